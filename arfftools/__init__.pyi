@@ -1,0 +1,12 @@
+from .core.attribute import Attribute as Attribute
+from .core.errors import ArffToolsError as ArffToolsError
+from .core.errors import DataError as DataError
+from .core.errors import Note as Note
+from .core.errors import SetupError as SetupError
+from .core.errors import UsageError as UsageError
+from .core.table import Table as Table
+from .formats.files import read as read
+from .formats.files import write as write
+from .learners.registry import learner as learner
+from .report.model import Report as Report
+from .vision.segmentation import segment as segment

@@ -1,0 +1,5 @@
+"""`python -m arfftools`."""
+
+from arfftools.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Weka, run in a worker process."""

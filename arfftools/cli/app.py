@@ -1,0 +1,101 @@
+"""The typer app and its one error handler."""
+
+import importlib
+import logging
+import os
+import pkgutil
+import signal
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from arfftools.core.errors import ArffToolsError, Note
+from arfftools.core.version import VERSION
+
+
+class CommandFolder(TyperGroup):
+    """A group with a command for each module of a package. A module loads only when it is needed."""
+
+    package = "arfftools.cli.commands"
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        folder = importlib.import_module(self.package).__path__
+        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(folder)]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = importlib.import_module(f"{self.package}.{cmd_name.replace('-', '_')}")
+        if hasattr(module, "__path__"):
+            group = CommandFolder(name=cmd_name, help=module.__doc__, no_args_is_help=True)
+            group.package = module.__name__
+            return group
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(cmd_name, no_args_is_help=False)(module.command)
+        return typer.main.get_command(single)
+
+
+app = typer.Typer(
+    cls=CommandFolder,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"arfftools {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """ARFF files, Weka's exact answers in native Python, and side-by-side reports.
+
+    Start with: arfftools demo
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command and return its exit code. Problems become messages, never tracebacks."""
+    from arfftools.cli.progress import TerminalProgress
+
+    try:
+        with warnings.catch_warnings(), TerminalProgress():
+            warnings.simplefilter("default", Note)
+            warnings.showwarning = lambda message, *_, **__: typer.echo(f"note: {message}", err=True)
+            app(arguments, prog_name="arfftools")
+    except SystemExit as finished:
+        return int(finished.code or 0)
+    except ArffToolsError as error:
+        typer.echo(f"error: {error}", err=True)
+        return error.exit_code
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+        typer.echo(f"error: {where}{error.strerror or error}", err=True)
+        return 1
+    except MemoryError:
+        typer.echo("error: out of memory\n  hint: use fewer rows, attributes or pixels", err=True)
+        return 1
+    return 0
+
+
+def main() -> None:
+    """The `arfftools` program."""
+    logging.basicConfig(format="%(message)s")
+    # Unwinding, unlike dying, removes half-written outputs and stops workers.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    code = run(sys.argv[1:])
+    if code == 128 + signal.SIGINT:
+        typer.echo("Interrupted.", err=True)
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""Detect, recognise, verify and morph faces."""

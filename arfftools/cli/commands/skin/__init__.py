@@ -1,0 +1,1 @@
+"""Find skin in photos."""

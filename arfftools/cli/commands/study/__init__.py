@@ -1,0 +1,1 @@
+"""Run a whole experiment on images and write its report."""

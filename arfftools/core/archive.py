@@ -1,0 +1,79 @@
+"""The file that holds a saved model: a zip of JSON and plain arrays, so loading one runs no code."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arfftools.core.atomic import PathLike, atomic_output
+from arfftools.core.errors import ArffToolsError, DataError
+
+MAX_UNPACKED_BYTES = 8 << 30
+_MANIFEST = "manifest.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError,
+           RuntimeError)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Archive:
+    """`kind` names what is stored, such as "face detector"; each kind numbers its own format versions."""
+
+    kind: str
+    version: int
+    fields: Mapping[str, Any]
+    arrays: Mapping[str, NDArray[Any]]
+
+
+def write_archive(archive: Archive, path: PathLike) -> None:
+    """Save atomically. The same archive always gives the same bytes."""
+    manifest = {"kind": archive.kind, "version": archive.version, "fields": archive.fields}
+    with atomic_output(path) as stream, zipfile.ZipFile(stream, "w") as bundle:
+        bundle.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest), zipfile.ZIP_DEFLATED)
+        for name, array in archive.arrays.items():
+            content = io.BytesIO()
+            np.save(content, np.asarray(array, order="C"), allow_pickle=False)
+            bundle.writestr(zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED, 1)
+
+
+@contextmanager
+def open_archive(path: PathLike, kind: str, *, newest_version: int) -> Iterator[Archive]:
+    """Load an archive. A lookup, type or value error inside the block is reported as a damaged file."""
+    if not Path(path).is_file():
+        raise DataError("there is no such model file", where=path)
+    try:
+        with zipfile.ZipFile(path) as bundle:
+            if sum(member.file_size for member in bundle.infolist()) > MAX_UNPACKED_BYTES:
+                raise DataError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB", where=path)
+            manifest = json.loads(bundle.read(_MANIFEST))
+            if manifest["kind"] != kind:
+                raise DataError(f"this is a {manifest['kind']}, but a {kind} is needed here", where=path)
+            if manifest["version"] > newest_version:
+                raise DataError("a newer arfftools saved this model", where=path, hint="upgrade arfftools")
+            names = [name for name in bundle.namelist() if name.endswith(".npy")]
+            arrays = {name.removesuffix(".npy"): _array(bundle.read(name)) for name in names}
+        yield Archive(kind, manifest["version"], manifest["fields"], arrays)
+    except ArffToolsError:
+        raise
+    except _DAMAGE as error:
+        raise DataError(
+            f"this is not an arfftools {kind}, or it is damaged ({error})",
+            where=path,
+            hint="copy the file again, or train the model again",
+        ) from error
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    stream = io.BytesIO(content)
+    np.lib.format.read_magic(stream)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+    # np.load would allocate whatever the header claims before finding that the data is not there.
+    return np.frombuffer(content, dtype, math.prod(shape), stream.tell()).reshape(shape).copy()

@@ -1,0 +1,50 @@
+"""Outputs are written whole or not at all."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from arfftools.core.errors import DataError
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only if the block succeeds. Missing folders are made."""
+    target = Path(path)
+    draft = None
+    try:
+        if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
+            with target.open("wb") as stream:
+                yield stream
+            return
+        target = target.resolve()  # Write through a link, as any editor does.
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+        with draft.open("xb") as stream:
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield stream
+        draft.replace(target)
+    except OSError as error:
+        names_an_input = error.filename is not None and draft is not None and error.filename != str(draft)
+        if names_an_input or isinstance(error, BrokenPipeError):
+            raise
+        raise DataError(
+            f"cannot write: {error.strerror or error}",
+            where=path,
+            hint="nothing was changed; free some space or choose another path",
+        ) from error
+    finally:
+        if draft is not None and draft.exists():
+            draft.unlink()
+
+
+def write_bytes(path: PathLike, content: bytes) -> None:
+    """Write a whole file atomically."""
+    with atomic_output(path) as stream:
+        stream.write(content)

@@ -1,0 +1,78 @@
+"""What every engine provides, so that evaluation, skin finding and reports are each written once."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from arfftools.core.matching import match_header
+from arfftools.core.table import Table
+from arfftools_native.arrays import Floats, Indices
+
+Engine = Literal["native", "weka", "sklearn"]
+
+
+class Model(ABC):
+    """A fitted classifier or regressor. `header` is its training table without the rows."""
+
+    def __init__(self, header: Table, scheme: str, engine: Engine) -> None:
+        self.header = header
+        self.scheme = scheme
+        self.engine = engine
+
+    def distribution(self, table: Table) -> Floats:
+        """(rows, classes) probabilities, or (rows, 1) values for a numeric class. Matched by name."""
+        return self._distribution(match_header(table, self.header))
+
+    def predict(self, table: Table) -> Floats:
+        """Each row's likeliest class index (the first on ties, NaN if unclassified), or its number."""
+        distribution = self.distribution(table)
+        if not self.header.class_attribute.is_nominal:
+            return distribution[:, 0]
+        return np.where(distribution.any(axis=1), distribution.argmax(axis=1), np.nan)
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The model as text: Weka's very text where Weka has the scheme."""
+
+    @abstractmethod
+    def _distribution(self, table: Table) -> Floats:
+        """`distribution` for a table that has exactly this model's header."""
+
+    def __str__(self) -> str:
+        return self.describe()
+
+    def __repr__(self) -> str:
+        return f"<Model {self.scheme!r}, {self.engine} engine, fitted on {self.header.relation!r}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Row positions to train on, in training order, and to test on."""
+
+    train: Indices
+    test: Indices
+
+
+class Learner(ABC):
+    """A scheme with its options, on one engine."""
+
+    def __init__(self, scheme: str, engine: Engine) -> None:
+        self.scheme = scheme
+        self.engine = engine
+
+    @abstractmethod
+    def fit(self, table: Table) -> Model:
+        """Learn from `table`."""
+
+    def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
+        """Each fold's test distributions, in order. Engines override this to share work between folds."""
+        for fold in folds:
+            yield self.fit(table.take(fold.train)).distribution(table.take(fold.test))
+
+    def __repr__(self) -> str:
+        return f"<Learner {self.scheme!r}, {self.engine} engine>"

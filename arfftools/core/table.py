@@ -1,0 +1,137 @@
+"""A data set in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import DataError, UsageError, suggestion
+from arfftools.core.sparse import SparseRows
+from arfftools_native.arrays import Floats
+
+
+class Table:
+    """Attributes and rows of values in Weka's encoding (see `Attribute`), dense or sparse.
+
+    Nothing in arfftools changes a table: each operation returns a new one, which may share its arrays.
+    `class_index` counts from 0, or back from the end; it is None for data without a class. `comments` are
+    the header's comment lines, without their `%`.
+    """
+
+    def __init__(
+        self,
+        attributes: Iterable[Attribute],
+        values: ArrayLike | SparseRows,
+        *,
+        relation: str = "data",
+        weights: ArrayLike | None = None,
+        class_index: int | None = -1,
+        comments: Iterable[str] = (),
+    ) -> None:
+        self.attributes = tuple(attributes)
+        self.values: Floats | SparseRows = (
+            values if isinstance(values, SparseRows) else np.ascontiguousarray(values, dtype=np.float64)
+        )
+        shape, width = self.values.shape, len(self.attributes)
+        if shape[1:] != (width,):
+            raise DataError(f"{width} attributes need values of shape (rows, {width}), not {shape}")
+        self.weights: Floats = (
+            np.ones(shape[0]) if weights is None else np.ascontiguousarray(weights, dtype=np.float64)
+        )
+        if self.weights.shape != shape[:1]:
+            raise DataError(f"{shape[0]} rows need as many weights, not shape {self.weights.shape}")
+        self.relation = relation
+        self.class_index = None if class_index is None or width == 0 else self.index_of(class_index)
+        self.comments = tuple(comments)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.relation!r}: {len(self):,} rows, {len(self.attributes):,} attributes>"
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    @property
+    def is_sparse(self) -> bool:
+        return isinstance(self.values, SparseRows)
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.attributes[self._required_class_index()]
+
+    @property
+    def feature_indices(self) -> list[int]:
+        """Every attribute's position but the class's."""
+        return [index for index in range(len(self.attributes)) if index != self.class_index]
+
+    def index_of(self, attribute: int | str) -> int:
+        """The position of an attribute given by name, or by position from 0 or back from the end."""
+        width = len(self.attributes)
+        if not isinstance(attribute, str):
+            if not -width <= attribute < width:
+                raise UsageError(f"there is no attribute at position {attribute}: the data has {width}")
+            return int(attribute) % width
+        if attribute not in self.names:
+            raise UsageError(f"no attribute is named {attribute!r}", hint=suggestion(attribute, self.names))
+        return self.names.index(attribute)
+
+    def to_numpy(self) -> Floats:
+        """The (rows, attributes) values. For a dense table this is its own array, not a copy."""
+        return self.values.to_dense() if isinstance(self.values, SparseRows) else self.values
+
+    def column(self, attribute: int | str) -> Floats:
+        index = self.index_of(attribute)
+        return self.values.column(index) if isinstance(self.values, SparseRows) else self.values[:, index]
+
+    def class_values(self) -> Floats:
+        return self.column(self._required_class_index())
+
+    def replace(self, **changes: Any) -> Table:
+        """This table with some of the constructor's arguments changed."""
+        return Table(**{**vars(self), **changes})
+
+    def take(self, rows: ArrayLike) -> Table:
+        """The rows at these positions, in this order, or those where a mask is true."""
+        chosen = np.asarray(rows)
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.intp, copy=False)
+        values = self.values
+        taken = values.take(chosen) if isinstance(values, SparseRows) else values.take(chosen, axis=0)
+        return self.replace(values=taken, weights=self.weights[chosen])
+
+    def select(self, attributes: Sequence[int | str]) -> Table:
+        """These attributes, in this order. The class stays the class if it is among them."""
+        positions = {name: index for index, name in enumerate(self.names)}
+        chosen = [self.index_of(positions.get(a, a) if isinstance(a, str) else a) for a in attributes]
+        columns, values = np.array(chosen, dtype=np.intp), self.values
+        return self.replace(
+            attributes=[self.attributes[index] for index in chosen],
+            values=values.select(columns) if isinstance(values, SparseRows) else values.take(columns, axis=1),
+            class_index=chosen.index(self.class_index) if self.class_index in chosen else None,
+        )
+
+    def header(self) -> Table:
+        """This table without its rows."""
+        return self.take([])
+
+    def with_class(self, attribute: int | str | None) -> Table:
+        """Choose the class by name, by position from 0, or as Weka's -c does: 'first', 'last', '1', '2'..."""
+        if isinstance(attribute, str) and attribute.isdecimal():
+            if 1 <= int(attribute) <= len(self.attributes):
+                attribute = int(attribute) - 1
+            elif attribute not in self.names:
+                raise UsageError(f"the class must be attribute 1 to {len(self.attributes)}, not {attribute}")
+        elif attribute in ("first", "last"):
+            attribute = 0 if attribute == "first" else -1
+        return self.replace(class_index=None if attribute is None else self.index_of(attribute))
+
+    def _required_class_index(self) -> int:
+        if self.class_index is None:
+            raise UsageError("the data has no class", hint="choose one with -c, or Table.with_class")
+        return self.class_index

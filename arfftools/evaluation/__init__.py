@@ -1,0 +1,1 @@
+"""Folds, metrics, significance and agreement between engines."""

@@ -1,0 +1,1 @@
+"""Weka-named filters: fit on training data, apply to any."""

@@ -1,0 +1,1 @@
+"""Classifiers and clusterers, by Weka's names, on any engine."""

@@ -1,0 +1,1 @@
+"""Images: loading, features, skin, segmentation and faces."""

@@ -1,0 +1,1 @@
+"""arfftools timed beside its peers. Run: python -m benchmarks"""

@@ -1,0 +1,1 @@
+"""Algorithms: arrays in, arrays out. No files, no Java, no Table."""
