@@ -1,0 +1,247 @@
+"""A model's predictions beside the truth, and the statistics that Weka's Evaluation derives from them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import UsageError
+from arfftools.evaluation.curves import ThresholdCurve
+from arfftools_native.arrays import Flags, Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The rows that are tested, fold after fold.
+
+    `rows` are their positions in the table that they came from. `priors[fold]` is what that fold's training
+    set alone would predict: smoothed class shares, or the mean. Relative errors are measured against it.
+    """
+
+    class_attribute: Attribute
+    actual: Floats
+    weights: Floats
+    rows: Indices
+    folds: Indices
+    priors: Floats
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    """One class against the rest. A figure with a zero denominator is NaN, which Weka prints as `?`."""
+
+    label: str
+    support: float
+    recall: float
+    false_positive_rate: float
+    precision: float
+    f_measure: float
+    mcc: float
+    roc_area: float
+    prc_area: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    """Every count is a sum of row weights, and rows whose class is missing are left out, as in Weka."""
+
+    truth: Truth
+    distributions: Floats
+
+    def __str__(self) -> str:
+        from arfftools.evaluation.text import evaluation_text
+
+        return evaluation_text(self)
+
+    def __repr__(self) -> str:
+        score = f"accuracy {self.accuracy:.4f}" if self.is_nominal else f"RMSE {self.rmse:.4g}"
+        return f"<Evaluation of {len(self.distributions):,} rows: {score}>"
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.truth.class_attribute.is_nominal
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.truth.class_attribute.labels
+
+    @cached_property
+    def predicted(self) -> Floats:
+        """Each row's class index or number, and NaN where the model gave no answer."""
+        if not self.is_nominal:
+            return self.distributions[:, 0]
+        shares = np.nan_to_num(self.distributions)
+        return np.where(shares.any(axis=1), shares.argmax(axis=1), np.nan)
+
+    @property
+    def total(self) -> float:
+        return self._weight_of(~np.isnan(self.truth.actual))
+
+    @property
+    def missing_class(self) -> float:
+        return self._weight_of(np.isnan(self.truth.actual))
+
+    @property
+    def unclassified(self) -> float:
+        return self._weight_of(~np.isnan(self.truth.actual) & np.isnan(self.predicted))
+
+    @property
+    def correct(self) -> float:
+        self._require_nominal()
+        return self._weight_of(self.predicted == self.truth.actual)
+
+    @property
+    def incorrect(self) -> float:
+        self._require_nominal()
+        return self._weight_of(self._scored & (self.predicted != self.truth.actual))
+
+    @property
+    def accuracy(self) -> float:
+        """The share that is correct, from 0 to 1. Unclassified rows count against it."""
+        return ratio(self.correct, self.total)
+
+    @cached_property
+    def confusion(self) -> Floats:
+        """`confusion[actual, predicted]`."""
+        self._require_nominal()
+        size, scored = len(self.labels), self._scored
+        cells = (self.truth.actual[scored] * size + self.predicted[scored]).astype(np.intp)
+        return np.bincount(cells, self.truth.weights[scored], size * size).astype(float).reshape(size, size)
+
+    @property
+    def kappa(self) -> float:
+        matrix, total = self.confusion, _ordered_sum(self.confusion.ravel())
+        chance = ratio(_ordered_sum(matrix.sum(axis=1) * matrix.sum(axis=0)), total * total)
+        return (_ordered_sum(matrix.diagonal()) / total - chance) / (1 - chance) if chance < 1 else 1.0
+
+    @property
+    def correlation(self) -> float:
+        """Pearson's, between the predicted and actual numbers; 0 if either is constant."""
+        if self.is_nominal:
+            raise UsageError("a correlation needs a numeric class, and this one is nominal")
+        scored = self._scored
+        weights, columns = self.truth.weights[scored], (self.truth.actual[scored], self.predicted[scored])
+        if not weights.any():
+            return math.nan
+        if any(np.ptp(column) == 0 for column in columns):
+            return 0.0
+        x, y = (column - np.average(column, weights=weights) for column in columns)
+        return ratio(float(weights @ (x * y)), math.sqrt((weights @ (x * x)) * (weights @ (y * y))))
+
+    @property
+    def mae(self) -> float:
+        """Mean absolute error. With a nominal class it is that of the probabilities, over all classes."""
+        return ratio(self._errors[0], self.total - self.unclassified)
+
+    @property
+    def rmse(self) -> float:
+        """Root mean squared error, likewise."""
+        return math.sqrt(ratio(self._errors[1], self.total - self.unclassified))
+
+    @property
+    def rae(self) -> float:
+        """Relative absolute error: `mae` as a percentage of the priors'."""
+        return ratio(100 * self.mae, ratio(self._prior_errors[0], self.total))
+
+    @property
+    def rrse(self) -> float:
+        """Root relative squared error: `rmse` as a percentage of the priors'."""
+        return ratio(100 * self.rmse, math.sqrt(ratio(self._prior_errors[1], self.total)))
+
+    def curve(self, label: int) -> ThresholdCurve:
+        """The curve of the class at this index. Weka counts a row without a class as a negative here."""
+        self._require_nominal()
+        return ThresholdCurve.of(self.distributions[:, label], self.truth.actual == label, self.truth.weights)
+
+    @cached_property
+    def per_class(self) -> tuple[ClassScores, ...]:
+        return tuple(self._class_scores(label) for label in range(len(self.confusion)))
+
+    @cached_property
+    def weighted_average(self) -> ClassScores:
+        """The mean of `per_class`, weighted by the classes' true sizes."""
+        present = [scores for scores in self.per_class if scores.support > 0]
+        total = sum(scores.support for scores in present)
+
+        def mean(name: str, *, skip_undefined: bool = False) -> float:
+            terms = [getattr(scores, name) * scores.support for scores in present]
+            return ratio(_ordered_sum(np.nan_to_num(terms) if skip_undefined else np.array(terms)), total)
+
+        rates = [mean(name) for name in ("recall", "false_positive_rate", "precision", "f_measure", "mcc")]
+        areas = [mean(name, skip_undefined=True) for name in ("roc_area", "prc_area")]
+        return ClassScores("Weighted Avg.", total, *rates, *areas)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The statistics as plain data."""
+        names = ["mae", "rmse", "rae", "rrse", "total", "unclassified", "missing_class"]
+        if not self.is_nominal:
+            return {name: getattr(self, name) for name in ("correlation", *names)}
+        whole = bool((self.confusion % 1 == 0).all())
+        return {
+            **{name: getattr(self, name) for name in ("accuracy", "kappa", "correct", "incorrect", *names)},
+            "labels": list(self.labels),
+            "confusion": (self.confusion.astype(np.int64) if whole else self.confusion).tolist(),
+            "per_class": [asdict(scores) for scores in self.per_class],
+            "weighted_average": asdict(self.weighted_average),
+        }
+
+    @cached_property
+    def _scored(self) -> Flags:
+        return ~np.isnan(self.truth.actual + self.predicted)
+
+    @cached_property
+    def _errors(self) -> tuple[float, float]:
+        return self._error_sums(self.distributions, np.flatnonzero(self._scored))
+
+    @cached_property
+    def _prior_errors(self) -> tuple[float, float]:
+        return self._error_sums(self.truth.priors, self.truth.folds[self._scored])
+
+    def _error_sums(self, guesses: Floats, rows: Indices) -> tuple[float, float]:
+        """The absolute and squared errors of giving `guesses[rows]` for the scored rows."""
+        actual, weights = self.truth.actual[self._scored], self.truth.weights[self._scored]
+        absolute, squared, width = np.zeros(len(rows)), np.zeros(len(rows)), guesses.shape[1]
+        for label in range(width):
+            error = guesses[rows, label] - (actual == label if self.is_nominal else actual)
+            absolute += np.abs(error)
+            squared += error * error
+        return _ordered_sum(weights * absolute / width), _ordered_sum(weights * squared / width)
+
+    def _class_scores(self, label: int) -> ClassScores:
+        matrix, others = self.confusion, np.arange(len(self.confusion)) != label
+        tp, fn = float(matrix[label, label]), _ordered_sum(matrix[label, others])
+        fp, tn = _ordered_sum(matrix[others, label]), _ordered_sum(matrix[others][:, others].ravel())
+        recall, precision, curve = ratio(tp, tp + fn), ratio(tp, tp + fp), self.curve(label)
+        return ClassScores(
+            label=self.labels[label],
+            support=tp + fn,
+            recall=recall,
+            false_positive_rate=ratio(fp, fp + tn),
+            precision=precision,
+            f_measure=0.0 if precision + recall == 0 else 2 * precision * recall / (precision + recall),
+            mcc=ratio(tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))),
+            roc_area=curve.roc_area,
+            prc_area=curve.prc_area,
+        )
+
+    def _weight_of(self, rows: Flags) -> float:
+        return _ordered_sum(self.truth.weights[rows])
+
+    def _require_nominal(self) -> None:
+        if not self.is_nominal:
+            raise UsageError("this figure needs a nominal class", hint="use correlation, mae or rmse")
+
+
+def ratio(numerator: float, denominator: float) -> float:
+    """Division as Java does it: NaN or infinity in place of an exception."""
+    return numerator / denominator if denominator else numerator * math.inf
+
+
+def _ordered_sum(values: Floats) -> float:
+    """Summed from first to last, as Weka sums, so that a figure on a rounding edge falls the same way."""
+    return float(values.cumsum()[-1]) if len(values) else 0.0

@@ -1,0 +1,112 @@
+"""The three ways to test a learner: on test data, by cross-validation, and on a percentage split."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from arfftools.core.errors import DataError
+from arfftools.core.learning import Fold, Learner, Model
+from arfftools.core.matching import match_header
+from arfftools.core.progress import track
+from arfftools.core.table import Table
+from arfftools.evaluation.folds import CrossValidationFolds, split_fold
+from arfftools.evaluation.metrics import Evaluation, Truth
+from arfftools_native.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Protocol:
+    """What to train on and what to test, drawn once and given to every learner.
+
+    Either `test` is set, or `folds` divide `train`. `description` ends the phrase "tested by".
+    """
+
+    train: Table
+    test: Table | None
+    folds: CrossValidationFolds | list[Fold]
+    truth: Truth
+    description: str
+
+    def evaluate(self, learner: Learner, model: Model | None = None) -> Evaluation:
+        """Train and test. A `model` already fitted on all of `train` spares fitting it for test data."""
+        if self.test is not None:
+            return Evaluation(self.truth, (model or learner.fit(self.train)).distribution(self.test))
+        parts = learner.fold_distributions(self.train, self.folds)
+        tracked = track(parts, f"Testing {learner.scheme} ({learner.engine})", len(self.folds))
+        return Evaluation(self.truth, np.concatenate(list(tracked)))
+
+
+def holdout(train: Table, test: Table) -> Protocol:
+    """Train on one table and test on another, matched to it by attribute and label name."""
+    _check_trainable(train)
+    test = match_header(test, train)
+    if np.isnan(test.class_values()).all():
+        raise DataError(
+            f"no row of the test data has a value for the class, {train.class_attribute.name!r}",
+            hint="to label new data, save a model with classify -d, and use: arfftools predict",
+        )
+    fold = Fold(np.arange(len(train)), np.arange(len(test)))
+    return Protocol(train, test, [], truth_of(train, test, [fold]), f"{len(test):,} separate test rows")
+
+
+def cross_validation(table: Table, folds: int = 10, *, seed: int = 1) -> Protocol:
+    """The folds that Weka draws with this seed."""
+    _check_trainable(table)
+    drawn = CrossValidationFolds(table, folds, seed=seed)
+    kind = "stratified " if table.class_attribute.is_nominal else ""
+    description = f"{kind}{folds:,}-fold cross-validation, seed {seed}"
+    return Protocol(table, None, drawn, truth_of(table, table, drawn), description)
+
+
+def percentage_split(
+    table: Table, percent: float, *, seed: int = 1, preserve_order: bool = False
+) -> Protocol:
+    """The split that Weka makes with this seed."""
+    _check_trainable(table)
+    fold = split_fold(table, percent, seed=seed, preserve_order=preserve_order)
+    order = "in file order" if preserve_order else f"seed {seed}"
+    description = f"a {percent:g}% split ({len(fold.train):,} rows train, {len(fold.test):,} test), {order}"
+    return Protocol(table, None, [fold], truth_of(table, table, [fold]), description)
+
+
+def truth_of(train: Table, test: Table, folds: Iterable[Fold]) -> Truth:
+    """What `folds` test, when they take training rows from `train` and test rows from `test`."""
+    attribute, classes = train.class_attribute, np.ascontiguousarray(train.class_values())
+    tests, priors = [], []
+    for fold in folds:
+        tests.append(fold.test)
+        priors.append(_prior(classes[fold.train], train.weights[fold.train], len(attribute.labels)))
+    rows, fold_of_row = np.concatenate(tests), np.repeat(np.arange(len(tests)), list(map(len, tests)))
+    return Truth(
+        attribute, test.class_values()[rows], test.weights[rows], rows, fold_of_row, np.array(priors)
+    )
+
+
+def _prior(classes: Floats, weights: Floats, label_count: int) -> Floats:
+    """Class shares with one row added to each class, or without labels the mean."""
+    known = ~np.isnan(classes)
+    classes, weights = classes[known], weights[known]
+    if label_count == 0:
+        return np.array([classes @ weights / weights.sum() if weights.any() else np.nan])
+    counts = 1.0 + np.bincount(classes.astype(np.intp), weights, label_count)
+    shares: Floats = counts / counts.sum()
+    return shares
+
+
+def _check_trainable(table: Table) -> None:
+    attribute = table.class_attribute
+    if not (attribute.is_nominal or attribute.is_numeric):
+        raise DataError(
+            f"the class, {attribute.name!r}, is a {attribute.type} attribute, and must be nominal or numeric",
+            hint="choose another with -c, or change it with the filter StringToNominal",
+        )
+    if len(table) == 0:
+        raise DataError("the training data has no rows")
+    if np.isnan(table.class_values()).all():
+        raise DataError(
+            f"no row of the training data has a value for the class, {attribute.name!r}",
+            hint="choose another with -c",
+        )

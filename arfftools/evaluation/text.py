@@ -1,0 +1,115 @@
+"""An evaluation as the text that Weka prints, character for character."""
+
+from __future__ import annotations
+
+import math
+from decimal import ROUND_HALF_UP, Decimal
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from arfftools.core.numbers import weka_number
+
+if TYPE_CHECKING:
+    from arfftools.evaluation.metrics import ClassScores, Evaluation
+
+# Heading, field of ClassScores, column width.
+CLASS_COLUMNS = (
+    ("TP Rate", "recall", 9),
+    ("FP Rate", "false_positive_rate", 9),
+    ("Precision", "precision", 11),
+    ("Recall", "recall", 9),
+    ("F-Measure", "f_measure", 11),
+    ("MCC", "mcc", 9),
+    ("ROC Area", "roc_area", 10),
+    ("PRC Area", "prc_area", 10),
+)
+_CLASS_MARGIN = 17
+
+
+def evaluation_text(evaluation: Evaluation) -> str:
+    """The summary and, for a nominal class, the figures by class and the confusion matrix."""
+    parts = {"Summary": summary_text(evaluation)}
+    if evaluation.is_nominal:
+        parts["Detailed Accuracy By Class"] = class_details_text(evaluation)
+        parts["Confusion Matrix"] = confusion_text(evaluation)
+    return "\n".join(f"=== {title} ===\n\n{text}" for title, text in parts.items())
+
+
+def summary_text(evaluation: Evaluation) -> str:
+    def figure(name: str, value: float, unit: str = "") -> str:
+        return f"{name:<35}{_aligned(value, 12, 4)}{unit}\n"
+
+    def count(name: str, weight: float) -> str:
+        return figure(name, weight, f"     {_aligned(100 * weight / evaluation.total, 12, 4)} %")
+
+    lines = []
+    if evaluation.total > 0:
+        if evaluation.is_nominal:
+            lines.append(count("Correctly Classified Instances", evaluation.correct))
+            lines.append(count("Incorrectly Classified Instances", evaluation.incorrect))
+            lines.append(figure("Kappa statistic", evaluation.kappa))
+        else:
+            lines.append(figure("Correlation coefficient", evaluation.correlation))
+        lines.append(figure("Mean absolute error", evaluation.mae))
+        lines.append(figure("Root mean squared error", evaluation.rmse))
+        lines.append(figure("Relative absolute error", evaluation.rae, " %"))
+        lines.append(figure("Root relative squared error", evaluation.rrse, " %"))
+    if evaluation.unclassified > 0:
+        lines.append(count("UnClassified Instances", evaluation.unclassified))
+    lines.append(figure("Total Number of Instances", evaluation.total))
+    if evaluation.missing_class > 0:
+        lines.append(figure("Ignored Class Unknown Instances".ljust(43), evaluation.missing_class))
+    return "".join(lines)
+
+
+def class_details_text(evaluation: Evaluation) -> str:
+    def cells(scores: ClassScores) -> str:
+        return "".join(fixed(getattr(scores, field), 3).ljust(width) for _, field, width in CLASS_COLUMNS)
+
+    margin, average = " " * _CLASS_MARGIN, evaluation.weighted_average
+    lines = [margin + "".join(heading.ljust(width) for heading, _, width in CLASS_COLUMNS) + "Class"]
+    lines += [margin + cells(scores) + scores.label for scores in evaluation.per_class]
+    lines.append(average.label.ljust(_CLASS_MARGIN) + cells(average))
+    return "\n".join(lines) + "\n"
+
+
+def confusion_text(evaluation: Evaluation) -> str:
+    matrix, labels = evaluation.confusion, evaluation.labels
+    decimals = 2 if (matrix - np.rint(matrix) >= 0.01).any() else 0
+    tail = " " * (decimals + 1) if decimals else ""
+    # Not log10: Weka's quotient falls just short at 1,000, and its columns are then narrower.
+    digits = int(math.log(matrix.max()) / math.log(10) + len(tail)) if matrix.any() else 0
+    width = 1 + max(digits, int(math.log(len(labels)) / math.log(len(ascii_lowercase))))
+    heading = "".join(f" {_letters(index, width - len(tail))}{tail}" for index in range(len(labels)))
+    lines = [f"{heading}   <-- classified as"]
+    for index, (row, label) in enumerate(zip(matrix.tolist(), labels, strict=True)):
+        counts = "".join(f" {_aligned(count, width, decimals)}" for count in row)
+        lines.append(f"{counts} | {_letters(index, width)} = {label}")
+    return "\n".join(lines) + "\n"
+
+
+def fixed(value: float, decimals: int) -> str:
+    """Java's `%.3f` and the like, which rounds the shortest digits half up; `?` if undefined."""
+    if not math.isfinite(value):
+        return "?"
+    if abs(value) >= 1e15:
+        return f"{value:.{decimals}f}"
+    return f"{Decimal(repr(float(value))).quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP):f}"
+
+
+def _aligned(value: float, width: int, decimals: int) -> str:
+    """Padded so that decimal points line up; a number too long for that is left as it is."""
+    text = weka_number(value, decimals)
+    room = width - (decimals + 1 if decimals else 0) - len(text.partition(".")[0])
+    return text if room < 0 else (" " * room + text).ljust(width)
+
+
+def _letters(index: int, width: int) -> str:
+    """a to z, then aa, ab and so on, set right in `width` characters."""
+    text = ""
+    while index >= 0 and len(text) < width:
+        index, letter = divmod(index, len(ascii_lowercase))
+        text, index = ascii_lowercase[letter] + text, index - 1
+    return text.rjust(width)
