@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from arfftools.cli.progress import show_progress
 from arfftools.core.errors import ArffToolsError, Note
 from arfftools.core.version import VERSION
 
@@ -68,10 +69,8 @@ def _root(
 
 def run(arguments: list[str]) -> int:
     """Run one command and return its exit code. Problems become messages, never tracebacks."""
-    from arfftools.cli.progress import TerminalProgress
-
     try:
-        with warnings.catch_warnings(), TerminalProgress():
+        with warnings.catch_warnings(), show_progress():
             warnings.simplefilter("default", Note)
             warnings.showwarning = lambda message, *_, **__: typer.echo(f"note: {message}", err=True)
             app(arguments, prog_name="arfftools")

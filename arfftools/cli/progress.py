@@ -1,9 +1,88 @@
-"""Progress on stderr: bars in a terminal, a line per long job elsewhere, and nothing for quick work."""
+"""Progress on stderr: bars in a terminal, an occasional line elsewhere, and nothing for quick work."""
 
-from arfftools.core.progress import listening
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from arfftools.core.progress import Advance, listening
+
+_SECONDS_BEFORE_BARS = 0.7
+_SECONDS_BETWEEN_LINES = 10.0
 
 
-def TerminalProgress():
-    import contextlib
+@dataclass(eq=False)
+class _Job:
+    description: str
+    total: float | None
+    done: float = 0.0
+    started: float = field(default_factory=time.monotonic)
 
-    return contextlib.nullcontext()
+    def advance(self, amount: float) -> None:
+        self.done += amount
+
+    def status(self) -> str:
+        share = f"{min(self.done / self.total, 1):.0%}, " if self.total else ""
+        return f"{share}{time.monotonic() - self.started:.0f} s"
+
+
+@contextmanager
+def show_progress() -> Iterator[None]:
+    """Show on stderr the progress of long work done inside this block."""
+    jobs: list[_Job] = []
+    finished = threading.Event()
+    display = threading.Thread()
+
+    @contextmanager
+    def listen(description: str, total: float | None) -> Iterator[Advance]:
+        nonlocal display
+        jobs.append(job := _Job(description, total))
+        if not display.is_alive():
+            finished.clear()
+            draw = _draw_bars if sys.stderr.isatty() else _print_lines
+            (display := threading.Thread(target=draw, args=(jobs, finished), daemon=True)).start()
+        try:
+            yield job.advance
+        finally:
+            jobs.remove(job)
+            if not jobs:
+                stop()
+
+    def stop() -> None:
+        finished.set()
+        if display.is_alive():
+            display.join()
+
+    try:
+        with listening(listen):
+            yield
+    finally:
+        stop()  # A job inside an abandoned generator has not ended yet.
+
+
+def _print_lines(jobs: list[_Job], finished: threading.Event) -> None:
+    while not finished.wait(_SECONDS_BETWEEN_LINES):
+        sys.stderr.write("".join(f"{job.description}: {job.status()}\n" for job in jobs[:1]))
+
+
+def _draw_bars(jobs: list[_Job], finished: threading.Event) -> None:
+    if finished.wait(_SECONDS_BEFORE_BARS):
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+    from rich.text import Text
+
+    def bars() -> Table:
+        grid = Table.grid(padding=(0, 2))
+        for job in list(jobs):
+            grid.add_row(Text(job.description), ProgressBar(job.total, job.done, 30), job.status())
+        return grid
+
+    with Live(console=Console(stderr=True), transient=True, redirect_stdout=False, get_renderable=bars):
+        finished.wait()

@@ -1,0 +1,176 @@
+"""Charts and trees as SVG. Their text stays text, so the browser or Typst finds fonts for any script."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from arfftools.report.blocks import Chart, Series, TreeDrawing
+from arfftools.report.cells import printable
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31"]
+_STYLE: Any = {
+    "axes.edgecolor": "#8a949e",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.axisbelow": True,
+    "font.size": 7.5,
+    "grid.color": "#e4e8ec",
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "arfftools",
+    "text.parse_math": False,
+    "text.usetex": False,
+}
+_LINE_STYLES: dict[str, dict[str, Any]] = {
+    "line": {"linewidth": 1.4},
+    "dashed": {"linewidth": 1.4, "linestyle": "--"},
+    "marked": {"linewidth": 1.4, "marker": "o", "markersize": 3},
+    "points": {"linestyle": "none", "marker": "D", "markersize": 4},
+    "scatter": {
+        "linestyle": "none",
+        "marker": ".",
+        "markersize": 3,
+        "mew": 0,
+        "alpha": 0.45,
+        "rasterized": True,
+    },
+}
+_MAX_DRAWN_LEAVES = 12
+_MAX_DRAWN_LEVELS = 7
+
+
+def chart_svg(chart: Chart, *, wide: bool) -> bytes:
+    """A chart at the full or half width of a page."""
+    categories = list(dict.fromkeys(x for series in chart.series for x in series.x if isinstance(x, str)))
+    only_bars = bool(categories) and all(series.style == "bars" for series in chart.series)
+    legend_columns = 1 if max((len(s.name) for s in chart.series), default=0) > 20 else 2
+    legend_columns *= 2 if wide else 1
+    height = max(1.3, 0.6 + len(categories) * (0.1 + 0.12 * len(chart.series))) if only_bars else 2.4
+
+    def draw(axes: Axes) -> None:
+        handles = _draw_bars(axes, chart, categories) if only_bars else _draw_lines(axes, chart)
+        if len(handles) > 1:
+            names = [_short(series.name, 44) for series in chart.series]
+            legend = axes.figure.legend(handles, names, loc="outside lower center", ncols=legend_columns)
+            for handle in filter(None, legend.legend_handles):
+                handle.set_alpha(1)
+
+    legend_height = 0.16 * -(-len(chart.series) // legend_columns) if len(chart.series) > 1 else 0
+    return _svg(draw, 6.7 if wide else 3.3, min(height + legend_height, 8))
+
+
+def tree_svg(tree: TreeDrawing) -> bytes:
+    """As much of a tree, from the root down, as fits the width of a page."""
+    children: list[list[int]] = [[] for _ in tree.parents]
+    for node, parent in enumerate(tree.parents[1:], start=1):
+        children[parent].append(node)
+    depths, opened = _visible_nodes(children)
+    across: dict[int, float] = {}
+    stack, leaves = [0], 0
+    while stack:
+        if (node := stack.pop()) in opened:
+            stack += reversed(children[node][:_MAX_DRAWN_LEAVES])
+        else:
+            across[node], leaves = leaves, leaves + 1
+    for node in reversed(opened):
+        across[node] = float(np.mean([across[child] for child in children[node][:_MAX_DRAWN_LEAVES]]))
+    size, letters = (7, 100 // leaves) if leaves <= 7 else (5.5, 135 // leaves)
+
+    def draw(axes: Axes) -> None:
+        for node, depth in depths.items():
+            label = tree.labels[node].replace(" (", "\n(")
+            if hidden := len(children[node]) - (_MAX_DRAWN_LEAVES if node in opened else 0):
+                label += f"\n+{hidden} branches" if hidden > 0 else ""
+            box = {"boxstyle": "round,pad=0.35", "fc": "#e3eef7" if children[node] else "#f3f4f5", "lw": 0.5}
+            text = "\n".join(_short(line, letters) for line in label.split("\n"))
+            axes.text(across[node], -depth, text, ha="center", va="center", size=size, bbox=box)
+            if node:
+                start, end = across[tree.parents[node]], across[node]
+                path = [start, start, end, end], np.array([1, 0.68, 0.68, 0]) - depth
+                axes.plot(*path, color="#8a949e", linewidth=0.6)
+                edge, backing = _short(tree.edges[node], letters), {"fc": "white", "lw": 0, "pad": 0.6}
+                axes.text(end, 0.48 - depth, edge, ha="center", va="center", size=size - 0.5, bbox=backing)
+        axes.set(xlim=(-0.55, leaves - 0.45), ylim=(-max(depths.values()) - 0.35, 0.35))
+        axes.set_axis_off()
+
+    return _svg(draw, 6.7, 0.5 + 0.62 * max(depths.values()))
+
+
+def _visible_nodes(children: list[list[int]]) -> tuple[dict[int, int], list[int]]:
+    """Each drawn node's depth, and the nodes whose children are drawn, breadth first."""
+    depths, opened, queue, leaves = {0: 0}, [], [0], 1
+    for node in queue:
+        shown = children[node][:_MAX_DRAWN_LEAVES]
+        if shown and leaves + len(shown) - 1 <= _MAX_DRAWN_LEAVES and depths[node] < _MAX_DRAWN_LEVELS:
+            opened.append(node)
+            leaves += len(shown) - 1
+            depths |= dict.fromkeys(shown, depths[node] + 1)
+            queue += shown
+    return depths, opened
+
+
+def _draw_bars(axes: Axes, chart: Chart, categories: Sequence[str]) -> list[Any]:
+    """Bars lie flat, so that long names stay legible."""
+    thickness, handles = 0.8 / len(chart.series), []
+    for index, series in enumerate(chart.series):
+        places = [categories.index(str(name)) - 0.4 + (index + 0.5) * thickness for name in series.x]
+        handles.append(axes.barh(places, series.y, 0.9 * thickness, color=_COLOURS[index % len(_COLOURS)]))
+        axes.bar_label(
+            handles[-1], fmt=lambda y: f"{y:,.0f}" if abs(y) >= 1e3 else f"{y:.4g}", padding=2, size=6.5
+        )
+    axes.set_yticks(range(len(categories)), [_short(name, 30) for name in categories])
+    axes.invert_yaxis()
+    axes.margins(x=0.14)
+    axes.set(xlabel=printable(chart.y_label), xlim=chart.y_range)
+    axes.grid(axis="x")
+    return handles
+
+
+def _draw_lines(axes: Axes, chart: Chart) -> list[Artist]:
+    handles = [_draw_series(axes, series, index) for index, series in enumerate(chart.series)]
+    axes.set(xlabel=printable(chart.x_label), ylabel=printable(chart.y_label))
+    if chart.y_range:
+        margin = 0.02 * (chart.y_range[1] - chart.y_range[0])
+        axes.set_ylim(chart.y_range[0] - margin, chart.y_range[1] + margin)
+    if chart.log_x:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    elif all(isinstance(x, int) for series in chart.series for x in series.x):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    axes.grid()
+    return handles
+
+
+def _draw_series(axes: Axes, series: Series, index: int) -> Artist:
+    across: Any = [printable(x) if isinstance(x, str) else x for x in series.x]
+    colour = _COLOURS[index % len(_COLOURS)]
+    if series.style == "bars":
+        return axes.bar(across, series.y, color=colour)[0]  # type: ignore[no-any-return]
+    return axes.plot(across, series.y, color=colour, **_LINE_STYLES[series.style])[0]
+
+
+def _svg(draw: Callable[[Axes], None], width: float, height: float) -> bytes:
+    stream = io.BytesIO()
+    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure = Figure((width, height), layout="constrained")
+        draw(figure.add_subplot())
+        figure.savefig(
+            stream, format="svg", dpi=200, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
+    return stream.getvalue()
+
+
+def _short(text: str, letters: int) -> str:
+    text = printable(text)
+    return text if len(text) <= letters else text[: letters - 1] + "…"

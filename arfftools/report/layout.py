@@ -1,0 +1,151 @@
+"""A report laid out as plain data and image files, which the HTML and PDF templates both read."""
+
+import io
+import itertools
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from PIL import Image
+
+from arfftools.core.errors import DataError
+from arfftools.report import cells
+from arfftools.report.blocks import (
+    Block,
+    Chart,
+    Discussion,
+    Gallery,
+    Grid,
+    Listing,
+    Matrix,
+    Paragraph,
+    Picture,
+    TreeDrawing,
+)
+from arfftools.report.cells import printable
+from arfftools.report.model import Report, Section
+from arfftools.report.provenance import Provenance
+
+Item = dict[str, Any]
+
+_HALF_WIDTH_MATRIX_COLUMNS = 5
+_LISTED_INPUTS = 40
+
+
+class Layout:
+    """`document` is JSON data; the images that it names are in `files`."""
+
+    def __init__(self, report: Report) -> None:
+        self.files: dict[str, bytes] = {}
+        self._numbers: Counter[str] = Counter()
+        sections = [*report.sections, _provenance_section(report.provenance)]
+        self.document: Item = {
+            "title": printable(report.title),
+            "subtitle": printable(report.subtitle),
+            "created": printable(report.provenance.created),
+            "sections": [
+                {"title": printable(section.title), "rows": self._rows(section.blocks)}
+                for section in sections
+            ],
+        }
+
+    def _rows(self, blocks: Sequence[Block]) -> list[list[Item]]:
+        """Each row holds one item, or two that are narrow enough to stand side by side."""
+        rows = []
+        for narrow, run in itertools.groupby(blocks, _is_narrow):
+            group = list(run)
+            per_row = 2 if narrow and len(group) > 1 else 1
+            items = [self._item(block, wide=per_row == 1) for block in group]
+            rows += [items[start : start + per_row] for start in range(0, len(items), per_row)]
+        return rows
+
+    def _item(self, block: Block, *, wide: bool) -> Item:
+        match block:
+            case Paragraph():
+                return {"kind": "paragraph", "text": printable(block.text), "tone": block.tone}
+            case Discussion():
+                return {"kind": "discussion", "text": printable(block.prompt)}
+            case Listing():
+                lines = printable(block.text).strip("\n").expandtabs().split("\n")
+                return {"kind": "listing", "lines": lines, **self._caption("Listing", block.caption)}
+            case Grid():
+                return self._grid(block)
+            case Matrix() if len(block.column_labels) > cells.MAX_MATRIX_COLUMNS:
+                return self._grid(cells.largest_confusions(block))
+            case Matrix():
+                return self._matrix(block)
+            case Gallery():
+                shown = {
+                    "pictures": list(map(self._picture, block.pictures)),
+                    "columns": max(1, block.columns),
+                }
+                return {"kind": "gallery", **shown, **self._caption("Figure", block.caption)}
+            case Chart() | TreeDrawing():
+                from arfftools.report.charts import chart_svg, tree_svg
+
+                svg = chart_svg(block, wide=wide) if isinstance(block, Chart) else tree_svg(block)
+                drawing = {"kind": "drawing", "file": self._store(svg, "svg"), "wide": wide}
+                return drawing | self._caption("Figure", block.caption)
+
+    def _grid(self, grid: Grid) -> Item:
+        return {
+            "kind": "grid",
+            "columns": list(map(printable, grid.columns)),
+            "rows": cells.padded_rows(grid),
+            "numeric": cells.number_columns(grid),
+            **self._caption("Table", grid.caption),
+        }
+
+    def _matrix(self, matrix: Matrix) -> Item:
+        rows = []
+        for label, values in zip(matrix.row_labels, matrix.values, strict=True):
+            # Shaded by share of the row, so that a small class's errors show as much as a large one's.
+            sizes = [abs(value) if math.isfinite(value) else 0.0 for value in values]
+            shaded = [
+                {"text": cells.matrix_cell(value), "shade": round(float(size / (sum(sizes) or 1)), 2)}
+                for value, size in zip(values, sizes, strict=True)
+            ]
+            rows.append({"label": printable(label), "cells": shaded})
+        return {
+            "kind": "matrix",
+            "columns": list(map(printable, matrix.column_labels)),
+            "rows": rows,
+            "row_title": printable(matrix.row_title),
+            "column_title": printable(matrix.column_title),
+            **self._caption("Table", matrix.caption),
+        }
+
+    def _picture(self, picture: Picture) -> Item:
+        try:
+            image = Image.open(io.BytesIO(picture.content), formats=("PNG", "JPEG"))
+        except (OSError, Image.DecompressionBombError) as error:
+            raise DataError(f"the picture {picture.caption!r} is not a PNG or JPEG image") from error
+        file = self._store(picture.content, str(image.format).lower())
+        return {"file": file, "caption": printable(picture.caption), "aspect": image.height / image.width}
+
+    def _caption(self, kind: str, text: str) -> Item:
+        self._numbers[kind] += bool(text)
+        return {"label": f"{kind} {self._numbers[kind]}." if text else "", "caption": printable(text)}
+
+    def _store(self, content: bytes, ending: str) -> str:
+        name = f"{len(self.files)}.{ending}"
+        self.files[name] = content
+        return name
+
+
+def _is_narrow(block: Block) -> bool:
+    is_small_matrix = isinstance(block, Matrix) and len(block.column_labels) <= _HALF_WIDTH_MATRIX_COLUMNS
+    return is_small_matrix or isinstance(block, Chart)
+
+
+def _provenance_section(origin: Provenance) -> Section:
+    versions = ", ".join(f"{name} {version}" for name, version in origin.versions.items())
+    blocks: list[Block] = [Paragraph(f"Made on {origin.created} with {versions}.")]
+    if origin.options:
+        blocks.append(Grid(["Option", "Value"], list(origin.options.items())))
+    if inputs := list(origin.inputs.items()):
+        blocks.append(Grid(["Input", "SHA-256"], inputs[:_LISTED_INPUTS]))
+    if len(inputs) > _LISTED_INPUTS:
+        blocks.append(Paragraph(f"The JSON form of this report lists all {len(inputs):,} inputs."))
+    return Section("Provenance", blocks)

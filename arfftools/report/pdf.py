@@ -1,0 +1,50 @@
+"""A report as PDF. The Typst template reads JSON, so users' text is never taken for markup."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import matplotlib as mpl
+import typst
+
+from arfftools.core.errors import DataError, note
+from arfftools.report.layout import Layout
+from arfftools.report.model import Report
+
+_TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
+
+
+def render_pdf(report: Report) -> bytes:
+    layout = Layout(report)
+    files = {**layout.files, "report.json": json.dumps(layout.document).encode()}
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        try:
+            return _typeset(Path(folder))
+        except typst.TypstError as error:
+            raise DataError(f"the PDF could not be made: {error}", hint="write .html instead") from error
+
+
+def _typeset(folder: Path) -> bytes:
+    """Bundled fonts come first: they look the same everywhere, and searching the system's is slow."""
+    fonts = [Path(mpl.get_data_path(), "fonts", "ttf")]
+    source = _TEMPLATE.read_bytes()
+    for bundled_only in (True, False):
+        compiler = typst.Compiler(source, folder, fonts, ignore_system_fonts=bundled_only)
+        try:
+            # Only under PDF/A is a letter that no font has an error, rather than an empty box.
+            return _pdf(compiler, ["a-2b"])
+        except typst.TypstError as error:
+            if "could not be displayed" not in error.message:
+                raise
+    note(
+        "no installed font has some of this report's letters: they show as boxes in the PDF, but not in HTML"
+    )
+    return _pdf(compiler, [])
+
+
+def _pdf(compiler: typst.Compiler, standards: list["typst.PDFStandard"]) -> bytes:
+    content = compiler.compile(format="pdf", pdf_standards=standards)
+    assert isinstance(content, bytes)
+    return content
