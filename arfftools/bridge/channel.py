@@ -1,0 +1,46 @@
+"""Messages over the two pipes that join a process to its own worker. Arrays cross without being copied."""
+
+import io
+import pickle
+import struct
+
+import numpy as np
+
+from arfftools_native.arrays import Bytes
+
+Parts = list[memoryview]
+
+_SIZE = struct.Struct("<Q")
+
+
+def pack(message: object) -> Parts:
+    buffers: list[pickle.PickleBuffer] = []
+    outline = pickle.dumps(message, protocol=5, buffer_callback=buffers.append)
+    return [memoryview(outline), *(buffer.raw() for buffer in buffers)]
+
+
+def unpack(parts: Parts) -> object:
+    return pickle.loads(parts[0], buffers=parts[1:])
+
+
+def send(pipe: io.FileIO, parts: Parts) -> None:
+    sizes = b"".join(_SIZE.pack(size) for size in (len(parts), *map(len, parts)))
+    for unsent in (memoryview(sizes), *parts):
+        while unsent:
+            unsent = unsent[pipe.write(unsent) :]
+
+
+def receive(pipe: io.FileIO) -> Parts:
+    """The next message. Raises EOFError once the other process has gone."""
+    (count,) = _SIZE.unpack(_read(pipe, _SIZE.size))
+    return [_read(pipe, size) for (size,) in _SIZE.iter_unpack(_read(pipe, count * _SIZE.size))]
+
+
+def _read(pipe: io.FileIO, size: int) -> memoryview:
+    content: Bytes = np.empty(size, dtype=np.uint8)
+    unfilled = content.data
+    while unfilled:
+        if not (count := pipe.readinto(unfilled)):
+            raise EOFError
+        unfilled = unfilled[count:]
+    return content.data

@@ -1,0 +1,68 @@
+"""Weka's classifiers and regressors. A fitted one travels as the bytes of a .model file."""
+
+from collections.abc import Iterator, Sequence
+
+from arfftools.bridge.bulk import java_map, joined, method
+from arfftools.bridge.instances import INSTANCE, rows_of, take, to_instances
+from arfftools.bridge.java import JavaObject, java, timed
+from arfftools.bridge.schemes import CLASSIFIER, make
+from arfftools.bridge.serialization import freeze, thaw
+from arfftools.bridge.worker import in_worker, streamed_from_worker
+from arfftools.core.learning import Fold
+from arfftools.core.scheme import Scheme
+from arfftools.core.table import Table
+from arfftools_native.arrays import Floats
+
+
+@in_worker
+def fit_classifier(scheme: Scheme, table: Table) -> bytes:
+    instances = to_instances(table)
+    header = instances.stringFreeStructure()
+    return freeze(_fitted(scheme, instances), header)
+
+
+@in_worker
+def distributions(model: bytes, table: Table) -> Floats:
+    # Thawed anew each time: IBk and others change as they predict, and no call may affect the next.
+    return _distributions(thaw(model), to_instances(table))
+
+
+@streamed_from_worker
+def fold_distributions(scheme: Scheme, table: Table, folds: Sequence[Fold]) -> Iterator[Floats]:
+    instances = to_instances(table)
+    for fold in folds:
+        yield _distributions(_fitted(scheme, take(instances, fold.train)), take(instances, fold.test))
+
+
+@in_worker
+def model_text(model: bytes) -> str:
+    return str(thaw(model).toString())
+
+
+@in_worker
+def tree_graph(model: bytes) -> str | None:
+    """The model in the dot language, if it is a tree."""
+    classifier, drawable = thaw(model), java("weka.core.Drawable")
+    is_tree = isinstance(classifier, drawable) and classifier.graphType() == drawable.TREE
+    return str(classifier.graph()) if is_tree else None
+
+
+def _fitted(scheme: Scheme, instances: JavaObject) -> JavaObject:
+    classifier = make(scheme, CLASSIFIER)
+    with timed("fit"):
+        classifier.buildClassifier(instances)
+    return classifier
+
+
+def _distributions(classifier: JavaObject, instances: JavaObject) -> Floats:
+    """As Weka's Evaluation gets them: with the class hidden, and as one batch if the scheme prefers that."""
+    rows, classes = rows_of(instances), instances.numClasses()
+    java_map(method(INSTANCE, "setClassMissing"), rows)
+    predict = method(CLASSIFIER.base, "distributionForInstance", INSTANCE).bindTo(classifier)
+    can_batch = isinstance(classifier, java("weka.core.BatchPredictor"))
+    with timed("predict"):
+        if len(rows) and can_batch and classifier.implementsMoreEfficientBatchPrediction():
+            predicted = classifier.distributionsForInstances(instances)
+        else:
+            predicted = java_map(predict, rows)
+    return joined(predicted, len(rows) * classes).reshape(len(rows), classes)

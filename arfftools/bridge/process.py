@@ -1,0 +1,124 @@
+"""One worker process, seen from its parent."""
+
+import io
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, cast
+
+import arfftools
+import arfftools_native
+from arfftools.bridge import channel
+from arfftools.bridge.errors import WorkerError
+from arfftools.bridge.settings import Settings
+from arfftools.core.errors import ArffToolsError, SetupError
+
+_BOOTSTRAP = (
+    "import sys; settings, sys.path[:] = sys.argv[1:3], sys.argv[3:];"
+    "from arfftools.bridge.serve import main; main(*settings)"
+)
+# These would override the pinned charset, zone and locale, or bring in the user's Weka packages.
+_UNINHERITED = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "CLASSPATH", "WEKA_HOME")
+_JAVA_FAILED_TO_START = "Error occurred during initialization of VM"
+MORE_MEMORY = "give Java more with, say, ARFFTOOLS_HEAP=8g, or use fewer rows"
+
+
+@dataclass(frozen=True)
+class Request:
+    """A call to make. A stream is answered with a list of its first item; None then asks for each next."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    kwargs: Mapping[str, Any]
+    is_stream: bool = False
+    folder: Path = field(default_factory=Path.cwd)
+
+
+@dataclass(frozen=True)
+class Reply:
+    value: Any = None
+    error: Exception | None = None
+    seconds: Mapping[str, float] = field(default_factory=dict)
+
+
+class WorkerProcess:
+    """Starts at once, and serves one request at a time. It ends when its request pipe closes."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (It lives as long as the process.)
+        environment = {name: value for name, value in os.environ.items() if name not in _UNINHERITED}
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _BOOTSTRAP, settings.java_home, settings.heap, *_import_path()],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            bufsize=0,
+            env={**environment, "OPENBLAS_NUM_THREADS": "1"},
+            # Ctrl-C must reach only the parent: pressed at a prompt, it is no reason to lose the worker.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._requests = cast(io.FileIO, self._process.stdin)
+        self._replies = cast(io.FileIO, self._process.stdout)
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, request: Request | None) -> Reply:
+        parts = channel.pack(request)
+        try:
+            channel.send(self._requests, parts)
+            return cast(Reply, channel.unpack(channel.receive(self._replies)))
+        except (EOFError, BrokenPipeError):
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(timeout=2)
+            error = self._cause_of_death()
+            self.stop()
+            raise error from None
+        except BaseException:  # Such as Ctrl-C. Weka's work cannot be interrupted, only ended.
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._close_pipes()
+        self._process.wait()
+
+    def disown(self) -> None:
+        """Let go of a worker that belongs to the process from which this one was forked."""
+        self._close_pipes()
+        self._process.returncode = 0
+
+    def _close_pipes(self) -> None:
+        for stream in (self._requests, self._replies, self._log):
+            stream.close()
+
+    def _cause_of_death(self) -> ArffToolsError:
+        self._log.seek(0)
+        log = self._log.read().decode(errors="replace").strip()
+        last_words = log.rpartition("\n")[2]
+        if _JAVA_FAILED_TO_START in log:
+            return SetupError(f"Java could not start: {last_words}", hint="check ARFFTOOLS_HEAP")
+        if "OutOfMemoryError" in log:
+            return WorkerError("Weka ran out of memory", hint=MORE_MEMORY)
+        code = self._process.returncode or 0
+        ending = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
+        return WorkerError(
+            f"the process that runs Weka {ending}" + (f": {last_words}" if last_words else ""),
+            hint="try again; the system may have been short of memory. `arfftools doctor` checks the set-up",
+        )
+
+
+def _import_path() -> list[str]:
+    """The parent's, without the folders where a user's own `random.py` or `weka.py` would be found."""
+    script_folder = Path(sys.argv[0] if sys.argv else "").resolve().parent
+    users = {Path.cwd().resolve(), script_folder}
+    ours = [str(Path(package.__path__[0]).parent) for package in (arfftools, arfftools_native)]
+    inherited = [str(Path(entry).absolute()) for entry in sys.path if Path(entry).resolve() not in users]
+    return inherited + ours

@@ -1,0 +1,39 @@
+"""Any of Weka's classifiers and regressors, behind the interface that every engine shares."""
+
+from collections.abc import Iterable, Iterator
+
+from arfftools.bridge import classifiers
+from arfftools.core.learning import Fold, Learner, Model
+from arfftools.core.progress import job
+from arfftools.core.scheme import Scheme
+from arfftools.core.table import Table
+from arfftools_native.arrays import Floats
+
+
+class WekaModel(Model):
+    """`content` is the fitted classifier as Weka serialises it, so the model outlives any worker."""
+
+    def __init__(self, header: Table, scheme: str, content: bytes) -> None:
+        super().__init__(header, scheme, "weka")
+        self.content = content
+
+    def describe(self) -> str:
+        return classifiers.model_text(self.content)
+
+    def _distribution(self, table: Table) -> Floats:
+        return classifiers.distributions(self.content, table)
+
+
+class WekaLearner(Learner):
+    """Making one starts no Java: the name and options are checked at the first fit."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        super().__init__(str(scheme), "weka")
+        self._scheme = scheme
+
+    def fit(self, table: Table) -> WekaModel:
+        with job(f"Fitting {self._scheme.short_name} in Weka"):
+            return WekaModel(table.header(), self.scheme, classifiers.fit_classifier(self._scheme, table))
+
+    def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
+        return classifiers.fold_distributions(self._scheme, table, list(folds))
