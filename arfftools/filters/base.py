@@ -1,0 +1,83 @@
+"""What every filter provides, whichever engine runs it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from numpy.typing import NDArray
+
+from arfftools.core.learning import Engine
+from arfftools.core.matching import match_header
+from arfftools.core.scheme import Options, Scheme
+from arfftools.core.table import Table
+
+# All that a filter takes from its training data. Plain arrays, so that any filter can be saved with a model.
+Learned = Mapping[str, NDArray[Any]]
+
+
+class Filter(ABC):
+    """A filter with its options, on one engine."""
+
+    engine: ClassVar[Engine]
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.scheme = str(scheme)
+
+    @abstractmethod
+    def fit(self, train: Table) -> FittedFilter:
+        """Learn from `train`, and filter it."""
+
+    @abstractmethod
+    def transform(self, table: Table, learned: Learned) -> Table:
+        """Filter test data that has exactly the training data's header."""
+
+    def __repr__(self) -> str:
+        return f"<Filter {self.scheme!r}, {self.engine} engine>"
+
+
+@dataclass(frozen=True, eq=False)
+class FittedFilter:
+    """`output` is the filtered training data, and `header` what went in, without its rows."""
+
+    filter: Filter
+    header: Table
+    learned: Learned
+    output: Table
+
+    def apply(self, table: Table) -> Table:
+        """Filter test data, matched to the training data by name. It is never shuffled or resampled."""
+        return self.filter.transform(match_header(table, self.header), self.learned)
+
+    def state(self) -> tuple[dict[str, str], Learned]:
+        """The JSON fields and arrays from which, with `header`, `restore_filter` makes this again."""
+        return {"scheme": self.filter.scheme, "engine": self.filter.engine}, self.learned
+
+
+class NativeFilter(Filter):
+    """A twin of one of Weka's filters."""
+
+    engine = "native"
+
+    def __init__(self, scheme: Scheme) -> None:
+        super().__init__(scheme)
+        options = Options(scheme)
+        self.take_options(options)
+        options.finish()
+
+    def fit(self, train: Table) -> FittedFilter:
+        learned = self.learn(train)
+        return FittedFilter(self, train.header(), learned, self.transform_training(train, learned))
+
+    @abstractmethod
+    def take_options(self, options: Options) -> None:
+        """Take the options that this twin has. Any that are left send the job to Weka."""
+
+    def learn(self, train: Table) -> Learned:
+        return {}
+
+    def transform_training(self, train: Table, learned: Learned) -> Table:
+        """Filters that shuffle or sample do so here, and so leave test data alone."""
+        return self.transform(train, learned)
