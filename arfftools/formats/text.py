@@ -1,0 +1,169 @@
+"""Opening inputs and outputs: gzip, the standard streams, and text encodings."""
+
+import codecs
+import gzip
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from arfftools.core.atomic import PathLike, atomic_output
+from arfftools.core.errors import DataError, UsageError
+
+STANDARD_STREAM = "-"
+BLOCK_BYTES = 1 << 22
+
+# Real tables shrink up to a few hundred times; gzip cannot do better than 1,030.
+MAX_EXPANSION = 500
+EXPANSION_CHECKED_FROM = 1 << 28
+MAX_DECOMPRESSED_BYTES = 1 << 38
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_ENCODING_HINT = "name its encoding with --encoding, such as latin-1, cp1251 or shift_jis"
+
+
+def is_standard_stream(path: PathLike) -> bool:
+    return os.fspath(path) == STANDARD_STREAM
+
+
+def input_name(path: PathLike) -> str:
+    """What messages call an input."""
+    return "<stdin>" if is_standard_stream(path) else os.fspath(path)
+
+
+def plain_size(path: PathLike) -> int | None:
+    """The bytes that reading will give, where that is known beforehand: not for a pipe or a gzip file."""
+    if is_standard_stream(path) or not Path(path).is_file():
+        return None
+    with Path(path).open("rb") as stream:
+        return None if stream.read(2) == _GZIP_MAGIC else os.fstat(stream.fileno()).st_size
+
+
+def byte_blocks(path: PathLike, *, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """The content of a file, or of standard input for "-", decompressed if it is gzip."""
+    with ExitStack() as stack:
+        stream = sys.stdin.buffer if is_standard_stream(path) else _open_file(path, stack)
+        block = stream.read(max(size, len(_GZIP_MAGIC)))
+        if block.startswith(_GZIP_MAGIC):
+            yield from _decompressed(_Replay(block, stream), size, input_name(path))
+            return
+        while block:
+            yield block
+            block = stream.read(size)
+
+
+def utf8_blocks(path: PathLike, *, encoding: str | None = None, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """A text input as UTF-8 without a byte-order mark, in blocks that may end in the middle of a line.
+
+    ASCII is the same in UTF-8 and Windows-1252, so it passes untouched until other bytes show which it is.
+    """
+    blocks = byte_blocks(path, size=size)
+    for block in blocks:
+        if encoding is None and block.isascii():
+            yield block
+            continue
+        # An even length that ends in two ASCII bytes cuts no character in half, in any of the encodings.
+        while (len(block) % 2 or not block[-2:].isascii()) and (more := next(blocks, b"")):
+            block += more
+        yield from _transcoded(block, blocks, encoding or _encoding_of(block, path), path)
+
+
+def read_utf8(path: PathLike, *, encoding: str | None = None) -> bytes:
+    """A whole text input as UTF-8."""
+    return b"".join(utf8_blocks(path, encoding=encoding))
+
+
+@contextmanager
+def open_output(path: PathLike) -> Iterator[BinaryIO]:
+    """Standard output for "-", or else a file that appears whole or not at all, gzipped if named *.gz."""
+    if is_standard_stream(path):
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with atomic_output(path) as stream:
+        if Path(path).suffix.lower() != ".gz":
+            yield stream
+            return
+        with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as compressed:
+            yield cast(BinaryIO, compressed)
+
+
+def _open_file(path: PathLike, stack: ExitStack) -> BinaryIO:
+    try:
+        return stack.enter_context(Path(path).open("rb"))
+    except OSError as error:
+        raise DataError(f"cannot read: {error.strerror or error}", where=path) from error
+
+
+class _Replay:
+    """A stream, which may be a pipe, with its first bytes put back. It counts what is read."""
+
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self._head = head
+        self._rest = rest
+        self.position = 0
+
+    def read(self, size: int) -> bytes:
+        data = self._head[self.position : self.position + size]
+        data += self._rest.read(size - len(data))
+        self.position += len(data)
+        return data
+
+
+def _decompressed(source: _Replay, size: int, name: str) -> Iterator[bytes]:
+    total = 0
+    try:
+        with gzip.GzipFile(fileobj=cast(BinaryIO, source), mode="rb") as stream:
+            while block := stream.read(size):
+                total += len(block)
+                allowed = max(EXPANSION_CHECKED_FROM, MAX_EXPANSION * source.position)
+                if total > min(allowed, MAX_DECOMPRESSED_BYTES):
+                    raise DataError(
+                        f"the gzip data expands past the limit of {MAX_EXPANSION} times its size"
+                        f" or {MAX_DECOMPRESSED_BYTES >> 30} GB",
+                        where=name,
+                        hint="if you trust the file, decompress it first",
+                    )
+                yield block
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise DataError(f"the gzip data is damaged: {error}", where=name, hint="fetch it again") from error
+
+
+def _encoding_of(sample: bytes, path: PathLike) -> str:
+    from charset_normalizer import from_bytes
+
+    # Tables are not prose. Scoring one character for "mess" leaves the choice to what decodes, UTF-8 first.
+    match = from_bytes(
+        sample,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise DataError(
+            "this is not UTF-8, UTF-16 or Windows-1252 text", where=input_name(path), hint=_ENCODING_HINT
+        )
+    return match.encoding
+
+
+def _transcoded(first: bytes, rest: Iterator[bytes], encoding: str, path: PathLike) -> Iterator[bytes]:
+    try:
+        "".encode(encoding)  # Refuses codecs that are not for text, such as zip.
+    except LookupError as error:
+        raise UsageError(f"{encoding!r} is not a known text encoding", hint=_ENCODING_HINT) from error
+    decoder = codecs.getincrementaldecoder(encoding)()
+    try:
+        yield decoder.decode(first).removeprefix("\ufeff").encode()
+        for block in rest:
+            yield decoder.decode(block).encode()
+        decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        raise DataError(
+            f"this is not {encoding} text throughout: {error}", where=input_name(path), hint=_ENCODING_HINT
+        ) from error
