@@ -1,0 +1,28 @@
+"""Weka's comparisons, which take numbers within a millionth of each other to be equal."""
+
+from arfftools_native.arrays import Floats
+from arfftools_native.bare import inlined
+
+TOLERANCE = 1e-6
+
+
+@inlined
+def beats(first: float, second: float) -> bool:
+    """Larger by more than the tolerance."""
+    return first - second > TOLERANCE
+
+
+@inlined
+def reaches(first: float, second: float) -> bool:
+    """Larger, or smaller by less than the tolerance."""
+    return second - first < TOLERANCE
+
+
+@inlined
+def majority(counts: Floats) -> int:
+    """The heaviest class. A later one must beat the heaviest so far."""
+    winner, most = 0, 0.0
+    for label in range(len(counts)):
+        if beats(counts[label], most):
+            winner, most = label, counts[label]
+    return winner

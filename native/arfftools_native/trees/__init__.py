@@ -1,0 +1,1 @@
+"""Decision trees: one flat form, its predictors, and the learners that grow it."""
