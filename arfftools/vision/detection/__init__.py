@@ -1,0 +1,1 @@
+"""Finding objects, faces by default, with HOG and a sliding window."""
