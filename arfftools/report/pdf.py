@@ -1,6 +1,7 @@
 """A report as PDF. The Typst template reads JSON, so users' text is never taken for markup."""
 
 import json
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -28,10 +29,12 @@ def render_pdf(report: Report) -> bytes:
 
 def _typeset(folder: Path) -> bytes:
     """Bundled fonts come first: they look the same everywhere, and searching the system's is slow."""
-    fonts = [Path(mpl.get_data_path(), "fonts", "ttf")]
-    source = _TEMPLATE.read_bytes()
+    # Not matplotlib's whole folder, whose LastResort font draws a placeholder for every letter.
+    for font in Path(mpl.get_data_path(), "fonts", "ttf").glob("DejaVuSans*.ttf"):
+        shutil.copyfile(font, folder / font.name)
+    source = Path(shutil.copyfile(_TEMPLATE, folder / _TEMPLATE.name))
     for bundled_only in (True, False):
-        compiler = typst.Compiler(source, folder, fonts, ignore_system_fonts=bundled_only)
+        compiler = typst.Compiler(source, folder, [folder], ignore_system_fonts=bundled_only)
         try:
             # Only under PDF/A is a letter that no font has an error, rather than an empty box.
             return _pdf(compiler, ["a-2b"])

@@ -27,7 +27,7 @@ class Provenance:
 def provenance(
     options: Mapping[str, object], inputs: Iterable[PathLike] = (), *, used_weka: bool = False
 ) -> Provenance:
-    """Record a run. `options` include its seed. Inputs appear by name only, so no home folder is given away."""
+    """Record a run. `options` include its seed. Inputs appear by name only, to keep home folders private."""
     versions = {"arfftools": VERSION, "Python": sys.version.split()[0]}
     for name, module in {"NumPy": "numpy", "numba": "numba", "scikit-learn": "sklearn"}.items():
         if module in sys.modules:

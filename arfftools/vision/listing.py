@@ -10,7 +10,8 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, note
 
 IMAGE_ENDINGS = frozenset(
-    f".{ending}" for ending in "jpg jpeg jpe jfif png ppm pgm pbm pnm tga bmp gif tif tiff webp".split()
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp"}
+    | {".ppm", ".pgm", ".pbm", ".pnm", ".tga", ".bmp", ".tif", ".tiff"}
 )
 # Photos that cannot be read. They are listed all the same, so that they are named rather than passed over.
 _OTHER_PHOTO_ENDINGS = frozenset({".heic", ".heif", ".avif", ".jp2", ".jxl"})
@@ -24,15 +25,16 @@ def source_paths(sources: ImageSources) -> list[Path]:
     return [Path(sources)] if isinstance(sources, str | os.PathLike) else [Path(path) for path in sources]
 
 
-def find_images(sources: ImageSources) -> list[Path]:
+def find_images(sources: ImageSources, *, skipping: PathLike | None = None) -> list[Path]:
     """The images named by files, folders (with their subfolders) and list files, each once.
 
-    A folder's images come in natural order, 2 before 10. Finding none is an error.
+    A folder's images come in natural order, 2 before 10. Finding none is an error. `skipping` is the output
+    folder: if it lies inside a source, a second run must not take the first one's pictures for photos.
     """
     found: dict[str, Path] = {}
     for source in source_paths(sources):
         if source.is_dir():
-            images = _in_folder(source)
+            images = _in_folder(source, skipping and Path(skipping).resolve())
         elif source.suffix.lower() in _LIST_ENDINGS and source.exists():
             images = _in_list(source)
         elif source.exists():
@@ -49,7 +51,7 @@ def find_images(sources: ImageSources) -> list[Path]:
 
 
 def output_stems(paths: Sequence[Path]) -> list[str]:
-    """A distinct name for each image's outputs: its stem, with its folder or ending added where stems clash."""
+    """A distinct name for each image's outputs: its stem, with its folder or ending where stems clash."""
     stems = [path.stem for path in paths]
     for longer in (_with_folder, _with_ending):
         counts = Counter(stem.casefold() for stem in stems)  # Windows and macOS ignore letter case.
@@ -80,10 +82,11 @@ def _with_ending(path: Path, stem: str) -> str:
     return f"{stem}_{path.suffix[1:]}"
 
 
-def _in_folder(folder: Path) -> list[Path]:
+def _in_folder(folder: Path, skipping: object) -> list[Path]:
     images = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        folders[:] = [name for name in folders if Path(parent, name).resolve() != skipping]
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
             if path.suffix.lower() in IMAGE_ENDINGS | _OTHER_PHOTO_ENDINGS:
                 images.append(path)

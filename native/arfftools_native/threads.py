@@ -46,6 +46,8 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 def map_ranges(function: Callable[[int, int], R], count: int, *, smallest: int) -> list[R]:
     """Call `function(start, stop)` on one slice of `range(count)` per core, none shorter than `smallest`."""
-    parts = max(1, min(thread_count(), count // smallest))
+    if count < 2 * smallest:
+        return [function(0, count)]
+    parts = min(thread_count(), count // smallest)
     bounds = [count * part // parts for part in range(parts + 1)]
     return list(parallel_map(lambda span: function(*span), itertools.pairwise(bounds)))

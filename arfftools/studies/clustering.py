@@ -1,0 +1,203 @@
+"""`cluster`, and `compare` for clusterers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.attribute import Attribute
+from arfftools.core.clustering import Clustering
+from arfftools.core.learning import Engine
+from arfftools.core.matching import with_missing_columns
+from arfftools.core.progress import track
+from arfftools.core.scheme import NotNativeError
+from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Table
+from arfftools.evaluation.clusters import ClassesToClusters, classes_to_clusters
+from arfftools.evaluation.sources import Source, is_path, load
+from arfftools.evaluation.timing import compiled_kernels, timed
+from arfftools.formats.files import write
+from arfftools.learners.clusterers import clusterer
+from arfftools.report.blocks import Block, Grid, Listing, Matrix, Paragraph
+from arfftools.report.model import Report, Section
+from arfftools.report.provenance import provenance
+
+_SSE_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    clustering: Clustering
+    classes: ClassesToClusters | None
+
+
+def cluster(
+    scheme: str,
+    data: Source,
+    *,
+    class_attribute: int | str | None = None,
+    engine: Engine | None = None,
+    output: PathLike | None = None,
+    encoding: str | None = None,
+) -> Report:
+    """Cluster on every attribute, as Weka does; or on all but `class_attribute`, and score against that.
+
+    `output` receives the data with each row's cluster as a last attribute.
+    """
+    table = _loaded(data, class_attribute, encoding)
+    run = _scored(clusterer(scheme, engine=engine).fit(table.select(table.feature_indices)), table)
+    if output is not None:
+        write(_with_clusters(table, run.clustering), output)
+    used = run.clustering.engine
+    options = {"scheme": scheme, "engine": used, "class": class_attribute}
+    return Report(
+        title=f"{scheme} on {table.relation}",
+        subtitle=f"{len(table):,} rows, {used} engine",
+        sections=[
+            Section("Model", [Listing(run.clustering.text)]),
+            Section("Clusters", _cluster_blocks(run)),
+        ],
+        provenance=provenance(options, [data] if is_path(data) else [], used_weka=used == "weka"),
+        results=_results(run),
+    )
+
+
+def compare_clusterers(
+    schemes: Sequence[str],
+    data: Source,
+    *,
+    class_attribute: int | str | None = None,
+    encoding: str | None = None,
+) -> Report:
+    """Each clusterer on both engines. `results["agrees"]` is None if no scheme has a native twin."""
+    table = _loaded(data, class_attribute, encoding)
+    scores, twins, sections, entries = [], [], [], []
+    for scheme in track(schemes, "Clustering"):
+        runs = _timed_runs(scheme, table)
+        scores += [_score_row(run, seconds) for run, seconds in runs]
+        entries.append({"scheme": scheme, "runs": [_results(run) | {"seconds": s} for run, s in runs]})
+        if len(runs) == 2:
+            entries[-1]["agreement"] = agreement = _agreement(runs[0][0].clustering, runs[1][0].clustering)
+            twins.append((scheme, agreement))
+        distinct = {run.clustering.text: run for run, _ in reversed(runs)}
+        for run in distinct.values():
+            title = scheme if len(distinct) == 1 else f"{scheme}, {run.clustering.engine} engine"
+            sections.append(Section(title, [Listing(run.clustering.text), *_cluster_blocks(run)], False))
+    agrees = all(agreement["agrees"] for _, agreement in twins) if twins else None
+    columns = ["Scheme", "Engine", "Clusters", "Squared error", "Wrong class", "Time, ms"]
+    summary = Section("Summary", [Grid(columns, scores), *_agreement_blocks(twins, agrees)])
+    options = {"schemes": "; ".join(schemes), "class": class_attribute}
+    return Report(
+        title=f"Clusterers compared on {table.relation}",
+        subtitle=f"{len(table):,} rows, {len(table.feature_indices):,} attributes",
+        sections=[summary, *sections],
+        provenance=provenance(options, [data] if is_path(data) else [], used_weka=True),
+        results={"schemes": entries, "agrees": agrees},
+    )
+
+
+def _loaded(data: Source, class_attribute: int | str | None, encoding: str | None) -> Table:
+    table = load(data, class_attribute=class_attribute, encoding=encoding)
+    return table.with_class(None) if class_attribute is None else table
+
+
+def _scored(clustering: Clustering, table: Table) -> _Run:
+    if table.class_index is None:
+        return _Run(clustering, None)
+    return _Run(clustering, classes_to_clusters(table, clustering.assignments, clustering.cluster_count))
+
+
+def _timed_runs(scheme: str, table: Table) -> list[tuple[_Run, float]]:
+    from arfftools.bridge.worker import stopwatch
+
+    features, runs = table.select(table.feature_indices), []
+    with stopwatch() as inside_weka:
+        theirs = clusterer(scheme, engine="weka").fit(features)
+    try:
+        with compiled_kernels():
+            ours, seconds = timed(lambda: clusterer(scheme, engine="native").fit(features), may_compile=True)
+        runs.append((_scored(ours, table), seconds))
+    except NotNativeError:
+        pass  # Weka's result stands alone, and the report says so.
+    return [*runs, (_scored(theirs, table), inside_weka["fit"] + inside_weka["predict"])]
+
+
+def _agreement(native: Clustering, weka: Clustering) -> dict[str, Any]:
+    differing = int(np.count_nonzero(native.assignments != weka.assignments))
+    gap = abs((native.sse or 0.0) - (weka.sse or 0.0))
+    agrees = differing == 0 and gap <= _SSE_TOLERANCE * max(1.0, weka.sse or 0.0)
+    return {
+        "rows_differing": differing,
+        "sse_gap": gap,
+        "same_model": native.text == weka.text,
+        "agrees": agrees,
+    }
+
+
+def _agreement_blocks(twins: list[tuple[str, dict[str, Any]]], agrees: bool | None) -> list[Block]:
+    if agrees is None:
+        return [Paragraph("None of these schemes has a native twin, so there is nothing to check.")]
+    rows = [
+        [
+            scheme,
+            f"{found['rows_differing']:,}",
+            f"{found['sse_gap']:.2g}",
+            "yes" if found["same_model"] else "no",
+        ]
+        for scheme, found in twins
+    ]
+    grid = Grid(
+        ["Scheme", "Rows that differ", "Gap in squared error", "Same model text"], rows, "Native against Weka"
+    )
+    if agrees:
+        return [grid, Paragraph("The native engine puts every row in the same cluster as Weka.", "good")]
+    return [grid, Paragraph("The native engine and Weka disagree.", "bad")]
+
+
+def _score_row(run: _Run, seconds: float) -> list[str]:
+    found = run.clustering
+    sse = "-" if found.sse is None else f"{found.sse:,.4f}"
+    wrong = "-" if run.classes is None else f"{run.classes.error_rate:.2%}"
+    return [found.scheme, found.engine, str(found.cluster_count), sse, wrong, f"{1000 * seconds:,.1f}"]
+
+
+def _cluster_blocks(run: _Run) -> list[Block]:
+    sizes = run.clustering.sizes
+    rows = [[str(number), f"{size:,}", f"{size / sizes.sum():.0%}"] for number, size in enumerate(sizes)]
+    if (classes := run.classes) is None:
+        return [Grid(["Cluster", "Rows", "Share"], rows)]
+    rows = [
+        [*row, "no class" if name is None else name] for row, name in zip(rows, classes.classes, strict=True)
+    ]
+    numbers = [row[0] for row in rows]
+    return [
+        Grid(["Cluster", "Rows", "Share", "Class"], rows),
+        Matrix(classes.counts.tolist(), classes.labels, numbers, "class", "cluster", "Classes to clusters"),
+        Paragraph(
+            f"Incorrectly clustered instances: {classes.incorrect:,} ({100 * classes.error_rate:.4f} %)"
+        ),
+    ]
+
+
+def _results(run: _Run) -> dict[str, Any]:
+    found = run.clustering
+    results = {"engine": found.engine, "sse": found.sse, "sizes": found.sizes.tolist(), "model": found.text}
+    if (classes := run.classes) is None:
+        return results
+    scores = {"incorrect": classes.incorrect, "error_rate": classes.error_rate}
+    return results | scores | {"classes": classes.classes, "counts": classes.counts.tolist()}
+
+
+def _with_clusters(table: Table, clustering: Clustering) -> Table:
+    name = "cluster"
+    while name in table.names:
+        name += "_"
+    labels = [f"cluster{number}" for number in range(clustering.cluster_count)]
+    wider = with_missing_columns(table, [Attribute.nominal(name, labels)])
+    if isinstance(wider.values, SparseRows):
+        wider.values.data[wider.values.indptr[1:] - 1] = clustering.assignments
+    else:
+        wider.values[:, -1] = clustering.assignments
+    return wider

@@ -1,0 +1,1 @@
+"""k-means: one iteration, serving Weka's SimpleKMeans and colour segmentation alike."""

@@ -1,0 +1,55 @@
+"""The rows that k-means clusters, and how far apart they are."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from arfftools_native.arrays import Flags, Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Centres are means of `values`; distances are measured between `scaled` = (values - low) / width.
+
+    `label_counts` is 0 for a numeric column.
+    """
+
+    values: Floats
+    weights: Floats
+    label_counts: Indices
+    low: Floats
+    width: Floats
+    scaled: Floats
+
+    @classmethod
+    def plain(cls, values: Floats, weights: Floats) -> Points:
+        """Numeric columns that share a unit."""
+        zeros = np.zeros(values.shape[1])
+        return cls(values, weights, zeros.astype(np.intp), zeros, zeros + 1, values)
+
+    @classmethod
+    def normalised(cls, values: Floats, weights: Floats, label_counts: Indices) -> Points:
+        """Each numeric column scaled to run from 0 to 1, as Weka does. A constant one never counts."""
+        low = np.where(label_counts > 0, 0.0, values.min(axis=0))
+        width = np.where(label_counts > 0, 1.0, values.max(axis=0) - low)
+        width[width == 0] = np.inf
+        scaled = values - low
+        scaled /= width
+        return cls(values, weights, label_counts, low, width, scaled)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def nominal(self) -> Flags:
+        return self.label_counts > 0
+
+    def squared_distances(self, centres: Floats, owners: Indices | int = 0) -> Floats:
+        """From every row to one centre, or from each to its owner. Summed in column order, as in Weka."""
+        scaled, total = (np.atleast_2d(centres) - self.low) / self.width, np.zeros(len(self))
+        for column, is_nominal in enumerate(self.nominal):
+            difference = self.scaled[:, column] - scaled[:, column].take(owners)
+            total += difference != 0 if is_nominal else difference * difference
+        return total

@@ -1,0 +1,49 @@
+"""The rows from which SimpleKMeans starts, draw for draw. Too few distinct rows give fewer than k."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from arfftools_native.arrays import Floats
+from arfftools_native.java_random import next_double, next_int, seeded
+from arfftools_native.kmeans.points import Points
+
+
+def random_rows(points: Points, k: int, seed: int) -> list[int]:
+    """`-init 0`: distinct rows, from a shuffle that stops as soon as it has enough."""
+    state = seeded(seed)
+    moved: dict[int, int] = {}
+    chosen: dict[bytes, int] = {}
+    for last in range(len(points) - 1, -1, -1):
+        place = next_int(state, last + 1)
+        row, moved[place] = moved.get(place, place), moved.get(last, last)
+        chosen.setdefault((points.values[row] + 0.0).tobytes(), row)  # Adding zero turns -0 into 0.
+        if len(chosen) == k:
+            break
+    return list(chosen.values())
+
+
+def spread_rows(points: Points, k: int, seed: int) -> list[int]:
+    """`-init 1`: Weka's k-means++, which draws by distance where the paper draws by its square."""
+    state = seeded(seed)
+
+    def draw(distances: Floats) -> int:
+        shares = np.cumsum(distances / np.cumsum(distances)[-1])
+        return min(int(np.searchsorted(shares, next_double(state), side="right")), len(points) - 1)
+
+    return _grow(points, k, next_int(state, len(points)), draw)
+
+
+def farthest_rows(points: Points, k: int) -> list[int]:
+    """`-init 3`: always the row farthest from those so far. Weka draws the first with seed 1, not -S."""
+    return _grow(points, k, next_int(seeded(1), len(points)), lambda distances: int(distances.argmax()))
+
+
+def _grow(points: Points, k: int, first: int, pick: Callable[[Floats], int]) -> list[int]:
+    rows, distances = [first], np.full(len(points), np.inf)
+    while len(rows) < k:
+        distances = np.minimum(distances, np.sqrt(points.squared_distances(points.values[rows[-1]])))
+        if not distances.any():
+            break
+        rows.append(pick(distances))
+    return rows

@@ -1,0 +1,65 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import arfftools_native
+from arfftools_native.java_random import next_int, seeded, shuffled
+from arfftools_native.threads import map_ranges, parallel_map, thread_count
+
+SHUFFLE = "from arfftools_native.calling import draw, seeded; print(draw(seeded(1)))"
+CALLER = """
+from arfftools_native.java_random import next_int, seeded
+from arfftools_native.jit import kernel
+draw = kernel(lambda state: next_int(state, 100))
+"""
+
+
+@pytest.fixture
+def package_copy(tmp_path):
+    copy = tmp_path / "arfftools_native"
+    shutil.copytree(
+        Path(arfftools_native.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__")
+    )
+    (copy / "calling.py").write_text(CALLER)
+    return copy
+
+
+def draw(package, **environment):
+    inherited = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    command, settings = [sys.executable, "-B", "-c", SHUFFLE], {**inherited, **environment}
+    done = subprocess.run(
+        command, cwd=package.parent, env=settings, capture_output=True, text=True, check=True
+    )
+    return int(done.stdout), "Compiling" in done.stderr
+
+
+def test_a_kernel_compiles_once_and_again_when_a_callee_changes_or_the_cache_is_damaged(package_copy):
+    assert [draw(package_copy), draw(package_copy)] == [(85, True), (85, False)]
+    for cached in package_copy.glob("__pycache__/*.nbc"):
+        cached.write_bytes(b"damaged")
+    assert draw(package_copy) == (85, True)
+    callee = package_copy / "java_random.py"
+    callee.write_text(callee.read_text().replace("return draw % bound", "return -1"))
+    assert draw(package_copy) == (-1, True)
+
+
+def test_kernels_run_where_no_cache_can_be_written(package_copy):
+    (blocked := package_copy / "__pycache__").touch()
+    assert draw(package_copy, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == (85, True)
+
+
+@pytest.mark.usefixtures("both_jit_modes")
+def test_draws_equal_javas():
+    assert next_int(seeded(1), 100) == 85
+    assert shuffled(np.arange(10), seeded(1)).tolist() == [6, 9, 7, 8, 4, 2, 0, 3, 1, 5]
+
+
+def test_parallel_work_keeps_its_order_and_does_not_nest(monkeypatch):
+    monkeypatch.setenv("ARFFTOOLS_THREADS", "3")
+    assert list(parallel_map(lambda n: (n, thread_count()), range(50))) == [(n, 1) for n in range(50)]
+    assert map_ranges(lambda *span: span, 10, smallest=3) == [(0, 3), (3, 6), (6, 10)]
