@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +29,12 @@ class Truth:
     rows: Indices
     folds: Indices
     priors: Floats
+
+    def of_fold(self, fold: int) -> Truth:
+        """The part that one fold tests."""
+        part = slice(*np.searchsorted(self.folds, [fold, fold + 1]))
+        columns = {name: getattr(self, name)[part] for name in ("actual", "weights", "rows", "folds")}
+        return replace(self, **columns)
 
 
 @dataclass(frozen=True)

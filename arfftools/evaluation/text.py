@@ -14,8 +14,9 @@ from arfftools.core.numbers import weka_number
 if TYPE_CHECKING:
     from arfftools.evaluation.metrics import ClassScores, Evaluation
 
+ENGINE_NAMES = {"native": "native", "weka": "Weka", "sklearn": "scikit-learn"}
 # Heading, field of ClassScores, column width.
-CLASS_COLUMNS = (
+_CLASS_COLUMNS = (
     ("TP Rate", "recall", 9),
     ("FP Rate", "false_positive_rate", 9),
     ("Precision", "precision", 11),
@@ -66,10 +67,10 @@ def summary_text(evaluation: Evaluation) -> str:
 
 def class_details_text(evaluation: Evaluation) -> str:
     def cells(scores: ClassScores) -> str:
-        return "".join(fixed(getattr(scores, field), 3).ljust(width) for _, field, width in CLASS_COLUMNS)
+        return "".join(fixed(getattr(scores, field), 3).ljust(width) for _, field, width in _CLASS_COLUMNS)
 
     margin, average = " " * _CLASS_MARGIN, evaluation.weighted_average
-    lines = [margin + "".join(heading.ljust(width) for heading, _, width in CLASS_COLUMNS) + "Class"]
+    lines = [margin + "".join(heading.ljust(width) for heading, _, width in _CLASS_COLUMNS) + "Class"]
     lines += [margin + cells(scores) + scores.label for scores in evaluation.per_class]
     lines.append(average.label.ljust(_CLASS_MARGIN) + cells(average))
     return "\n".join(lines) + "\n"

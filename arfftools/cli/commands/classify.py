@@ -1,0 +1,53 @@
+"""arfftools classify"""
+
+from typing import Annotated
+
+import typer
+
+from arfftools.cli import options
+from arfftools.cli.evaluation_options import Filters, PreserveOrder, Split
+from arfftools.cli.output import say, show_report
+
+
+def command(
+    scheme: Annotated[str, typer.Argument(help='Weka\'s name and options, in quotes: "J48 -C 0.1".')],
+    train: options.Train,
+    test: options.Test = None,
+    folds: options.Folds = None,
+    split: Split = None,
+    preserve_order: PreserveOrder = False,
+    class_attribute: options.ClassAttribute = "last",
+    seed: options.Seed = 1,
+    filters: Filters = None,
+    save: options.OptionalSaveModel = None,
+    engine: options.EngineChoice = None,
+    encoding: options.Encoding = None,
+    as_json: options.AsJson = False,
+    report: options.ReportPaths = None,
+) -> None:
+    """Train a classifier or regressor and test it.
+
+    It is tested on the file -T, on a --split, or else by cross-validation with 10 folds, and the figures are
+    those that Weka prints.
+
+    Example: arfftools classify "J48 -C 0.25" -t iris.arff -x 10 -d iris.model
+    """
+    from arfftools.studies.classify import classify
+
+    found = classify(
+        scheme,
+        train,
+        test,
+        folds=folds,
+        split=split,
+        preserve_order=preserve_order,
+        seed=seed,
+        class_attribute=class_attribute,
+        engine=engine,
+        filters=filters or (),
+        save=save,
+        encoding=encoding,
+    )
+    show_report(found, as_json=as_json, paths=report)
+    if save:
+        say(f"Wrote {save}")

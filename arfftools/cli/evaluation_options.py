@@ -1,0 +1,33 @@
+"""Options that classify, compare and experiment share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+SCHEMES_HELP = 'Weka\'s names and options, each scheme in quotes if it has any: "J48 -C 0.1".'
+
+
+class EngineName(StrEnum):
+    native = "native"
+    weka = "weka"
+    sklearn = "sklearn"
+
+
+Schemes = Annotated[list[str], typer.Argument(metavar="SCHEME...", help=SCHEMES_HELP)]
+Engines = Annotated[
+    list[EngineName] | None, typer.Option("--engine", help="Run on this engine. May be repeated.")
+]
+Split = Annotated[
+    float | None,
+    typer.Option(
+        "--split", "-split-percentage", metavar="PERCENT", help="Train on this share, test on the rest."
+    ),
+]
+PreserveOrder = Annotated[
+    bool, typer.Option("--preserve-order", "-preserve-order", help="Do not shuffle before --split.")
+]
+Filters = Annotated[
+    list[str] | None,
+    typer.Option("-F", "--filter", help="A filter to fit on each training set first. May be repeated."),
+]

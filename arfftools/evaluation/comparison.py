@@ -1,0 +1,203 @@
+"""Several schemes on several engines, trained and tested on the very same rows."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from arfftools.core.errors import ArffToolsError, DataError, SetupError, UsageError
+from arfftools.core.learning import Engine, Learner, Model
+from arfftools.core.progress import job
+from arfftools.core.scheme import NotNativeError, Scheme
+from arfftools.evaluation.agreement import Agreement, agreement
+from arfftools.evaluation.metrics import Evaluation
+from arfftools.evaluation.protocols import Protocol
+from arfftools.evaluation.text import ENGINE_NAMES
+from arfftools.evaluation.timing import compiled_kernels, timed, warm_up
+from arfftools.learners.filtered import as_texts, checked_learner, filtered_learner
+from arfftools.learners.registry import has_weka_twin
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One scheme on one engine. `model` and `train_seconds` are those of all the training data.
+
+    `test_seconds` covers predicting the test data or, under cross-validation, training and testing each fold.
+    """
+
+    scheme: str
+    engine: Engine
+    model: Model
+    evaluation: Evaluation
+    train_seconds: float
+    test_seconds: float
+
+    def to_dict(self) -> dict[str, Any]:
+        times = {"train_seconds": self.train_seconds, "test_seconds": self.test_seconds}
+        return {"scheme": self.scheme, "engine": self.engine, **self.evaluation.to_dict(), **times}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A scheme's runs. It has an `agreement` if it ran both natively and in Weka; else `remark` says why not.
+
+    `twin_failed` marks a twin that should have run and did not.
+    """
+
+    scheme: str
+    runs: tuple[Run, ...]
+    agreement: Agreement | None = None
+    remark: str = ""
+    twin_failed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The schemes that were asked for, and then `baselines`: other methods, shown for scale."""
+
+    protocol: Protocol
+    filters: tuple[str, ...]
+    entries: tuple[Entry, ...]
+    baselines: tuple[Entry, ...]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for entry in (*self.entries, *self.baselines) for run in entry.runs]
+
+    @property
+    def used_weka(self) -> bool:
+        return any(run.engine == "weka" for run in self.runs)
+
+    @property
+    def agrees(self) -> bool | None:
+        """Whether every native scheme gave its Weka twin's answers; None if there was no twin to check."""
+        verdicts = [entry.agreement.agrees for entry in self.entries if entry.agreement]
+        if any(entry.twin_failed for entry in self.entries):
+            return False
+        return all(verdicts) if verdicts else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain data."""
+        twins = [(entry.scheme, entry.agreement) for entry in self.entries if entry.agreement]
+        return {
+            "agrees": self.agrees,
+            "tested_by": self.protocol.description,
+            "runs": [run.to_dict() for run in self.runs],
+            "agreements": [{"scheme": scheme, **found.to_dict()} for scheme, found in twins],
+            "remarks": {
+                entry.scheme: entry.remark for entry in self.entries + self.baselines if entry.remark
+            },
+        }
+
+
+def compare_schemes(
+    schemes: Iterable[str],
+    protocol: Protocol,
+    *,
+    engines: Collection[Engine] | None = None,
+    filters: Sequence[str] = (),
+) -> Comparison:
+    """Run each scheme on each of `engines` that has it: by default native, Weka and, if installed, scikit-learn.
+
+    `filters` are applied in order before every scheme, and are fitted on training rows only.
+    """
+    parsed = list(dict.fromkeys(Scheme.parse(scheme) for scheme in as_texts(schemes)))
+    if not parsed:
+        raise UsageError("there is no scheme to compare", hint="name some, such as J48 and NaiveBayes")
+    engines, filters = _checked_engines(engines), as_texts(filters)
+    twinned = [] if set(engines) == {"sklearn"} else parsed
+    plans = [_plan(scheme, engines, filters) for scheme in twinned]
+    baselines = _baseline_learners(parsed, engines, filters)
+    with compiled_kernels():
+        entries = tuple(_run_entry(plan, protocol) for plan in plans)
+        others = tuple(_run_baseline(learner, protocol, optional=bool(entries)) for learner in baselines)
+    return Comparison(protocol, tuple(filters), entries, others)
+
+
+def run_learner(learner: Learner, protocol: Protocol) -> Run:
+    """Train, test and time one learner."""
+    with job(f"Running {learner.scheme} ({ENGINE_NAMES[learner.engine]})"):
+        warm_up(learner, protocol.train)
+        model, train_seconds = timed(lambda: learner.fit(protocol.train), learner)
+        evaluation, test_seconds = timed(lambda: protocol.evaluate(learner, model), learner)
+    return Run(learner.scheme, learner.engine, model, evaluation, train_seconds, test_seconds)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    scheme: Scheme
+    learners: list[Learner]
+    remark: str
+
+
+def _checked_engines(engines: Collection[Engine] | None) -> Collection[Engine]:
+    if not engines:
+        return ("native", "weka", "sklearn") if importlib.util.find_spec("sklearn") else ("native", "weka")
+    if unknown := set(engines) - set(get_args(Engine)):
+        raise UsageError(f"there is no engine {min(unknown)!r}", hint="choose among native, weka and sklearn")
+    return engines
+
+
+def _plan(scheme: Scheme, engines: Collection[Engine], filters: Sequence[str]) -> _Plan:
+    learners, remark = [], "Only one of native and Weka was asked for."
+    if "native" in engines:
+        try:
+            learners.append(filtered_learner(str(scheme), filters, engine="native"))
+        except NotNativeError as error:
+            if "weka" not in engines:
+                raise
+            remark = f"It ran in Weka alone: {error.message}."
+    if learners and not has_weka_twin(scheme):
+        remark = "Weka has no such scheme: this is a method of its own, and is not expected to match another."
+    elif "weka" in engines:
+        learners.append(checked_learner(str(scheme), filters, engine="weka"))
+    return _Plan(scheme, learners, remark)
+
+
+def _run_entry(plan: _Plan, protocol: Protocol) -> Entry:
+    name, first = str(plan.scheme), run_learner(plan.learners[0], protocol)
+    if len(plan.learners) == 1:
+        return Entry(name, (first,), remark=plan.remark)
+    try:
+        twin = run_learner(plan.learners[1], protocol)
+    except SetupError:
+        raise
+    except ArffToolsError as error:
+        if plan.scheme.short_name == "J48" and "-R" in plan.scheme.options:
+            return Entry(name, (first,), remark=_BROKEN_IN_WEKA)
+        return Entry(name, (first,), remark=f"Its Weka twin failed: {error.message}", twin_failed=True)
+    found = agreement(first.evaluation, twin.evaluation, first.model.describe(), twin.model.describe())
+    return Entry(name, (first, twin), found)
+
+
+_BROKEN_IN_WEKA = (
+    "It has no twin, because J48 -R throws an exception in the bundled Weka. The native engine follows the "
+    "written rule of reduced-error pruning."
+)
+
+
+def _baseline_learners(
+    schemes: list[Scheme], engines: Collection[Engine], filters: Sequence[str]
+) -> list[Learner]:
+    learners, names = [], {scheme.short_name for scheme in schemes}
+    if "weka" in engines and "InfoGainTree" in names and "J48" not in names:
+        learners.append(filtered_learner("J48", filters, engine="weka"))
+    if "sklearn" in engines:
+        from arfftools.learners.sklearn_engine import baseline_for
+
+        baselines = dict.fromkeys(filter(None, map(baseline_for, schemes)))
+        # With nothing else to run, a scheme without a baseline is asked for by name, and so is refused.
+        chosen = map(str, schemes) if set(engines) == {"sklearn"} else baselines
+        learners += [filtered_learner(scheme, filters, engine="sklearn") for scheme in chosen]
+    return learners
+
+
+def _run_baseline(learner: Learner, protocol: Protocol, *, optional: bool) -> Entry:
+    try:
+        return Entry(learner.scheme, (run_learner(learner, protocol),))
+    except DataError as error:
+        if not optional:
+            raise
+        return Entry(learner.scheme, (), remark=f"This baseline was left out: {error.message}.")

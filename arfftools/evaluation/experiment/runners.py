@@ -1,0 +1,79 @@
+"""Getting tasks done: on this computer's cores, or on a Dask cluster."""
+
+import logging
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from typing import Any
+
+from arfftools.core.errors import ArffToolsError, UsageError, note, require
+from arfftools.core.table import Table
+from arfftools.evaluation.experiment.tasks import Outcome, Task, run_task
+from arfftools_native.threads import parallel_map
+
+# Called with each outcome the moment that it is known, on any thread.
+Recorder = Callable[[Task, Outcome], None]
+
+_CONNECT_SECONDS = 10
+
+
+def run_locally(tasks: Sequence[Task], tables: Mapping[str, Table], record: Recorder) -> Iterator[None]:
+    """Yields once for each task. Threads suffice: kernels release the GIL, and each thread has its own Weka."""
+    cancelled = threading.Event()
+    try:
+        yield from parallel_map(
+            lambda task: record(task, run_task(task, tables[task.data], cancelled)), tasks
+        )
+    finally:
+        cancelled.set()
+
+
+def run_on_cluster(
+    tasks: Sequence[Task], tables: Mapping[str, Table], record: Recorder, *, scheduler: str
+) -> Iterator[None]:
+    """Yields once for each task. The data travels over the network: workers need no file."""
+    distributed = require("distributed", extra="dask")
+    with _connect(distributed, scheduler) as client:
+        if not client.nthreads():
+            note(f"waiting for a worker to join; start one with: dask worker {scheduler}")
+        futures = _submit(client, tasks, tables)
+        for future in distributed.as_completed(futures):
+            try:
+                outcome = future.result()
+            except distributed.KilledWorker:
+                outcome = "every worker that took it on died"
+            except CancelledError as error:
+                raise ArffToolsError(
+                    f"the Dask scheduler at {scheduler} was lost, or cancelled the work",
+                    hint="run the same command again: finished work is kept",
+                ) from error
+            except Exception as error:  # Such as a worker that cannot import arfftools.
+                outcome = f"a Dask worker failed with {type(error).__name__}: {error}"
+            record(futures[future], outcome)
+            yield
+
+
+def _connect(distributed: Any, scheduler: str) -> Any:
+    logging.getLogger("distributed.client").addHandler(logging.NullHandler())
+    try:
+        return distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UsageError(
+            f"no Dask scheduler answers at {scheduler}",
+            hint="start one with `dask scheduler`, and give the address that it prints: tcp://HOST:8786",
+        ) from error
+
+
+def _submit(client: Any, tasks: Sequence[Task], tables: Mapping[str, Table]) -> dict[Any, Task]:
+    # Scattered data dies with the worker that holds it. As a task, the scheduler can send it again.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        needed = dict.fromkeys(task.data for task in tasks)
+        sent = {digest: client.submit(_itself, tables[digest], pure=False) for digest in needed}
+    futures = client.map(run_task, tasks, [sent[task.data] for task in tasks], pure=False)
+    return dict(zip(futures, tasks, strict=True))
+
+
+def _itself(table: Table) -> Table:
+    return table

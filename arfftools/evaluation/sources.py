@@ -1,0 +1,94 @@
+"""From what a caller has in hand, such as paths, tables or data frames, to a protocol."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.errors import DataError, UsageError
+from arfftools.core.table import Table
+from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
+from arfftools.formats.files import read, read_together
+
+# The last stands for a pandas or polars data frame, whose packages are not imported here.
+Source: TypeAlias = PathLike | Table | Any
+
+DEFAULT_FOLDS = 10
+
+
+def is_path(source: Source) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def data_name(source: Source, table: Table) -> str:
+    """A file's name without its endings, or else the table's relation."""
+    if not is_path(source) or str(source) == "-":
+        return table.relation
+    path = Path(source)
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+
+
+def refuse_to_overwrite(output: PathLike, inputs: Iterable[Source]) -> None:
+    for source in filter(is_path, inputs):
+        if Path(output).is_file() and Path(source).exists() and Path(output).samefile(source):
+            raise UsageError(
+                "writing here would overwrite an input", where=output, hint="choose another name"
+            )
+
+
+def load(source: Source, *, class_attribute: int | str | None = None, encoding: str | None = None) -> Table:
+    """A table with its class set: by default a table's own, or else the last attribute."""
+    if is_path(source):
+        return read(source, class_attribute=_or_last(class_attribute), encoding=encoding)
+    table = source if isinstance(source, Table) else _from_frame(source)
+    return table if class_attribute is None else table.with_class(class_attribute)
+
+
+def load_like(source: Source, header: Table, *, encoding: str | None = None) -> Table:
+    """Data that is to be matched to `header`."""
+    return read(source, like=header, encoding=encoding) if is_path(source) else load(source)
+
+
+def choose_protocol(
+    train: Source,
+    test: Source | None = None,
+    *,
+    folds: int | None = None,
+    split: float | None = None,
+    preserve_order: bool = False,
+    seed: int = 1,
+    class_attribute: int | str | None = None,
+    encoding: str | None = None,
+) -> Protocol:
+    """Test data, `folds` or a percentage `split`, whichever is given; 10 folds if none is."""
+    if sum(choice is not None for choice in (test, folds, split)) > 1:
+        raise UsageError("there is more than one way to test", hint="give only one of -T, -x and --split")
+    if preserve_order and split is None:
+        raise UsageError("only a percentage split can preserve the order", hint="add --split 66")
+    if is_path(train) and is_path(test):
+        paths: Any = [train, test]
+        return holdout(*read_together(paths, class_attribute=_or_last(class_attribute), encoding=encoding))
+    table = load(train, class_attribute=class_attribute, encoding=encoding)
+    if test is not None:
+        return holdout(table, load_like(test, table.header(), encoding=encoding))
+    if split is not None:
+        return percentage_split(table, split, seed=seed, preserve_order=preserve_order)
+    return cross_validation(table, DEFAULT_FOLDS if folds is None else folds, seed=seed)
+
+
+def _or_last(class_attribute: int | str | None) -> int | str:
+    return "last" if class_attribute is None else class_attribute
+
+
+def _from_frame(frame: Any) -> Table:
+    from arfftools.formats import frames
+
+    match type(frame).__module__.partition(".")[0]:
+        case "pandas":
+            return frames.from_pandas(frame)
+        case "polars":
+            return frames.from_polars(frame)
+    raise DataError(f"data must be a path, a Table or a data frame, not {type(frame).__name__}")

@@ -1,0 +1,108 @@
+"""A learner behind filters, which are fitted on its training rows and on no others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from arfftools.core.errors import DataError, UsageError
+from arfftools.core.learning import Engine, Fold, Learner, Model
+from arfftools.core.scheme import Scheme
+from arfftools.core.table import Table
+from arfftools.learners.registry import learner
+from arfftools_native.arrays import Floats
+from arfftools_native.threads import parallel_map
+
+if TYPE_CHECKING:
+    from arfftools.filters.base import Filter, FittedFilter
+
+_FILTER_FIRST = "if that is meant, run it on the files first: arfftools filter"
+
+
+def filtered_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine | None = None) -> Learner:
+    """`learner(scheme)` behind `filters`, in order.
+
+    `engine` is the learner's. Each filter runs on its default engine, so that twins get the very same data.
+    """
+    base = learner(scheme, engine=engine)
+    if not filters:
+        return base
+    from arfftools.filters.registry import make_filter
+
+    return FilteredLearner([make_filter(text) for text in as_texts(filters)], base)
+
+
+def checked_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine | None = None) -> Learner:
+    """`filtered_learner`, with Weka's names and options checked now and not at the first fit of a long job."""
+    from arfftools.bridge.schemes import CLASSIFIER, FILTER, spelled_out
+
+    made = filtered_learner(scheme, filters, engine=engine)
+    if made.engine == "weka":
+        spelled_out(Scheme.parse(made.scheme), CLASSIFIER)
+    for each in made.filters if isinstance(made, FilteredLearner) else ():
+        if each.engine == "weka":
+            spelled_out(Scheme.parse(each.scheme), FILTER)
+    return made
+
+
+def as_texts(texts: str | Iterable[str]) -> list[str]:
+    """Schemes or filters as a list, so that a lone one is not taken letter by letter."""
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+class FilteredLearner(Learner):
+    def __init__(self, filters: Sequence[Filter], base: Learner) -> None:
+        super().__init__(base.scheme, base.engine)
+        self.filters = tuple(filters)
+        self.base = base
+
+    def fit(self, table: Table) -> FilteredModel:
+        header, steps = table.header(), []
+        for each in self.filters:
+            fitted = each.fit(table)
+            table = fitted.output
+            _check_class_survives(each, header, table)
+            steps.append(replace(fitted, output=table.header()))  # A model does not hold on to its rows.
+        return FilteredModel(header, steps, self.base.fit(table))
+
+    def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
+        if any(part.engine != "native" for part in (self, *self.filters)):
+            return super().fold_distributions(table, folds)  # Each thread would start a Java of its own.
+        return parallel_map(lambda f: self.fit(table.take(f.train)).distribution(table.take(f.test)), folds)
+
+
+class FilteredModel(Model):
+    """Takes data as it was before the filters."""
+
+    def __init__(self, header: Table, steps: Sequence[FittedFilter], base: Model) -> None:
+        super().__init__(header, base.scheme, base.engine)
+        self.steps = tuple(steps)
+        self.base = base
+
+    def describe(self) -> str:
+        return self.base.describe()
+
+    def _distribution(self, table: Table) -> Floats:
+        # Without its class, which then counts as missing: no filter can pass the answer on to the model.
+        rows, table = len(table), table.select(table.feature_indices)
+        for step in self.steps:
+            if len(table := step.apply(table)) != rows:
+                raise DataError(
+                    f"the filter {step.filter.scheme} changes the number of test rows, so they cannot be scored",
+                    hint=_FILTER_FIRST,
+                )
+        distribution, trained = self.base.distribution(table), self.base.header.class_attribute
+        labels = self.header.class_attribute.labels
+        return distribution[:, [trained.label_index[label] for label in labels]] if labels else distribution
+
+
+def _check_class_survives(step: Filter, before: Table, after: Table) -> None:
+    if after.class_index is None:
+        raise UsageError(f"the filter {step.scheme} removes the class, {before.class_attribute.name!r}")
+    old, new = before.class_attribute, after.class_attribute
+    if (old.name, old.is_nominal, set(old.labels)) != (new.name, new.is_nominal, set(new.labels)):
+        raise UsageError(
+            f"the filter {step.scheme} changes the class, {old.name!r}, so predictions could not be scored",
+            hint=_FILTER_FIRST,
+        )

@@ -1,0 +1,113 @@
+"""One evaluation or one model as report blocks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from arfftools.core.learning import Model
+from arfftools.core.numbers import weka_number
+from arfftools.evaluation.metrics import Evaluation
+from arfftools.evaluation.protocols import Protocol
+from arfftools.evaluation.text import fixed
+from arfftools.learners.filtered import FilteredModel
+from arfftools.report.blocks import Block, Chart, Grid, Listing, Matrix, Series, TreeDrawing
+from arfftools_native.arrays import Floats
+
+ROC_AXES = ("False positive rate", "True positive rate")
+
+_MOST_CURVES = 6
+_MOST_POINTS = 2000
+_CLASS_COLUMNS = {
+    "Precision": "precision",
+    "Recall": "recall",
+    "F": "f_measure",
+    "FP rate": "false_positive_rate",
+    "MCC": "mcc",
+    "ROC area": "roc_area",
+    "PRC area": "prc_area",
+}
+
+
+def protocol_options(protocol: Protocol) -> dict[str, object]:
+    """What provenance records of a protocol. The description holds the seed."""
+    return {"class": protocol.train.class_attribute.name, "tested by": protocol.description}
+
+
+def data_sentence(protocol: Protocol, filters: Sequence[str] = ()) -> str:
+    """What was learned from, what was predicted, and how it was tested."""
+    table, target = protocol.train, protocol.train.class_attribute
+    kind = f"with {len(target.labels):,} labels" if target.is_nominal else "a number"
+    filtering = f" Filtered by {', then '.join(filters)}, fitted on training rows only." if filters else ""
+    return (
+        f"{len(table):,} training rows of {len(table.attributes):,} attributes. The class is {target.name}, "
+        f"{kind}. Tested by {protocol.description}.{filtering}"
+    )
+
+
+def class_grid(evaluation: Evaluation, caption: str = "") -> Grid:
+    """Precision, recall and the rest, for each class and on average."""
+    rows = [
+        [
+            scores.label,
+            f"{scores.support:,.2f}".removesuffix(".00"),
+            *(fixed(getattr(scores, field), 3) for field in _CLASS_COLUMNS.values()),
+        ]
+        for scores in (*evaluation.per_class, evaluation.weighted_average)
+    ]
+    return Grid(["Class", "Rows", *_CLASS_COLUMNS], rows, caption)
+
+
+def confusion_matrix(evaluation: Evaluation, caption: str = "") -> Matrix:
+    return Matrix(
+        evaluation.confusion.round(2).tolist(), evaluation.labels, evaluation.labels, caption=caption
+    )
+
+
+def roc_chart(evaluation: Evaluation, caption: str = "") -> list[Chart]:
+    """A curve for each class, or for those with the least area; no chart if only one class was tested."""
+    areas = {index: scores.roc_area for index, scores in enumerate(evaluation.per_class)}
+    drawable = sorted((index for index, area in areas.items() if not math.isnan(area)), key=areas.__getitem__)
+    if len(drawable) > _MOST_CURVES:
+        caption = f"{caption} The {_MOST_CURVES} classes with the least area.".strip()
+    curves = [roc_series(evaluation.labels[i], evaluation, i) for i in sorted(drawable[:_MOST_CURVES])]
+    return [Chart(curves, *ROC_AXES, caption)] if curves else []
+
+
+def roc_series(name: str, evaluation: Evaluation, label: int) -> Series:
+    area = fixed(evaluation.per_class[label].roc_area, 3)
+    return Series(f"{name} ({area})", *evaluation.curve(label).roc_points())
+
+
+def fit_chart(evaluation: Evaluation, caption: str = "") -> Chart:
+    """Predicted numbers against actual ones, with the line on which they would be equal."""
+    actual, predicted = evaluation.truth.actual, evaluation.predicted
+    known = np.flatnonzero(np.isfinite(actual + predicted))
+    shown = known[:: max(1, math.ceil(len(known) / _MOST_POINTS))]
+    span = [float(np.nanmin(actual)), float(np.nanmax(actual))]
+    points = Series("rows", actual[shown].tolist(), predicted[shown].tolist(), "scatter")
+    name = evaluation.truth.class_attribute.name
+    return Chart([points, Series("exact", span, span, "dashed")], f"Actual {name}", "Predicted", caption)
+
+
+def model_blocks(model: Model, name: str) -> list[Block]:
+    """A model's text, after its drawing if it is a tree."""
+    drawing = tree_drawing(model, f"The tree of {name}.")
+    return [*drawing, Listing(model.describe(), f"The model of {name}.")]
+
+
+def tree_drawing(model: Model, caption: str = "") -> list[TreeDrawing]:
+    base = model.base if isinstance(model, FilteredModel) else model
+    outline = base.outline() if hasattr(base, "outline") else None
+    return [TreeDrawing(*outline, caption=caption)] if outline else []
+
+
+def prediction_text(value: float, labels: Sequence[str], distribution: Floats | None = None) -> str:
+    """A label, with its probability if `distribution` is given, or a number."""
+    if math.isnan(value):
+        return "?"
+    if not labels:
+        return weka_number(value, 6)
+    return labels[int(value)] + ("" if distribution is None else f" ({distribution[int(value)]:.6f})")
