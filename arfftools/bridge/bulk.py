@@ -74,6 +74,16 @@ def _loop(signature: JavaObject, array_types: tuple[JavaObject, ...]) -> JavaObj
     return handles.countedLoop(handles.identity(_type("int")), None, body)
 
 
+def are_instances(class_name: str, objects: JavaObject) -> NDArray[np.bool_]:
+    """`instanceof`, for each element of a Java array."""
+    is_instance = method("java.lang.Class", "isInstance", "java.lang.Object").bindTo(_type(class_name))
+    return np.array(java_map(is_instance, objects), dtype=np.bool_)
+
+
+def instances_of(class_name: str, objects: JavaObject) -> list[JavaObject]:
+    return [objects[position] for position in np.flatnonzero(are_instances(class_name, objects)).tolist()]
+
+
 def split(values: NDArray[Any], bounds: NDArray[Any]) -> JavaObject:
     """A Java array of the slices of `values` between consecutive `bounds`."""
     kind = "double[]" if values.dtype.kind == "f" else "int[]"

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from arfftools.bridge.bulk import java_map, joined, method
-from arfftools.bridge.instances import INSTANCE, rows_of, take, to_instances
+from arfftools.bridge.instances import INSTANCE, rows_of, take, to_instances, to_table
 from arfftools.bridge.java import JavaObject, java, timed
-from arfftools.bridge.schemes import CLASSIFIER, make
-from arfftools.bridge.serialization import freeze, thaw
+from arfftools.bridge.schemes import CLASSIFIER, make, scheme_of
+from arfftools.bridge.serialization import freeze, thaw, thaw_foreign
 from arfftools.bridge.worker import in_worker, streamed_from_worker
+from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
@@ -32,6 +33,26 @@ def fold_distributions(scheme: Scheme, table: Table, folds: Sequence[Fold]) -> I
     instances = to_instances(table)
     for fold in folds:
         yield _distributions(_fitted(scheme, take(instances, fold.train)), take(instances, fold.test))
+
+
+@in_worker
+def admit_model(foreign: bytes, like: Table | None) -> tuple[Table, Scheme, bytes]:
+    """The header, scheme and vetted bytes of a .model file. `like` serves if the file has no header."""
+    classifier, *rest = thaw_foreign(foreign, most=2)
+    if not isinstance(classifier, java(CLASSIFIER.base)):
+        raise DataError("this Java object is not a Weka classifier")
+    if rest and isinstance(rest[0], java("weka.core.Instances")):
+        header = to_table(rest[0].stringFreeStructure())
+    elif like is not None:
+        header = like.header()
+    else:
+        raise DataError(
+            "this model was saved without its attributes, so data cannot be matched to it",
+            hint="save it from the Explorer or with Weka's -d; or use load_weka_model(path, like=train)",
+        )
+    if header.class_index is None:
+        header = header.with_class("last")
+    return header, scheme_of(classifier), freeze(classifier, to_instances(header))
 
 
 @in_worker

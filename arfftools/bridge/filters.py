@@ -3,8 +3,9 @@
 from arfftools.bridge.instances import to_instances, to_table
 from arfftools.bridge.java import java, timed
 from arfftools.bridge.schemes import FILTER, make
-from arfftools.bridge.serialization import freeze, thaw
+from arfftools.bridge.serialization import freeze, thaw, thaw_foreign
 from arfftools.bridge.worker import in_worker
+from arfftools.core.errors import DataError
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 
@@ -26,3 +27,12 @@ def apply_filter(fitted: bytes, table: Table) -> Table:
     with timed("predict"):
         filtered = java(FILTER.base).useFilter(instances, made)
     return to_table(filtered)
+
+
+@in_worker
+def admit_filter(foreign: bytes) -> bytes:
+    """The vetted bytes of a fitted filter that was read from a file."""
+    (made,) = thaw_foreign(foreign, most=1)
+    if not isinstance(made, java(FILTER.base)):
+        raise DataError("this Java object is not a Weka filter")
+    return freeze(made)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from arfftools.bridge.bulk import field, java_array, java_map, joined, method, split
+from arfftools.bridge.bulk import are_instances, field, java_array, java_map, joined, method, split
 from arfftools.bridge.java import JavaObject, java, java_strings
 from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
@@ -35,9 +35,8 @@ def to_instances(table: Table) -> JavaObject:
 def to_table(instances: JavaObject) -> Table:
     """The table is sparse if any of the rows is."""
     width, rows = instances.numAttributes(), rows_of(instances)
-    is_sparse = method("java.lang.Class", "isInstance", "java.lang.Object").bindTo(java(_SPARSE).class_)
     values: Floats | SparseRows
-    if np.any(java_map(is_sparse, rows)):
+    if are_instances(_SPARSE, rows).any():
         values = _sparse_values(rows, width)
     else:
         cells = joined(java_map(method(INSTANCE, "toDoubleArray"), rows), len(rows) * width)

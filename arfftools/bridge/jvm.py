@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 
+from arfftools.bridge import allowed_classes
 from arfftools.bridge.settings import Settings
 from arfftools.core.errors import SetupError
 
@@ -38,6 +39,11 @@ _NO_TRACES = (
 # A heap that fills gradually would otherwise hang the process.
 _MEMORY = ("-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError")
 
+_SAFE_LOADING = (
+    f"-Djdk.serialFilter={allowed_classes.ANYWHERE}",
+    "--add-opens=java.base/java.io=ALL-UNNAMED",
+)
+
 _running = False
 
 
@@ -58,7 +64,7 @@ def start(settings: Settings) -> None:
     _package_folder("jpype", "jpype1")
     import jpype
 
-    flags = [*_SAME_ANSWERS_EVERYWHERE, *_NO_TRACES, *_MEMORY]
+    flags = [*_SAME_ANSWERS_EVERYWHERE, *_NO_TRACES, *_MEMORY, *_SAFE_LOADING]
     if settings.heap:
         flags.append(f"-Xmx{settings.heap}")
     try:

@@ -2,7 +2,12 @@
 
 import numpy as np
 
-from arfftools.bridge.java import JavaObject, java
+from arfftools.bridge import allowed_classes
+from arfftools.bridge.bulk import field, instances_of
+from arfftools.bridge.java import JavaObject, java, java_reason
+from arfftools.core.errors import DataError
+
+_NO_FILE = ("", "-- set me --")  # How StringToWordVector spells it. Other classes name a folder instead.
 
 
 def freeze(*objects: JavaObject) -> bytes:
@@ -15,6 +20,67 @@ def freeze(*objects: JavaObject) -> bytes:
 
 
 def thaw(content: bytes) -> JavaObject:
-    """The first object."""
-    source = java("java.io.ByteArrayInputStream")(content)
-    return java("weka.core.SerializationHelper").getObjectInputStream(source).readObject()
+    """The first object in bytes that `freeze` made."""
+    return _object_stream(_source(content)).readObject()
+
+
+def thaw_foreign(content: bytes, *, most: int) -> list[JavaObject]:
+    """Up to `most` objects from bytes of unknown origin: of allowed classes only, and naming no file."""
+    import jpype
+
+    # No honest array is much longer than its stream; hash tables are the roomiest.
+    rules = f"maxarray={min(4 * len(content) + 1024, 2**31 - 1)};{allowed_classes.IN_A_MODEL}"
+    objects: list[JavaObject] = []
+    try:
+        source = _source(content)
+        stream = _object_stream(source)
+        stream.setObjectInputFilter(java("java.io.ObjectInputFilter$Config").createFilter(rules))
+        while len(objects) < most and (not objects or source.available()):
+            objects.append(stream.readObject())
+            _forget_paths(stream)
+    except jpype.JException as error:
+        raise _refusal(error) from None
+    return objects
+
+
+def _source(content: bytes) -> JavaObject:
+    """Buffered, or else Weka adds a buffer of its own and `available` no longer tells what is left."""
+    return java("java.io.BufferedInputStream")(java("java.io.ByteArrayInputStream")(content))
+
+
+def _object_stream(source: JavaObject) -> JavaObject:
+    return java("weka.core.SerializationHelper").getObjectInputStream(source)
+
+
+def _forget_paths(stream: JavaObject) -> None:
+    """A fitted model needs no file, while a crafted one could have Weka read or overwrite any."""
+    table = _private(stream, "java.io.ObjectInputStream", "handles")
+    everything_read = _private(table, "java.io.ObjectInputStream$HandleTable", "entries")
+    path = java("java.io.File").class_.getDeclaredField("path")
+    path.setAccessible(True)
+    for file in instances_of("java.io.File", everything_read):
+        if file.getPath() not in _NO_FILE:
+            path.set(file, ".")
+    for mapper in instances_of("weka.classifiers.misc.InputMappedClassifier", everything_read):
+        mapper.setModelPath("")
+
+
+def _private(target: JavaObject, owner: str, name: str) -> JavaObject:
+    return field(owner, name).invokeWithArguments(java("java.util.Collections").singletonList(target))
+
+
+def _refusal(error: JavaObject) -> DataError:
+    reason = java_reason(error)
+    if "REJECTED" in reason:
+        return DataError(
+            "this model holds a Java class or array that is not safe to load",
+            hint="only Weka's own learners and filters are allowed, and none that loads files or scripts",
+        )
+    if isinstance(error, java("java.lang.ClassNotFoundException")):
+        return DataError(
+            f"this model needs the class {error.getMessage()}, which is not part of Weka itself",
+            hint="Weka's add-on packages are not loaded; train a scheme that ships with Weka",
+        )
+    if "serialVersionUID" in reason:
+        return DataError("an incompatible version of Weka saved this model", hint="train it again")
+    return DataError(f"this is not a Weka model, or it is damaged ({reason})", hint="copy the file again")

@@ -34,6 +34,10 @@ class Filter(ABC):
     def transform(self, table: Table, learned: Learned) -> Table:
         """Filter test data that has exactly the training data's header."""
 
+    def vetted(self, learned: Learned) -> Learned:
+        """`learned` as read from a file, made safe to use."""
+        return learned
+
     def __repr__(self) -> str:
         return f"<Filter {self.scheme!r}, {self.engine} engine>"
 

@@ -51,7 +51,8 @@ def make_filter(text: str, *, engine: Engine | None = None) -> Filter:
 def restore_filter(fields: Mapping[str, Any], arrays: Learned, header: Table) -> FittedFilter:
     """The fitted filter with this `state()` and `header`. Its `output` has the attributes but no rows."""
     made = make_filter(fields["scheme"], engine=fields["engine"])
-    return FittedFilter(made, header, arrays, made.transform(header, arrays))
+    learned = made.vetted(arrays)
+    return FittedFilter(made, header, learned, made.transform(header, learned))
 
 
 def _native_filter(scheme: Scheme) -> Filter:

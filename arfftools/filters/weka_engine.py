@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arfftools.bridge.filters import apply_filter, fit_filter
+from arfftools.bridge.filters import admit_filter, apply_filter, fit_filter
 from arfftools.core.progress import job
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
@@ -21,15 +21,23 @@ class WekaFilter(Filter):
     def fit(self, train: Table) -> FittedFilter:
         with job(f"Running {self._scheme.short_name} in Weka"):
             output, fitted = fit_filter(self._scheme, train)
-        learned = {"serialised": np.frombuffer(fitted, dtype=np.uint8)}
-        return FittedFilter(self, train.header(), learned, _credited(output, train))
+        return FittedFilter(self, train.header(), _learned(fitted), _credited(output, train))
 
     def transform(self, table: Table, learned: Learned) -> Table:
         return _credited(apply_filter(learned["serialised"].tobytes(), table), table)
+
+    def vetted(self, learned: Learned) -> Learned:
+        return _learned(admit_filter(learned["serialised"].tobytes()))
+
+
+def _learned(fitted: bytes) -> Learned:
+    return {"serialised": np.frombuffer(fitted, dtype=np.uint8)}
 
 
 def _credited(output: Table, source: Table) -> Table:
     """Keep the data's comments, and its name, to which Weka appends the whole filter command."""
     name, appended, _ = output.relation.partition("-weka.filters.")
     keeps_name = bool(appended) and source.relation.startswith(name)
-    return output.replace(relation=source.relation if keeps_name else output.relation, comments=source.comments)
+    return output.replace(
+        relation=source.relation if keeps_name else output.relation, comments=source.comments
+    )

@@ -7,6 +7,7 @@ from arfftools.core.learning import Fold, Learner, Model
 from arfftools.core.progress import job
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
+from arfftools.learners.weka_graph import Outline, outline_of
 from arfftools_native.arrays import Floats
 
 
@@ -19,6 +20,11 @@ class WekaModel(Model):
 
     def describe(self) -> str:
         return classifiers.model_text(self.content)
+
+    def outline(self) -> Outline | None:
+        """Each node's parent, label and incoming branch, root first. None if the model is not a tree."""
+        graph = classifiers.tree_graph(self.content)
+        return None if graph is None else outline_of(graph)
 
     def _distribution(self, table: Table) -> Floats:
         return classifiers.distributions(self.content, table)

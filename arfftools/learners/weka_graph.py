@@ -1,0 +1,30 @@
+"""The shape of a tree, from the dot text that Weka's tree viewer draws."""
+
+import re
+
+Outline = tuple[list[int], list[str], list[str]]
+
+_STATEMENT = re.compile(r'^(N\w+)(?:->(N\w+))? \[label="((?:\\.|[^"\\])*)"', re.MULTILINE)
+_NODE_NUMBER = re.compile(r"^\d+ ?: ")
+
+
+def outline_of(graph: str) -> Outline | None:
+    """Parents (-1 for the root), labels and incoming branches, with each parent before its children."""
+    labels: dict[str, str] = {}
+    branches: dict[str, tuple[str, str]] = {}
+    for node, child, escaped in _STATEMENT.findall(graph):
+        text = re.sub(r"\\(.)", lambda match: " " if match[1] in "nrt" else match[1], escaped).strip()
+        if child:
+            branches[child] = (node, text)
+        else:
+            labels[node] = text
+    if len(labels) != len(branches) + 1:
+        return None
+    # REPTree and RandomTree number their nodes.
+    is_numbered = all(_NODE_NUMBER.match(label) for label in labels.values())
+    positions = {node: position for position, node in enumerate(labels)}
+    return (
+        [positions[branches[node][0]] if node in branches else -1 for node in labels],
+        [_NODE_NUMBER.sub("", label) if is_numbered else label for label in labels.values()],
+        [branches[node][1] if node in branches else "" for node in labels],
+    )
