@@ -13,6 +13,7 @@ from arfftools_native.bare import bare_kernel, bare_subkernel, inlined
 
 # Spans waiting to be sorted. The shorter side goes first, so this many serve for any array.
 PENDING_SHAPE = (64, 2)
+CELLS_CHEAP_TO_SORT = 5_000
 _MISSING_KEY = float(np.finfo(np.float64).max)
 
 

@@ -10,9 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from arfftools_native.arrays import Bytes, Floats, Indices
 from arfftools_native.bare import inlined
-
-# Unsigned, because numba tests every signed index for counting back from the end.
-Positions = NDArray[np.uint32]
+from arfftools_native.sample import Positions
 
 LEAF = 0
 AT_MOST = 1  # Two branches: at most `threshold`, and above it.
@@ -36,6 +34,15 @@ class FlatTree(NamedTuple):
     branches: Positions
     share: Floats
     output: Floats
+
+
+class ClassTree(NamedTuple):
+    """A tree of class probabilities, with each node's training weight, class, and weight of other classes."""
+
+    tree: FlatTree
+    weight: Floats
+    label: Indices
+    errors: Floats
 
 
 _DTYPES = (np.uint8, np.uint32, np.float64, np.float64, np.uint32, np.uint32, np.float64, np.float64)

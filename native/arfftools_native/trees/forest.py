@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from arfftools_native.arrays import Singles
 from arfftools_native.bare import bare_kernel, inlined
+from arfftools_native.sample import Positions
 from arfftools_native.threads import map_ranges
-from arfftools_native.trees.flat import AT_MOST, LEAF, FlatTree, Positions
+from arfftools_native.trees.flat import AT_MOST, LEAF, FlatTree
 
 _BLOCK = 256
 _TESTS_PER_PASS = 4

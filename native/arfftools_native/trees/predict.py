@@ -6,8 +6,9 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Singles
 from arfftools_native.bare import bare_kernel, bare_subkernel
+from arfftools_native.sample import Positions
 from arfftools_native.threads import map_ranges
-from arfftools_native.trees.flat import LEAF, FlatTree, Positions, branch_taken
+from arfftools_native.trees.flat import LEAF, FlatTree, branch_taken
 
 # Rows go down a level at a time in groups, so the processor overlaps their loads and has no exit to guess.
 _IN_FLIGHT = 128

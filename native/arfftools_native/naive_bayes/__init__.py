@@ -1,0 +1,1 @@
+"""Naive Bayes with Weka's estimators: label counts, normal distributions and kernel densities."""

@@ -1,0 +1,201 @@
+"""Estimating each feature's distribution within each class."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from arfftools_native.arrays import Floats, Indices
+from arfftools_native.bare import bare_kernel
+from arfftools_native.sample import Sample, label_offsets, numeric_features, sums_are_exact
+from arfftools_native.threads import map_ranges
+from arfftools_native.tolerance import TOLERANCE
+from arfftools_native.weka_order import CELLS_CHEAP_TO_SORT, sorted_like_weka
+
+PRINTED_DECIMALS = 4
+_DEFAULT_PRECISION = 0.01
+_DEVIATIONS_PER_STEP = 6  # A deviation is at least this fraction of the precision.
+_SUM_NOISE = 1e-12  # How much, relatively, a long sum may depend on its order.
+_COLUMNS_PER_PASS = 8  # Of a row, as many as one read from memory brings.
+
+
+class Estimates(NamedTuple):
+    """Arrays of (columns, classes) unless noted. Counts start from 1.
+
+    A nominal column has the rows of `label_counts` from its entry in `offsets`, and their sum in `weight`. A
+    numeric one is rounded to multiples of its `precision`, and ran from `low` to `high`. With kernels,
+    those of column c and class k start at `kernel_starts[c * classes + k]`; without, that array is empty.
+    """
+
+    prior: Floats  # (classes,)
+    offsets: Indices  # (columns + 1,)
+    label_counts: Floats  # (labels, classes)
+    precision: Floats  # (columns,)
+    low: Floats  # (columns,)
+    high: Floats  # (columns,)
+    weight: Floats
+    mean: Floats
+    deviation: Floats
+    kernel_starts: Indices
+    kernel_means: Floats
+    kernel_weights: Floats
+
+
+def fit_estimates(sample: Sample, rows: Indices, *, kernels: bool, for_printing: bool) -> Estimates:
+    """Estimate from these rows.
+
+    Weka adds rows up in the order that sorting by every numeric feature leaves. That costs more than all the
+    rest, so it is done for small tables, and wherever it could change a probability or a printed digit.
+    """
+    numeric = numeric_features(sample)
+    grid = _grid(sample.values, rows, numeric)
+    if kernels:
+        np.maximum(grid[0], TOLERANCE, out=grid[0])
+    in_order = len(rows) * len(numeric) <= CELLS_CHEAP_TO_SORT
+    in_order |= for_printing and (kernels or not sums_are_exact(sample.weights))
+    if not in_order:
+        estimates = _estimates(sample, rows, grid)
+        in_order = not kernels and _is_delicate(estimates, numeric, for_printing)
+    if in_order:
+        rows = sorted_like_weka(sample.values, rows, numeric)
+        estimates = _estimates(sample, rows, grid)
+    return _with_kernels(estimates, sample, rows) if kernels else estimates
+
+
+def _grid(values: Floats, rows: Indices, numeric: Indices) -> Floats:
+    """Each column's precision (the mean gap between its distinct values), least value and greatest."""
+    grid = np.zeros((3, values.shape[1]))
+    grid[0] = _DEFAULT_PRECISION
+    gather, measure = (
+        _gather.sized(len(rows) * len(numeric) / 2),
+        _measure.sized(len(rows) * len(numeric) / 2),
+    )
+
+    def measure_range(start: int, stop: int) -> None:
+        buffer = np.empty((min(_COLUMNS_PER_PASS, stop - start), len(rows)))
+        for first in range(start, stop, _COLUMNS_PER_PASS):
+            features = numeric[first : min(first + _COLUMNS_PER_PASS, stop)]
+            columns = buffer[: len(features)]
+            gather(values, rows, features, columns)
+            columns.sort()
+            measure(columns, features, grid)
+
+    map_ranges(measure_range, len(numeric), smallest=1 + 100_000 // (len(rows) + 1))
+    return grid
+
+
+@bare_kernel
+def _gather(values: Floats, rows: Indices, features: Indices, columns: Floats) -> None:
+    for position in range(len(rows)):
+        row = values[rows[position]]
+        for index in range(len(features)):
+            columns[index, position] = row[np.uint64(features[index])]
+
+
+@bare_kernel
+def _measure(sorted_columns: Floats, features: Indices, grid: Floats) -> None:
+    for index in range(len(features)):
+        values, size = sorted_columns[index], sorted_columns.shape[1]
+        while size and math.isnan(values[size - 1]):
+            size -= 1
+        total, gaps = 0.0, 0
+        for position in range(size - 1):
+            total += values[position + 1] - values[position]
+            gaps += 1 if values[position + 1] != values[position] else 0
+        if gaps:
+            grid[0, features[index]] = total / gaps
+        if size:
+            grid[1, features[index]], grid[2, features[index]] = values[0], values[size - 1]
+
+
+def _estimates(sample: Sample, rows: Indices, grid: Floats) -> Estimates:
+    offsets, (precision, low, high) = label_offsets(sample.arity, sample.features), grid
+    class_counts, label_counts = np.ones(sample.classes), np.ones((offsets[-1], sample.classes))
+    sums = np.zeros((sample.classes, len(precision), 3))
+    sums[:, :, 0] = sample.arity
+    total = _add_up.sized(3 * len(rows) * (len(sample.features) + 1))(
+        sample, rows, offsets, precision, class_counts, label_counts, sums
+    )
+    weight, values, squares = np.ascontiguousarray(sums.T)
+    with np.errstate(all="ignore"):
+        mean = np.where(weight > 0, values / weight, 0)
+        spread = np.where(weight > 0, np.sqrt(np.abs(squares - mean * values) / weight), 0)
+    deviation = np.maximum(np.where(spread <= 1e-10, 0, spread), precision[:, None] / _DEVIATIONS_PER_STEP)
+    no_kernels = np.empty(0, np.intp), np.empty(0), np.empty(0)
+    prior = class_counts / total
+    return Estimates(prior, offsets, label_counts, precision, low, high, weight, mean, deviation, *no_kernels)
+
+
+@bare_kernel
+def _add_up(
+    sample: Sample,
+    rows: Indices,
+    offsets: Indices,
+    precision: Floats,
+    class_counts: Floats,
+    label_counts: Floats,
+    sums: Floats,
+) -> float:
+    """Add each row to its class's counts, and to its sums of weights, values and squares."""
+    total = float(sample.classes)
+    for row in rows:
+        values, label, weight = sample.values[row], sample.labels[row], sample.weights[row]
+        class_counts[label] += weight
+        total += weight
+        for index in range(len(sample.features)):
+            feature = np.uint64(sample.features[index])
+            value = values[feature]
+            if math.isnan(value):
+                continue
+            sums[label, feature, 0] += weight
+            if sample.arity[feature]:
+                label_counts[np.uint64(offsets[feature] + int(value)), label] += weight
+            else:
+                rounded = np.rint(value / precision[feature]) * precision[feature]
+                sums[label, feature, 1] += rounded * weight
+                sums[label, feature, 2] += rounded * rounded * weight
+    return total
+
+
+def _is_delicate(estimates: Estimates, numeric: Indices, for_printing: bool) -> bool:
+    """Whether sums in another order could give another deviation, or other printed digits."""
+    mean, deviation = estimates.mean[numeric], estimates.deviation[numeric]
+    with np.errstate(all="ignore"):
+        size = np.hypot(mean, deviation)
+        deviation_noise = _SUM_NOISE * size * size / deviation
+        if np.any(deviation_noise > TOLERANCE * deviation):
+            return True
+        step, mean_noise = 10.0**-PRINTED_DECIMALS, _SUM_NOISE * size
+        on_edge = np.abs(mean % step - step / 2) < mean_noise
+        on_edge |= np.abs(deviation % step - step / 2) < deviation_noise
+        on_edge |= (np.abs(mean) < mean_noise) & (estimates.low[numeric, None] < 0)  # It may print as -0.
+        is_whole = (estimates.precision[numeric, None] % 1 == 0) & (
+            size * size * estimates.weight[numeric] < 2**42
+        )
+    return for_printing and bool(np.any(on_edge & ~is_whole))
+
+
+def _with_kernels(estimates: Estimates, sample: Sample, rows: Indices) -> Estimates:
+    """A kernel for each distinct rounded value of each class, as wide as its range over root weight."""
+    rows = rows[sample.weights[rows] != 0]
+    rows = rows[np.argsort(sample.labels[rows], kind="stable")]
+    of_class = np.split(rows, np.cumsum(np.bincount(sample.labels[rows], minlength=sample.classes))[:-1])
+    sizes, deviation = np.zeros(estimates.weight.shape, np.intp), estimates.deviation
+    means, weights = [np.empty(0)], [np.empty(0)]
+    for feature in numeric_features(sample):
+        step = estimates.precision[feature]
+        deviation[feature] = step / _DEVIATIONS_PER_STEP
+        for label, members in enumerate(of_class):
+            rounded = np.rint(sample.values[members, feature] / step) * step
+            known = ~np.isnan(rounded)
+            distinct, _, which = np.unique(rounded[known], return_index=True, return_inverse=True)
+            means.append(distinct)
+            weights.append(np.bincount(which, sample.weights[members[known]]))
+            sizes[feature, label] = len(distinct)
+            if len(distinct):
+                width = (distinct[-1] - distinct[0]) / math.sqrt(estimates.weight[feature, label])
+                deviation[feature, label] = max(width, deviation[feature, label])
+    starts = np.concatenate(([0], np.cumsum(sizes))).astype(np.intp)
+    return estimates._replace(
+        kernel_starts=starts, kernel_means=np.concatenate(means), kernel_weights=np.concatenate(weights)
+    )

@@ -1,0 +1,254 @@
+"""Growing a C4.5 tree. Each numeric column is sorted once, and stays sorted as nodes divide it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.bare import OutOfRoomError, bare_kernel, bare_subkernel
+from arfftools_native.sample import Positions, Sample, numeric_features
+from arfftools_native.threads import map_ranges, parallel_map, thread_count
+from arfftools_native.tolerance import TOLERANCE, beats, majority
+from arfftools_native.trees.c45_split import (
+    THRESHOLD,
+    Rules,
+    Search,
+    best_feature,
+    count_labels,
+    new_search,
+    weigh_nominal,
+    weigh_numeric,
+)
+from arfftools_native.trees.flat import AT_MOST, BY_LABEL, EQUALS, LEAF, FlatTree, blank_tree, joined, taken
+from arfftools_native.trees.members import (
+    START,
+    STOP,
+    Members,
+    assign_branches,
+    children,
+    count_classes,
+    hand_down,
+    members_of,
+    root_members,
+    share_by_known_weight,
+    spread,
+)
+
+_CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that Ctrl-C is noticed.
+_CELLS_WORTH_THREADS = 200_000
+# The entries of a growth's `state`.
+_NODES, _WAITING = 0, 1
+
+
+class SortedColumns(NamedTuple):
+    """For each of the numeric `features`, its values in rising order, missing ones last, and their rows."""
+
+    features: Indices
+    values: Floats
+    rows: Positions
+
+
+def sorted_columns(sample: Sample, rows: Indices, *, room: int) -> SortedColumns:
+    """The columns of these rows, in arrays of length `room`."""
+    columns = _blank_columns(numeric_features(sample), room)
+
+    def sort_range(start: int, stop: int) -> None:
+        for index in range(start, stop):
+            column = sample.values[:, columns.features[index]][rows]
+            order = np.argsort(column)
+            columns.values[index, : len(rows)], columns.rows[index, : len(rows)] = column[order], rows[order]
+
+    map_ranges(sort_range, len(columns.features), smallest=1 + 20_000 // (len(rows) + 1))
+    return columns
+
+
+def grow(sample: Sample, rules: Rules, rows: Indices, room: int, presorted: SortedColumns | None) -> FlatTree:
+    """The unpruned tree of these rows, with class weights for outputs and midpoints for thresholds.
+
+    `presorted` may hold the columns of more rows than these. A large tree's top is grown first, and then
+    the subtrees below it on all cores.
+    """
+    threads = thread_count() if len(rows) * len(sample.features) > _CELLS_WORTH_THREADS else 1
+    largest_job = len(rows) // (2 * threads) if threads > 1 else 0
+    top, jobs = _grow_top(sample, rules, rows, sample.weights[rows], room, presorted, largest_job)
+
+    def grow_subtree(job: tuple[int, Indices, Floats]) -> FlatTree:
+        return _grow_top(sample, rules, job[1], job[2], len(job[1]) * room // len(rows), None, 0)[0]
+
+    jobs.sort(key=lambda job: -len(job[1]))
+    parts, nodes = [top], len(top.test)
+    for (node, _, _), subtree in zip(jobs, parallel_map(grow_subtree, jobs), strict=True):
+        subtree.first_child[subtree.test != LEAF] += nodes - 1
+        for column, grown in zip(top, subtree, strict=True):
+            column[node] = grown[0]
+        parts.append(taken(subtree, slice(1, None)))
+        nodes += len(subtree.test) - 1
+    return joined(parts)
+
+
+def _grow_top(
+    sample: Sample,
+    rules: Rules,
+    rows: Indices,
+    weights: Floats,
+    room: int,
+    presorted: SortedColumns | None,
+    largest_job: int,
+) -> tuple[FlatTree, list[tuple[int, Indices, Floats]]]:
+    """A tree, and the node, rows and weights of each subtree that was left to be grown as a job."""
+    columns = _selected(presorted, rows, room) if presorted else sorted_columns(sample, rows, room=room)
+    tree = blank_tree(len(rows) // 8 + 64, sample.classes)
+    members = root_members(sample, rows, weights, room=room, nodes=len(tree.test))
+    waiting, state = np.zeros(len(tree.test), np.intp), np.ones(2, np.intp)
+    search, jobs = new_search(sample, rules), []
+    run = _grow.sized(2 * len(rows) * (len(sample.features) + 1) * len(rows).bit_length())
+    while state[_WAITING]:
+        try:
+            node = run(sample, rules, search, columns, members, tree, waiting, state, largest_job)
+        except OutOfRoomError:
+            if state[_NODES] + len(members.cursors) > len(tree.test):
+                tree = FlatTree._make(_longer(column, 0) for column in tree)
+                members, waiting = members._replace(spans=_longer(members.spans, 0)), _longer(waiting, 0)
+            else:
+                members = members._replace(rows=_longer(members.rows, 0), weights=_longer(members.weights, 0))
+                columns = columns._replace(rows=_longer(columns.rows, 1), values=_longer(columns.values, 1))
+        else:
+            if node >= 0:
+                job_rows, job_weights = members_of(members, node)
+                jobs.append((node, job_rows.astype(np.intp), job_weights.copy()))
+    return taken(tree, slice(state[_NODES])), jobs
+
+
+def _blank_columns(features: Indices, room: int) -> SortedColumns:
+    return SortedColumns(
+        features, np.empty((len(features), room)), np.empty((len(features), room), np.uint32)
+    )
+
+
+def _longer(array: NDArray[Any], axis: int) -> NDArray[Any]:
+    shape = list(array.shape)
+    shape[axis] += shape[axis] // 2 + 1
+    longer = np.zeros(shape, array.dtype)
+    longer[tuple(slice(size) for size in array.shape)] = array
+    return longer
+
+
+def _selected(presorted: SortedColumns, rows: Indices, room: int) -> SortedColumns:
+    wanted = np.zeros(presorted.rows.shape[1], np.bool_)
+    wanted[rows] = True
+    columns = _blank_columns(presorted.features, room)
+    _select.sized(presorted.rows.size)(presorted, wanted, columns)
+    return columns
+
+
+@bare_kernel
+def _select(presorted: SortedColumns, wanted: Flags, columns: SortedColumns) -> None:
+    for index in range(len(presorted.features)):
+        kept = 0
+        for position in range(presorted.rows.shape[1]):
+            row = presorted.rows[index, position]
+            if kept < columns.rows.shape[1]:
+                columns.rows[index, kept], columns.values[index, kept] = (
+                    row,
+                    presorted.values[index, position],
+                )
+            kept += 1 if wanted[row] else 0
+
+
+@bare_kernel
+def _grow(
+    sample: Sample,
+    rules: Rules,
+    search: Search,
+    columns: SortedColumns,
+    members: Members,
+    tree: FlatTree,
+    waiting: Indices,
+    state: Indices,
+    largest_job: int,
+) -> int:
+    """Work through the waiting nodes for a while. Returns a node that is left as a job, or -1.
+
+    The last waiting node always has the last span, so its children can take more room than it did. A node
+    stops waiting only once it is done, so the call can be repeated after an `OutOfRoomError`.
+    """
+    cells = 0
+    while state[_WAITING] and cells < _CELLS_PER_CALL:
+        node = waiting[state[_WAITING] - 1]
+        size = members.spans[node, STOP] - members.spans[node, START]
+        if largest_job // 50 < size <= largest_job:
+            state[_WAITING] -= 1
+            return int(node)
+        cells += size * len(sample.features)
+        feature = _choose_test(sample, rules, search, columns, members, node, tree.output[node])
+        if feature >= 0:
+            _set_test(tree, node, feature, sample.arity[feature], rules.binary, search.merits[feature])
+            tree.first_child[node] = state[_NODES]
+            _divide(sample, columns, members, tree, node)
+        state[_WAITING] -= 1
+        for child in children(tree, node):
+            waiting[state[_WAITING]] = child
+            state[_WAITING] += 1
+            state[_NODES] += 1
+    return -1
+
+
+@bare_subkernel
+def _choose_test(
+    sample: Sample,
+    rules: Rules,
+    search: Search,
+    columns: SortedColumns,
+    members: Members,
+    node: int,
+    counts: Floats,
+) -> int:
+    """The feature to test, or -1 for a leaf. Sets `counts` to the node's class weights."""
+    rows, weights = members_of(members, node)
+    total = count_classes(sample.labels, rows, weights, counts)
+    if beats(2 * rules.min_weight, total) or total - counts[majority(counts)] < TOLERANCE:
+        return -1
+
+    if len(rules.nominal):
+        count_labels(sample, rules.nominal, rules.offsets, rows, weights, search.label_counts)
+    for feature in rules.nominal:
+        label_counts = search.label_counts[rules.offsets[feature] : rules.offsets[feature + 1]]
+        weigh_nominal(rules, label_counts, total, search.class_weights[0], search.merits[feature])
+
+    unweighted = True
+    for position in range(len(rows)):
+        search.weight_of_row[rows[position]] = weights[position]
+        unweighted &= weights[position] == 1
+    start, stop = members.spans[node, START], members.spans[node, STOP]
+    for index in range(len(columns.features)):
+        values, order = columns.values[index][start:stop], columns.rows[index][start:stop]
+        merit = search.merits[columns.features[index]]
+        weigh_numeric(rules, search, sample.labels, values, order, counts, total, unweighted, merit)
+    return best_feature(sample.features, rules.averaged, search.merits)
+
+
+@bare_subkernel
+def _set_test(tree: FlatTree, node: int, feature: int, arity: int, binary: bool, merit: Floats) -> None:
+    tree.feature[node] = feature
+    if arity and not binary:
+        tree.test[node], tree.branches[node] = BY_LABEL, arity
+    else:
+        tree.test[node], tree.branches[node] = EQUALS if arity else AT_MOST, 2
+        tree.threshold[node] = merit[THRESHOLD]
+
+
+@bare_subkernel
+def _divide(sample: Sample, columns: SortedColumns, members: Members, tree: FlatTree, node: int) -> None:
+    if tree.first_child[node] + tree.branches[node] > len(tree.test):
+        raise OutOfRoomError
+    unknown = assign_branches(sample.values, tree, node, members)
+    if unknown:
+        share_by_known_weight(tree, node, members)
+    hand_down(tree, node, members, unknown, np.bool_(False))
+    start, stop = members.spans[node, START], members.spans[node, STOP]
+    for index in range(len(columns.features)):
+        values = columns.values[index]
+        # A constant column is never scanned again, so it does not matter which rows it lists.
+        if unknown or values[start] != values[stop - 1]:
+            spread(tree, node, members, columns.rows[index], values, unknown, np.bool_(False))

@@ -1,0 +1,263 @@
+"""C4.5's choice of a test for one node (Quinlan, 1993), with Weka's tolerances and tie rules."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.bare import bare_subkernel, inlined
+from arfftools_native.sample import Positions, Sample
+from arfftools_native.tolerance import TOLERANCE, beats, reaches
+
+_LN_2 = math.log(2)
+_SMALLEST_GAP = 1e-5  # Closer neighbours are never cut apart.
+_GAIN_SLACK = 1e-3  # A test may fall this far short of the average gain.
+# The columns of `Search.merits`. The gain is NaN where a feature offers no test.
+GAIN, RATIO, THRESHOLD = 0, 1, 2
+
+
+class Rules(NamedTuple):
+    """What holds for every node of one tree. `n_log_n[n]` is n ln n in fixed point, `unit` being 1."""
+
+    min_weight: float
+    binary: bool
+    mdl_correction: bool
+    averaged: Flags
+    nominal: Indices
+    offsets: Indices
+    n_log_n: NDArray[np.int64]
+    unit: float
+
+
+class Search(NamedTuple):
+    """Working space. `label_counts` has a row of class weights for each label of each nominal feature."""
+
+    merits: Floats
+    weight_of_row: Floats
+    label_counts: Floats
+    class_weights: Floats
+    class_rows: Positions
+
+
+def fixed_point_n_log_n(rows: int) -> tuple[NDArray[np.int64], float]:
+    """`Rules.n_log_n` and its unit. Integers let a scan keep a running sum that never drifts."""
+    counts = np.arange(rows + 2.0)
+    exact = counts * np.log(np.maximum(counts, 1))
+    unit = 2.0**60 / (exact[-1] + 1e3)
+    return (exact * unit).astype(np.int64), float(unit)
+
+
+def new_search(sample: Sample, rules: Rules) -> Search:
+    return Search(
+        np.empty((len(sample.arity), 3)),
+        np.empty(len(sample.values)),
+        np.empty((rules.offsets[-1], sample.classes)),
+        np.empty((4, sample.classes)),
+        np.empty((2, sample.classes), np.uint32),
+    )
+
+
+@bare_subkernel
+def best_feature(features: Indices, averaged: Flags, merits: Floats) -> int:
+    """The feature with the best gain ratio among those of about average gain or more, or -1."""
+    total, count = 0.0, 0
+    for feature in features:
+        if averaged[feature] and not math.isnan(merits[feature, GAIN]):
+            total += merits[feature, GAIN]
+            count += 1
+    winner, best = -1, 0.0
+    for feature in features:
+        gains_enough = count > 0 and merits[feature, GAIN] >= total / count - _GAIN_SLACK
+        if gains_enough and beats(merits[feature, RATIO], best):
+            winner, best = feature, merits[feature, RATIO]
+    return winner
+
+
+@bare_subkernel
+def count_labels(
+    sample: Sample, nominal: Indices, offsets: Indices, rows: Positions, weights: Floats, counts: Floats
+) -> None:
+    """Set `counts` to the class weights of each label of each nominal feature."""
+    for index in range(len(counts)):
+        for label in range(sample.classes):
+            counts[index, label] = 0.0
+    for position in range(len(rows)):
+        row, weight = rows[position], weights[position]
+        of_class = sample.labels[row]
+        for feature in nominal:
+            value = sample.values[row, np.uint64(feature)]
+            if value == value:
+                counts[np.uint64(offsets[np.uint64(feature)] + int(value)), of_class] += weight
+
+
+@bare_subkernel
+def weigh_nominal(rules: Rules, counts: Floats, total: float, known: Floats, merit: Floats) -> None:
+    """Set `merit` for a branch per row of `counts`, or for the best row against the rest."""
+    for label in range(len(known)):
+        known[label] = 0.0
+    known_weight = cells = sides = before = 0.0
+    large_enough = 0
+    for branch in range(len(counts)):
+        weight = 0.0
+        for label in range(len(known)):
+            known[label] += counts[branch, label]
+            weight += counts[branch, label]
+            cells += _x_log_x(counts[branch, label])
+        known_weight += weight
+        sides += _x_log_x(weight)
+        large_enough += 1 if reaches(weight, rules.min_weight) else 0
+    for weight in known:
+        before -= _x_log_x(weight)
+    before += _x_log_x(known_weight)
+
+    merit[GAIN], merit[RATIO] = math.nan, 0.0
+    if not rules.binary:
+        if large_enough > 1:
+            merit[GAIN] = _gain(before - (sides - cells), known_weight, total)
+            merit[RATIO] = _ratio(merit[GAIN], sides, known_weight, total)
+        return
+    for branch in range(len(counts)):
+        weight = cells = 0.0
+        for label in range(len(known)):
+            weight += counts[branch, label]
+            cells += _x_log_x(counts[branch, label]) + _x_log_x(known[label] - counts[branch, label])
+        if reaches(min(weight, known_weight - weight), rules.min_weight):
+            sides = _x_log_x(weight) + _x_log_x(known_weight - weight)
+            gain = _gain(before - (sides - cells), known_weight, total)
+            ratio = _ratio(gain, sides, known_weight, total)
+            if branch == 0 or beats(ratio, merit[RATIO]):
+                merit[GAIN], merit[RATIO], merit[THRESHOLD] = gain, ratio, branch
+            elif math.isnan(merit[GAIN]):
+                merit[GAIN] = 0.0
+
+
+@bare_subkernel
+def weigh_numeric(
+    rules: Rules,
+    search: Search,
+    labels: Positions,
+    values: Floats,
+    rows: Positions,
+    counts: Floats,
+    total: float,
+    unweighted: bool,
+    merit: Floats,
+) -> None:
+    """Set `merit` for the best cut of a node's sorted `values`. `counts` are the node's class weights."""
+    merit[GAIN] = math.nan
+    known, size, known_weight = search.class_weights[0], len(values), total
+    for label in range(len(counts)):
+        known[label] = counts[label]
+    while size and math.isnan(values[size - 1]):
+        size -= 1
+        known[labels[rows[size]]] -= search.weight_of_row[rows[size]]
+        known_weight -= search.weight_of_row[rows[size]]
+    side = 0.1 * known_weight / len(counts)
+    side = rules.min_weight if reaches(rules.min_weight, side) else 25.0 if beats(side, 25.0) else side
+    if size < 2 or beats(2 * side, float(size)) or not values[0] + _SMALLEST_GAP < values[size - 1]:
+        return
+
+    if unweighted:
+        gain, cut, below, candidates = _scan_counts(rules, search, labels, values[:size], rows, side, total)
+    else:
+        gain, cut, below, candidates = _scan_weights(search, labels, values[:size], rows, side, total)
+    if cut and rules.mdl_correction:
+        gain -= math.log(candidates) / _LN_2 / total
+    if cut and gain >= TOLERANCE:
+        middle = (values[cut] + values[cut - 1]) / 2
+        merit[GAIN] = gain
+        merit[RATIO] = _ratio(gain, _x_log_x(below) + _x_log_x(known_weight - below), known_weight, total)
+        merit[THRESHOLD] = middle if values[cut - 1] <= middle < values[cut] else values[cut - 1]
+
+
+@inlined
+def _scan_counts(
+    rules: Rules,
+    search: Search,
+    labels: Positions,
+    values: Floats,
+    rows: Positions,
+    side: float,
+    total: float,
+) -> tuple[float, int, float, int]:
+    """The best gain, the rows and the weight below its cut, and the number of candidate cuts.
+
+    Where each row weighs 1, moving it across the cut changes two terms of the entropy, both in a table.
+    """
+    table, left, right = rules.n_log_n, search.class_rows[0], search.class_rows[1]
+    size, cells = len(values), 0
+    for label in range(len(left)):
+        left[label], right[label] = 0, int(search.class_weights[0, label])
+        cells += table[right[label]]
+    before = least = table[size] - cells
+    per_bit = rules.unit * _LN_2 * total
+    margin = int(TOLERANCE * per_bit)
+    fewest = max(1, int(side - TOLERANCE) + 1)
+    cut = candidates = 0
+    for last in range(size - fewest):
+        of_class = labels[rows[last]]
+        was_left, now_right = left[of_class], np.uint32(right[of_class] - 1)
+        left[of_class], right[of_class] = was_left + 1, now_right
+        cells += table[was_left + 1] - table[was_left] - (table[now_right + 1] - table[now_right])
+        is_candidate = (values[last] + _SMALLEST_GAP < values[last + 1]) & (last + 1 >= fewest)
+        candidates += 1 if is_candidate else 0
+        after = table[last + 1] + table[np.uint64(size - last - 1)] - cells
+        if is_candidate & (after < least - margin):
+            least, cut = after, last + 1
+    return (before - least) / per_bit, cut, float(cut), candidates
+
+
+@inlined
+def _scan_weights(
+    search: Search, labels: Positions, values: Floats, rows: Positions, side: float, total: float
+) -> tuple[float, int, float, int]:
+    """`_scan_counts` for any weights. Logarithms are taken only for classes that moved since the last cut."""
+    known, left = search.class_weights[0], search.class_weights[1]
+    terms, left_in_terms = search.class_weights[2], search.class_weights[3]
+    known_weight = before = 0.0
+    for label in range(len(known)):
+        left[label], left_in_terms[label], terms[label] = 0.0, 0.0, _x_log_x(known[label])
+        known_weight += known[label]
+        before -= terms[label]
+    before += _x_log_x(known_weight)
+    best = below = best_below = 0.0
+    cut = candidates = 0
+    for last in range(len(values) - 1):
+        weight = search.weight_of_row[rows[last]]
+        left[labels[rows[last]]] += weight
+        below += weight
+        if values[last] + _SMALLEST_GAP < values[last + 1] and reaches(
+            min(below, known_weight - below), side
+        ):
+            candidates += 1
+            after = _x_log_x(below) + _x_log_x(known_weight - below)
+            for label in range(len(known)):
+                if left[label] != left_in_terms[label]:
+                    left_in_terms[label] = left[label]
+                    terms[label] = _x_log_x(left[label]) + _x_log_x(known[label] - left[label])
+                after -= terms[label]
+            gain = _gain(before - after, known_weight, total)
+            if beats(gain, best):
+                best, cut, best_below = gain, last + 1, below
+    return best, cut, best_below, candidates
+
+
+@inlined
+def _gain(saved: float, known: float, total: float) -> float:
+    """Bits gained per unit of the node's weight, from the nats saved on rows whose value is known."""
+    bits = saved / _LN_2 / total
+    return bits if abs(bits * known) >= TOLERANCE else 0.0
+
+
+@bare_subkernel
+def _ratio(gain: float, sides: float, known: float, total: float) -> float:
+    """Gain over split information, in which the rows with a missing value are one more branch."""
+    information = (_x_log_x(total) - sides - _x_log_x(total - known)) / _LN_2
+    return gain * total / information if known > TOLERANCE and abs(information) >= TOLERANCE else 0.0
+
+
+@inlined
+def _x_log_x(weight: float) -> float:
+    return weight * math.log(weight) if weight >= TOLERANCE else 0.0
