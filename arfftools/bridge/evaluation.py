@@ -89,7 +89,7 @@ def weka_experiment(schemes: Sequence[Scheme], paths: Sequence[Path], *, runs: i
 
 @in_worker
 def weka_t_tests(results: Table, measure: str, *, level: float = 0.05) -> list[list[WekaTest]]:
-    """PairedCorrectedTTester on an experiment's rows: by data set, then by scheme, against the first scheme."""
+    """PairedCorrectedTTester on an experiment's rows: by data set, then by scheme against the first."""
     tester, instances = java("weka.experiment.PairedCorrectedTTester")(), to_instances(results)
     scheme_keys = [str(at + 1) for at, name in enumerate(results.names) if name.startswith("Key_Scheme")]
     tester.setInstances(instances)
@@ -111,10 +111,10 @@ def weka_t_tests(results: Table, measure: str, *, level: float = 0.05) -> list[l
 
 
 def _test(statistics: JavaObject) -> WekaTest:
-    figures = map(
+    mean, deviation, p = map(
         float, (statistics.xStats.mean, statistics.xStats.stdDev, statistics.differencesProbability)
     )
-    return WekaTest(*figures, sign=int(statistics.differencesSignificance))  # type: ignore[misc]
+    return WekaTest(mean, deviation, p, int(statistics.differencesSignificance))
 
 
 def _texts(evaluation: JavaObject, table: Table) -> WekaTexts:

@@ -19,6 +19,11 @@ from arfftools.evaluation.timing import compiled_kernels, timed, warm_up
 from arfftools.learners.filtered import as_texts, checked_learner, filtered_learner
 from arfftools.learners.registry import has_weka_twin
 
+_BROKEN_IN_WEKA = (
+    "It has no twin, because J48 -R throws an exception in the bundled Weka. The native engine follows the "
+    "written rule of reduced-error pruning."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -99,7 +104,7 @@ def compare_schemes(
     engines: Collection[Engine] | None = None,
     filters: Sequence[str] = (),
 ) -> Comparison:
-    """Run each scheme on each of `engines` that has it: by default native, Weka and, if installed, scikit-learn.
+    """Run each scheme on each of `engines` that has it: by default, on all that are installed.
 
     `filters` are applied in order before every scheme, and are fitted on training rows only.
     """
@@ -148,7 +153,7 @@ def _plan(scheme: Scheme, engines: Collection[Engine], filters: Sequence[str]) -
         except NotNativeError as error:
             if "weka" not in engines:
                 raise
-            remark = f"It ran in Weka alone: {error.message}."
+            remark = _weka_alone(error)
     if learners and not has_weka_twin(scheme):
         remark = "Weka has no such scheme: this is a method of its own, and is not expected to match another."
     elif "weka" in engines:
@@ -157,7 +162,12 @@ def _plan(scheme: Scheme, engines: Collection[Engine], filters: Sequence[str]) -
 
 
 def _run_entry(plan: _Plan, protocol: Protocol) -> Entry:
-    name, first = str(plan.scheme), run_learner(plan.learners[0], protocol)
+    try:
+        name, first = str(plan.scheme), run_learner(plan.learners[0], protocol)
+    except NotNativeError as error:  # The data, and not the options, is beyond the native engine.
+        if len(plan.learners) == 1:
+            raise
+        return _run_entry(_Plan(plan.scheme, plan.learners[1:], _weka_alone(error)), protocol)
     if len(plan.learners) == 1:
         return Entry(name, (first,), remark=plan.remark)
     try:
@@ -172,10 +182,8 @@ def _run_entry(plan: _Plan, protocol: Protocol) -> Entry:
     return Entry(name, (first, twin), found)
 
 
-_BROKEN_IN_WEKA = (
-    "It has no twin, because J48 -R throws an exception in the bundled Weka. The native engine follows the "
-    "written rule of reduced-error pruning."
-)
+def _weka_alone(reason: NotNativeError) -> str:
+    return f"It ran in Weka alone, because {reason.message}."
 
 
 def _baseline_learners(

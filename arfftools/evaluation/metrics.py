@@ -79,10 +79,7 @@ class Evaluation:
     @cached_property
     def predicted(self) -> Floats:
         """Each row's class index or number, and NaN where the model gave no answer."""
-        if not self.is_nominal:
-            return self.distributions[:, 0]
-        shares = np.nan_to_num(self.distributions)
-        return np.where(shares.any(axis=1), shares.argmax(axis=1), np.nan)
+        return predictions_of(self.distributions, self.truth.class_attribute)
 
     @property
     def total(self) -> float:
@@ -241,6 +238,14 @@ class Evaluation:
     def _require_nominal(self) -> None:
         if not self.is_nominal:
             raise UsageError("this figure needs a nominal class", hint="use correlation, mae or rmse")
+
+
+def predictions_of(distributions: Floats, class_attribute: Attribute) -> Floats:
+    """Each row's likeliest class, the first on ties, or its number. All zeros is no answer, and so NaN."""
+    if not class_attribute.is_nominal:
+        return distributions[:, 0]
+    shares = np.fmax(distributions, 0)
+    return np.where(shares.any(axis=1), shares.argmax(axis=1), np.nan)
 
 
 def ratio(numerator: float, denominator: float) -> float:

@@ -37,7 +37,7 @@ def corrected_t_test(first: Floats, second: Floats, *, test_to_train: float) -> 
 
 
 def two_sided_p(t: float, freedom: int) -> float:
-    """The chance that Student's t is this far from zero. With whole degrees of freedom it is a finite series."""
+    """The chance that Student's t is this far from zero. For whole `freedom` it is a finite series."""
     angle = math.atan2(abs(t), math.sqrt(freedom))
     is_odd, cosine = freedom % 2, math.cos(angle)
     term, series = cosine if is_odd else 1.0, 0.0

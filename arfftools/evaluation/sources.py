@@ -11,7 +11,9 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.table import Table
 from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
+from arfftools.formats.endings import stem
 from arfftools.formats.files import read, read_together
+from arfftools.formats.text import is_standard_stream
 
 # The last stands for a pandas or polars data frame, whose packages are not imported here.
 Source: TypeAlias = PathLike | Table | Any
@@ -25,10 +27,7 @@ def is_path(source: Source) -> bool:
 
 def data_name(source: Source, table: Table) -> str:
     """A file's name without its endings, or else the table's relation."""
-    if not is_path(source) or str(source) == "-":
-        return table.relation
-    path = Path(source)
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    return stem(source) if is_path(source) and not is_standard_stream(source) else table.relation
 
 
 def refuse_to_overwrite(output: PathLike, inputs: Iterable[Source]) -> None:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
+from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Engine, Fold, Learner, Model
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 from arfftools.learners.registry import learner
+from arfftools.learners.stored import Arrays, Fields
 from arfftools_native.arrays import Floats
 from arfftools_native.threads import parallel_map
 
@@ -34,7 +36,7 @@ def filtered_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine
 
 
 def checked_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine | None = None) -> Learner:
-    """`filtered_learner`, with Weka's names and options checked now and not at the first fit of a long job."""
+    """`filtered_learner`, with Weka's names and options checked now, not midway through a long job."""
     from arfftools.bridge.schemes import CLASSIFIER, FILTER, spelled_out
 
     made = filtered_learner(scheme, filters, engine=engine)
@@ -83,13 +85,39 @@ class FilteredModel(Model):
     def describe(self) -> str:
         return self.base.describe()
 
+    def state(self) -> tuple[Fields, Arrays]:
+        from arfftools.learners.saved import embedded
+
+        base, base_arrays = embedded(self.base, "base/")
+        filters, arrays = [], dict(base_arrays)
+        for position, step in enumerate(self.steps):
+            fields, learned = step.state()
+            filters.append(fields)
+            arrays |= {f"filter{position}/{name}": array for name, array in learned.items()}
+        return {"base": base, "filters": filters}, arrays
+
+    @classmethod
+    def from_state(cls, header: Table, scheme: str, fields: Fields, arrays: Arrays) -> Self:
+        from arfftools.filters.registry import restore_filter
+        from arfftools.learners.saved import restored
+
+        steps: list[FittedFilter] = []
+        for position, saved in enumerate(fields["filters"]):
+            prefix = f"filter{position}/"
+            learned = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
+            steps.append(restore_filter(saved, learned, steps[-1].output if steps else header))
+        base = restored(fields["base"], arrays, "base/")
+        if not _is_same_class(header.class_attribute, base.header.class_attribute):
+            raise ValueError("its parts have different classes")
+        return cls(header, steps, base)
+
     def _distribution(self, table: Table) -> Floats:
         # Without its class, which then counts as missing: no filter can pass the answer on to the model.
         rows, table = len(table), table.select(table.feature_indices)
         for step in self.steps:
             if len(table := step.apply(table)) != rows:
                 raise DataError(
-                    f"the filter {step.filter.scheme} changes the number of test rows, so they cannot be scored",
+                    f"the filter {step.filter.scheme} adds or drops test rows, so they cannot be scored",
                     hint=_FILTER_FIRST,
                 )
         distribution, trained = self.base.distribution(table), self.base.header.class_attribute
@@ -97,11 +125,15 @@ class FilteredModel(Model):
         return distribution[:, [trained.label_index[label] for label in labels]] if labels else distribution
 
 
+def _is_same_class(old: Attribute, new: Attribute) -> bool:
+    """But for the order of the labels, which `FilteredModel` puts back."""
+    return (old.name, old.is_nominal, set(old.labels)) == (new.name, new.is_nominal, set(new.labels))
+
+
 def _check_class_survives(step: Filter, before: Table, after: Table) -> None:
     if after.class_index is None:
         raise UsageError(f"the filter {step.scheme} removes the class, {before.class_attribute.name!r}")
-    old, new = before.class_attribute, after.class_attribute
-    if (old.name, old.is_nominal, set(old.labels)) != (new.name, new.is_nominal, set(new.labels)):
+    if not _is_same_class(old := before.class_attribute, after.class_attribute):
         raise UsageError(
             f"the filter {step.scheme} changes the class, {old.name!r}, so predictions could not be scored",
             hint=_FILTER_FIRST,

@@ -24,7 +24,7 @@ def baseline_for(scheme: Scheme) -> str | None:
 
 
 class SklearnLearner(Learner):
-    """J48 and InfoGainTree stand for an unpruned entropy tree (-M: least rows in a leaf), NaiveBayes for GaussianNB."""
+    """J48 and InfoGainTree stand for an unpruned entropy tree, which takes -M; NaiveBayes for GaussianNB."""
 
     def __init__(self, scheme: Scheme) -> None:
         if (name := baseline_for(scheme)) is None:

@@ -67,16 +67,16 @@ def classify(
         from arfftools.learners.saved import save_model
 
         save_model(model, save)
-    options = {"scheme": learner.scheme, "engine": learner.engine, "filters": "; ".join(filters) or None}
+    options = {"scheme": learner.scheme, "engine": model.engine, "filters": "; ".join(filters) or None}
     facts = {**options, "filters": filters, "tested_by": protocol.description}
     return Report(
         title=f"{learner.scheme} on {data_name(train, protocol.train)}",
-        subtitle=f"Run by the {ENGINE_NAMES[learner.engine]} engine",
+        subtitle=f"Run by the {ENGINE_NAMES[model.engine]} engine",
         sections=_sections(protocol, filters, model, text, evaluation),
         provenance=provenance(
             options | protocol_options(protocol),
             filter(is_path, [train, test]),
-            used_weka=learner.engine == "weka",
+            used_weka=model.engine == "weka",
         ),
         results={"model": text, **evaluation.to_dict(), **facts},
     )

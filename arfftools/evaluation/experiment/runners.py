@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 10
 
 
 def run_locally(tasks: Sequence[Task], tables: Mapping[str, Table], record: Recorder) -> Iterator[None]:
-    """Yields once for each task. Threads suffice: kernels release the GIL, and each thread has its own Weka."""
+    """Yields once for each task. Threads suffice: kernels release the GIL, and each has its own Weka."""
     cancelled = threading.Event()
     try:
         yield from parallel_map(

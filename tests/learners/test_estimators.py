@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+from arfftools.learners import estimators
+from arfftools.learners.registry import learner
+from tests.evaluation.samples import sample_table
+
+TABLE = sample_table()
+NUMBERS = TABLE.to_numpy()[:, :2]
+LABELS = np.array(TABLE.class_attribute.labels)[TABLE.class_values().astype(int)]
+
+
+def frame():
+    codes = np.nan_to_num(TABLE.column("colour"), nan=-1).astype(int)
+    colours = pd.Categorical.from_codes(codes, TABLE.attributes[2].labels)
+    return pd.DataFrame({"x": NUMBERS[:, 0], "y": NUMBERS[:, 1], "colour": colours})
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        estimators.J48Classifier(),
+        estimators.NaiveBayesClassifier(),
+        estimators.IBkClassifier(),
+        estimators.ZeroRClassifier(),
+        estimators.InfoGainTreeClassifier(),
+        estimators.WekaClassifier("Logistic"),
+        estimators.WekaRegressor(),
+    ],
+    ids=lambda estimator: type(estimator).__name__,
+)
+def test_scikit_learns_own_checks_pass(estimator):
+    outcomes = check_estimator(estimator, on_skip=None)
+
+    assert sum(outcome["status"] == "passed" for outcome in outcomes) > 40
+
+
+@pytest.mark.parametrize(
+    ("estimator", "scheme"),
+    [
+        (estimators.J48Classifier(confidence=0.1, min_leaf=3, laplace=True), "J48 -C 0.1 -M 3 -A"),
+        (estimators.J48Classifier(pruned=False, confidence=0.1, binary_splits=True), "J48 -U -B"),
+        (estimators.NaiveBayesClassifier(numeric="discretize"), "NaiveBayes -D"),
+        (estimators.IBkClassifier(3, weighting="inverse"), "IBk -K 3 -I"),
+        (estimators.WekaClassifier("OneR"), "OneR"),
+    ],
+)
+def test_a_frame_with_categories_and_nan_gives_wekas_probabilities(estimator, scheme):
+    expected = learner(scheme, engine="weka").fit(TABLE).distribution(TABLE)
+
+    np.testing.assert_allclose(estimator.fit(frame(), LABELS).predict_proba(frame()), expected, atol=1e-6)
+
+
+def test_categories_are_matched_by_name_and_unseen_ones_are_missing():
+    fitted, data = estimators.NaiveBayesClassifier().fit(frame(), LABELS), frame()
+    reordered = data.assign(colour=data.colour.cat.reorder_categories(["blue", "red", "green"]))
+
+    for same in (reordered, data.assign(colour=data.colour.astype(object))):
+        np.testing.assert_array_equal(fitted.predict_proba(same), fitted.predict_proba(data))
+    unseen, missing = data.assign(colour="pink"), data.assign(colour=np.nan)
+    np.testing.assert_array_equal(fitted.predict_proba(unseen), fitted.predict_proba(missing))
+
+
+def test_a_sparse_matrix_gives_the_same_model():
+    fitted = [estimators.J48Classifier().fit(X, LABELS) for X in (NUMBERS, sparse.csc_array(NUMBERS))]
+
+    assert fitted[0].model_.describe() == fitted[1].model_.describe()
+
+
+def test_pipelines_and_grid_search_work_in_two_processes():
+    pipeline = make_pipeline(StandardScaler(), estimators.WekaClassifier(engine=None))
+    schemes = ["ZeroR", "OneR"]
+
+    search = GridSearchCV(pipeline, {"wekaclassifier__scheme": schemes}, cv=3, n_jobs=2).fit(NUMBERS, LABELS)
+
+    assert search.best_params_ == {"wekaclassifier__scheme": "OneR"}
+    assert search.best_score_ == cross_val_score(search.best_estimator_, NUMBERS, LABELS, cv=3).mean()

@@ -1,0 +1,184 @@
+"""Resuming, failing cells, names and Dask."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from arfftools.core.errors import UsageError
+from arfftools.core.progress import listening
+from arfftools.evaluation.experiment.checkpoint import DEFAULT_FOLDER
+from arfftools.formats.files import read, write
+from arfftools.studies.experiment import experiment
+from tests.evaluation.samples import sample_table
+
+SCHEMES = ["ZeroR", "NaiveBayes"]
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_killed_process_resumes_and_ends_with_the_same_results(tmp_path, cli):
+    write(sample_table(rows=300), "data.arff")
+    arguments = ["experiment", *SCHEMES, "-t", "data.arff", "--runs", "25", "--json", "-o", "folds.csv"]
+    unhurried = {**os.environ, "ARFFTOOLS_JIT": "never"}
+    with subprocess.Popen([sys.executable, "-m", "arfftools", *arguments], env=unhurried) as process:
+        while len(list(tmp_path.glob(f"{DEFAULT_FOLDER}/*.json"))) < 3 and process.poll() is None:
+            time.sleep(0.005)
+        process.kill()
+    finished = len(list(tmp_path.glob(f"{DEFAULT_FOLDER}/*.json")))
+
+    resumed = json.loads(cli(*arguments).stdout)
+    rows = (tmp_path / "folds.csv").read_bytes()
+    fresh = json.loads(cli(*arguments).stdout)
+
+    assert 3 <= resumed["resumed"] == finished < 50
+    assert fresh["resumed"] == 0
+    assert resumed["cells"] == fresh["cells"]
+    assert rows == (tmp_path / "folds.csv").read_bytes()
+
+
+def test_nothing_is_left_behind(tmp_path):
+    experiment(SCHEMES, sample_table(), runs=1)
+
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_finished_work_is_reused_only_for_the_same_data_and_options(tmp_path):
+    table = sample_table()
+    changed = table.to_numpy().copy()
+    changed[0, 0] = 99
+
+    def resumed(schemes=SCHEMES, data=table, **options):
+        return experiment(schemes, data, checkpoint="kept", **{"runs": 2, **options}).results["resumed"]
+
+    assert [resumed(), resumed(), resumed(runs=3), resumed(["ZeroR", "NaiveBayes -D"])] == [0, 4, 4, 2]
+    assert resumed(data=table.replace(values=changed)) == 0
+    assert resumed(data=table.replace(weights=2 * table.weights)) == 0
+    assert resumed(class_attribute="colour") == resumed(folds=5) == resumed(filters=["Normalize"]) == 0
+    for path in (tmp_path / "kept").iterdir():
+        path.write_text("[[1, 2")
+    assert resumed() == 0
+
+
+def test_a_failing_cell_loses_nothing_else(cli):
+    write(sample_table(), "good.arff")
+    write(sample_table(classes=0), "numeric.arff")
+    arguments = [
+        "experiment",
+        *SCHEMES,
+        "-t",
+        "numeric.arff",
+        "-t",
+        "good.arff",
+        "--runs",
+        2,
+        "-o",
+        "folds.arff",
+    ]
+
+    first, again = cli(*arguments), json.loads(cli(*arguments, "--json").stdout)
+
+    assert first.code == 1
+    assert "1 of the 4 cells failed" in first.stdout
+    assert len(read("folds.arff")) == 3 * 2 * 10
+    assert [(cell["data_set"], cell["scheme"]) for cell in again["failures"]] == [("numeric", "NaiveBayes")]
+    assert again["resumed"] == 3 * 2
+
+
+def test_twins_tie_and_a_scheme_skips_an_engine_that_lacks_it():
+    found = experiment(["NaiveBayes", "OneR"], sample_table(), runs=2, engines=["native", "weka"]).results
+
+    native, weka, one_rule = found["cells"]
+    assert [cell["engine"] for cell in found["cells"]] == ["native", "weka", "weka"]
+    assert (weka["mean"], weka["p"], one_rule["scheme"]) == (native["mean"], 1, "OneR")
+
+
+def test_a_lower_error_is_marked_lower_and_wins():
+    found = experiment(SCHEMES, sample_table(), runs=2, measure="rmse").results
+
+    assert found["cells"][1]["mark"] == "*"
+    assert found["ranking"][0] == {
+        "scheme": "NaiveBayes",
+        "engine": "native",
+        "wins": 1,
+        "ties": 0,
+        "losses": 0,
+    }
+
+
+def test_namesakes_stay_apart():
+    for seed, path in enumerate(["a/data.arff", "b/data.arff"]):
+        write(sample_table(seed), path)
+
+    found = experiment("ZeroR", ["a/data.arff", "b/data.arff", sample_table(), sample_table(1)], runs=1)
+
+    names = [cell["data_set"] for cell in found.results["cells"]]
+    assert names == ["a/data.arff", "b/data.arff", "sample (3)", "sample (4)"]
+
+
+@pytest.mark.parametrize(
+    ("schemes", "options", "words"),
+    [
+        (["ZeroR", "RandomForrest"], {}, "RandomForest"),
+        (["OneR -Z"], {}, "-Z"),
+        (SCHEMES, {"measure": "kapa"}, "kappa"),
+        (SCHEMES, {"significance": 5}, "between 0 and 1"),
+        (SCHEMES, {"output": "folds.docx"}, "docx"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_work(schemes, options, words, tmp_path):
+    with pytest.raises(UsageError, match=words):
+        experiment(schemes, sample_table(), **options)
+
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_dask_gives_identical_results_though_the_worker_with_the_data_is_killed(tmp_path):
+    from distributed import Client, LocalCluster
+
+    write(sample_table(), "data.arff")
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    local = experiment(SCHEMES, "data.arff", output="local.csv")
+    workers, done = [], []
+
+    def start_worker():
+        words = ["worker", cluster.scheduler_address, "--host", "127.0.0.1", "--nthreads", "1"]
+        words += ["--no-nanny", "--no-dashboard", "--local-directory", str(elsewhere)]
+        workers.append(subprocess.Popen([sys.executable, "-m", "dask", *words], cwd=elsewhere))
+
+    def advance(amount):
+        done.append(amount)
+        if len(done) == 2:
+            workers[0].kill()
+            start_worker()
+
+    @contextmanager
+    def listener(description, total):
+        yield advance if description == "Cross-validating" else lambda amount: None
+
+    with LocalCluster(
+        n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address="127.0.0.1:0"
+    ) as cluster:
+        try:
+            start_worker()
+            with listening(listener):
+                remote = experiment(
+                    SCHEMES, "data.arff", output="dask.csv", scheduler=cluster.scheduler_address
+                )
+            with Client(cluster) as client:
+                counts = client.run(lambda dask_worker: dask_worker.state.executed_count)
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+    assert max(counts.values()) > 1  # The second worker was sent the data again, and did its share.
+    assert remote.results == local.results
+    assert (tmp_path / "dask.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
