@@ -76,6 +76,11 @@ def read_utf8(path: PathLike, *, encoding: str | None = None) -> bytes:
     return b"".join(utf8_blocks(path, encoding=encoding))
 
 
+def read_text(path: PathLike, *, encoding: str | None = None) -> str:
+    """A whole text input, with its line ends as they are."""
+    return read_utf8(path, encoding=encoding).decode()
+
+
 @contextmanager
 def open_output(path: PathLike) -> Iterator[BinaryIO]:
     """Standard output for "-", or else a file that appears whole or not at all, gzipped if named *.gz."""

@@ -1,0 +1,90 @@
+"""Reading ARFF files, whole or in batches."""
+
+import itertools
+from collections.abc import Iterator
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.progress import job
+from arfftools.core.table import Table
+from arfftools.formats.arff.blocks import line_blocks
+from arfftools.formats.arff.findings import Findings
+from arfftools.formats.arff.header import read_header
+from arfftools.formats.arff.rows import RowReader
+from arfftools.formats.arff.values import DateOptions
+from arfftools.formats.date_pattern import DEFAULT_CENTURY
+from arfftools.formats.text import input_name, plain_size, utf8_blocks
+from arfftools_native.threads import thread_count
+
+_BYTES_PER_THREAD = 1 << 21
+_LARGEST_BLOCK = 1 << 23
+
+
+def read_arff(
+    path: PathLike,
+    *,
+    encoding: str | None = None,
+    repair: bool = False,
+    century: int = DEFAULT_CENTURY,
+    zone: str = "UTC",
+) -> Table:
+    """Read an ARFF file, which may be gzipped, or standard input for "-".
+
+    `repair` makes a stated choice wherever the file has no one meaning, and lists each in a note. Two-digit
+    years fall in the hundred years from `century`, and times that name no zone are in `zone`.
+    """
+    findings = Findings(input_name(path), repair=repair)
+    (table,) = read_tables(path, findings, DateOptions(century, zone), encoding=encoding, whole=True)
+    findings.announce()
+    return table
+
+
+def read_arff_batches(
+    path: PathLike,
+    *,
+    encoding: str | None = None,
+    repair: bool = False,
+    century: int = DEFAULT_CENTURY,
+    zone: str = "UTC",
+    batch_bytes: int | None = None,
+) -> Iterator[Table]:
+    """Like `read_arff`, as one or more tables of about `batch_bytes` of text each (a few megabytes).
+
+    They share a header, but each has its own strings and bags. Repair can add labels up to the last row, so
+    with `repair` there is only one batch.
+    """
+    findings = Findings(input_name(path), repair=repair)
+    dates = DateOptions(century, zone)
+    yield from read_tables(path, findings, dates, encoding=encoding, whole=repair, block_bytes=batch_bytes)
+    findings.announce()
+
+
+def read_tables(
+    path: PathLike,
+    findings: Findings,
+    dates: DateOptions,
+    *,
+    encoding: str | None,
+    whole: bool,
+    block_bytes: int | None = None,
+) -> Iterator[Table]:
+    """The file as one table, or as a table for each block, with its problems going to `findings`."""
+    size = block_bytes or min(_BYTES_PER_THREAD * thread_count(), _LARGEST_BLOCK)
+    total = plain_size(path)
+    blocks = line_blocks(utf8_blocks(path, encoding=encoding, size=size), findings)
+    opening = read_header(blocks, findings)
+    reader = RowReader(opening.header, dates, findings)
+    line, start, done, given = opening.first_line, opening.start, 0, False
+    with job("Reading", total) as advance:
+        for block in itertools.chain([opening.block], blocks):
+            block.first_line = opening.block.first_line if start else line
+            # A little over what the file's size suggests, so that the arrays seldom have to move again.
+            growth = 1.1 * total / done if total and done > size / 2 and whole else 2.0
+            line += reader.feed(block, start, growth)
+            done, start = done + block.stop - start, 0
+            advance(block.stop)
+            if not whole and reader.row_count:
+                given = True
+                yield reader.take()
+    reader.finish()
+    if not given:
+        yield reader.take()

@@ -1,0 +1,159 @@
+"""Reading rows, block by block, into a table."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Table
+from arfftools.formats.arff.blocks import Block
+from arfftools.formats.arff.findings import Findings, Place
+from arfftools.formats.arff.mend import Mender
+from arfftools.formats.arff.scan import layout_of, scan
+from arfftools.formats.arff.store import CellStore, TextStore
+from arfftools.formats.arff.values import DateOptions, GrowingLabels, PlaceOf, dates_from, numbers_from
+from arfftools_native.arrays import Floats, Indices
+from arfftools_native.text.pool import pool_of_tokens, texts_of
+
+# Cells left as text are handled a group at a time. These span columns; any other group is one column.
+_NUMBERS, _STRINGS = -1, -2
+
+
+class RowReader:
+    """Takes blocks of rows with `feed`, and gives up all that it has as a table with `take`.
+
+    Until then a string or relational cell holds its text's or bag's number plus 1, which sparse rows keep.
+    """
+
+    def __init__(self, header: Table, dates: DateOptions, findings: Findings) -> None:
+        self._header, self._dates, self._findings = header, dates, findings
+        attributes = header.attributes
+        self._layout = layout_of(attributes)
+        self._mender = Mender(attributes, findings)
+        shared = {"numeric": _NUMBERS, "string": _STRINGS}
+        self._groups = np.array([shared.get(column.type, index) for index, column in enumerate(attributes)])
+        self._labels: dict[int, GrowingLabels] = {}
+        self._bags = {
+            index: _BagReader(column.inner, dates, findings)
+            for index, column in enumerate(attributes)
+            if column.inner
+        }
+        self._cells, self._strings = CellStore(len(attributes)), TextStore()
+
+    @property
+    def row_count(self) -> int:
+        return self._cells.weights.size
+
+    def feed(self, block: Block, start: int = 0, growth: float = 2.0) -> int:
+        """Read the block from `start` on, and return the number of line ends there.
+
+        `growth` is how many times the rows so far are expected in the end.
+        """
+        found = scan(block, start, self._layout, self._cells, growth)
+        line_count = found.line_count
+        if len(found.odd_lines):
+            block = self._mender.mended(block, found.odd_lines)
+            found = scan(block, start, self._layout, self._cells, growth)
+            assert not len(found.odd_lines), "a mended row is plain"
+        if len(found.texts):
+            self._resolve(block, found.texts, growth)
+        return line_count
+
+    def finish(self) -> None:
+        """Report anything that the end of the file leaves open."""
+        self._mender.finish()
+
+    def take(self) -> Table:
+        attributes = list(self._header.attributes)
+        values, weights = self._cells.rows(), self._cells.weights.filled
+        for index, labels in self._labels.items():
+            attributes[index] = labels.attribute
+        if len(columns := np.flatnonzero(self._groups == _STRINGS)):
+            texts, positions = self._strings.distinct(len(attributes))
+            omitted = self._renumber(values, columns, positions)
+            for index in columns.tolist():
+                attributes[index] = replace(attributes[index], labels=("",) * omitted[index] + texts[index])
+        for index, reader in self._bags.items():
+            omits = self._renumber(values, np.array([index]), np.arange(reader.count, dtype=np.float64))[
+                index
+            ]
+            attributes[index] = reader.take(attributes[index], empty_first=omits)
+        self._cells, self._strings = CellStore(len(attributes)), TextStore()
+        return self._header.replace(attributes=attributes, values=values, weights=weights)
+
+    def _resolve(self, block: Block, texts: Indices, growth: float) -> None:
+        groups, values = self._groups[texts[:, 4]], self._cells.values.filled
+        if groups.min() == groups.max():
+            parts = [texts]
+        else:
+            order = np.argsort(groups, kind="stable")
+            parts = np.split(texts[order], np.flatnonzero(np.diff(groups[order])) + 1)
+        for tokens in parts:
+            if self._groups[tokens[0, 4]] == _STRINGS:
+                values[tokens[:, 3]] = self._strings.add(block.array, tokens, growth) + 1
+            else:
+                values[tokens[:, 3]] = self._values_of(block, tokens)
+
+    def _values_of(self, block: Block, tokens: Indices) -> Floats:
+        def place_of(cell: int) -> Place:
+            return block.place(int(tokens[cell, 1]), self._header.attributes[tokens[cell, 4]].name)
+
+        texts, index = texts_of(pool_of_tokens(block.array, tokens)), int(tokens[0, 4])
+        attribute = self._header.attributes[index]
+        if attribute.type == "numeric":
+            return numbers_from(texts, place_of, self._findings)
+        if attribute.type == "date":
+            return dates_from(texts, attribute, self._dates, place_of, self._findings)
+        if attribute.type == "relational":
+            return self._bags[index].add(texts, place_of) + 1
+        if index not in self._labels:
+            self._labels[index] = GrowingLabels(attribute)
+        return self._labels[index].codes_from(texts, place_of, self._findings)
+
+    def _renumber(self, values: Floats | SparseRows, columns: Indices, positions: Floats) -> list[bool]:
+        """Give these columns their final values. Where sparse rows omit cells, 0 is left for "empty"."""
+        lookup = np.append(np.nan, positions)
+        if not isinstance(values, SparseRows):
+            for index in columns.tolist():
+                values[:, index] = lookup[np.fmax(values[:, index], 0).astype(np.intp)]
+            return [False] * values.shape[1]
+        chosen = np.isin(np.arange(values.width), columns)
+        cells = np.flatnonzero(chosen[values.indices])
+        omitted = chosen & (np.bincount(values.indices[cells], minlength=values.width) < values.shape[0])
+        values.data[cells] = (
+            lookup[np.fmax(values.data[cells], 0).astype(np.intp)] + omitted[values.indices[cells]]
+        )
+        for index in np.flatnonzero(omitted).tolist():
+            name = self._header.attributes[index].name
+            message = f"sparse rows omit {name!r}, which is read there as empty"
+            self._findings.remark("omitted text", Place(attribute=name), message, "misreads")
+        flags: list[bool] = omitted.tolist()
+        return flags
+
+
+class _BagReader:
+    """The bags of one relational attribute. Their rows are read as one table, and parted at the end."""
+
+    def __init__(self, inner: tuple[Attribute, ...], dates: DateOptions, findings: Findings) -> None:
+        self._rows = RowReader(Table(inner, np.empty((0, len(inner))), class_index=None), dates, findings)
+        self._edges = [0]
+
+    @property
+    def count(self) -> int:
+        return len(self._edges) - 1
+
+    def add(self, texts: list[str], place_of: PlaceOf) -> Floats:
+        for index, text in enumerate(texts):
+            self._rows.feed(Block(text.encode(), origin=place_of(index)))
+            self._edges.append(self._rows.row_count)
+        self._rows.finish()
+        return np.arange(self.count - len(texts), self.count, dtype=np.float64)
+
+    def take(self, attribute: Attribute, *, empty_first: bool) -> Attribute:
+        rows = self._rows.take().replace(relation=attribute.name)
+        edges, self._edges = [0] * empty_first + self._edges, [0]
+        bags = tuple(rows.take(np.arange(start, stop)) for start, stop in itertools.pairwise(edges))
+        inner = tuple(replace(a, labels=a.labels if a.is_nominal else (), bags=()) for a in rows.attributes)
+        return replace(attribute, inner=inner, bags=bags)

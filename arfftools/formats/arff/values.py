@@ -1,0 +1,120 @@
+"""Cells given as text, turned into values: rare spellings of numbers, undeclared labels, and dates."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import suggestion
+from arfftools.formats.arff.findings import Findings, Place, WekaOutcome, shown
+from arfftools.formats.arff.numbers import java_number, meant_number
+from arfftools.formats.date_pattern import DEFAULT_CENTURY
+from arfftools_native.arrays import Floats
+
+PlaceOf = Callable[[int], Place]
+
+_MOST_LABELS_TO_SEARCH = 200
+
+
+@dataclass(frozen=True)
+class DateOptions:
+    """The first of the hundred years that two-digit years fall in, and the zone of times that name none."""
+
+    century: int = DEFAULT_CENTURY
+    zone: str = "UTC"
+
+
+def numbers_from(texts: Sequence[str], place_of: PlaceOf, findings: Findings) -> Floats:
+    meanings = {text: java_number(text) for text in set(texts)}
+    foreign = {text: meant_number(text) for text, value in meanings.items() if value is None}
+    meanings.update(foreign)
+    strays = [index for index, text in enumerate(texts) if text in foreign] if foreign else []
+    understood = [index for index in strays if foreign[texts[index]] is not None]
+    if understood:
+        text, place = texts[understood[0]], place_of(understood[0])
+        meaning = "missing" if math.isnan(foreign[text] or 0) else "infinite"
+        message = f"{shown(text)} in numeric attribute {place.attribute!r} is read as {meaning}"
+        findings.remark("number", place, message, "refuses", count=len(understood))
+    for index in strays:
+        if foreign[texts[index]] is None:
+            place = place_of(index)
+            message = f"{shown(texts[index])} is not a number, but attribute {place.attribute!r} is numeric"
+            hint = "write numbers like -1.5 or 2e6, and ? for a missing value"
+            findings.fault("number", place, message, hint=hint, repair="make it missing")
+    return np.array([meanings[text] for text in texts], dtype=np.float64)
+
+
+def dates_from(
+    texts: Sequence[str], attribute: Attribute, options: DateOptions, place_of: PlaceOf, findings: Findings
+) -> Floats:
+    from arfftools.formats.dates import examine_dates, format_dates
+
+    pattern, first, last = attribute.date_format, options.century, options.century + 99
+    parsed = examine_dates(texts, pattern, century=options.century, zone=options.zone)
+    liberties: list[tuple[str, np.ndarray, str, WekaOutcome]] = [
+        (
+            "two-digit year",
+            parsed.short_years,
+            f"has a two-digit year, read as one of {first} to {last}",
+            "misreads",
+        ),
+        ("day without time", parsed.days_only, "has no time, and is read as midnight", "refuses"),
+        ("fraction", parsed.fractions & ~parsed.rounded, "is read with a fraction of a second", "misreads"),
+        (
+            "after the date",
+            parsed.extras,
+            "is read with the zone or fraction that its pattern lacks",
+            "misreads",
+        ),
+        ("microseconds", parsed.rounded & ~parsed.extras, "is rounded to milliseconds", "refuses"),
+    ]
+    for kind, flags, liberty, weka in liberties:
+        if count := int(flags.sum()):
+            index = int(flags.argmax())
+            hint = (
+                "--century YEAR sets the first year; Weka's moves with the day of reading"
+                if flags is parsed.short_years
+                else None
+            )
+            message = f"the date {shown(texts[index])} of {attribute.name!r} {liberty}"
+            findings.remark(kind, place_of(index), message, weka, hint=hint, count=count)
+    if len(unfit := np.flatnonzero(np.isnan(parsed.values))):
+        hint = f"a date in this pattern looks like {format_dates([1_608_910_200_000], pattern)[0]}"
+        for index in unfit.tolist():
+            message = (
+                f"{shown(texts[index])} is not a date in the pattern {shown(pattern)} of {attribute.name!r}"
+            )
+            findings.fault("date", place_of(index), message, hint=hint, repair="make it missing")
+    return parsed.values
+
+
+class GrowingLabels:
+    """A nominal attribute's labels, with those that repair adds."""
+
+    def __init__(self, attribute: Attribute) -> None:
+        self._attribute = attribute
+        self._codes = dict(attribute.label_index)
+        self._hints: dict[str, str] = {}
+
+    @property
+    def attribute(self) -> Attribute:
+        return replace(self._attribute, labels=tuple(self._codes))
+
+    def codes_from(self, texts: Sequence[str], place_of: PlaceOf, findings: Findings) -> Floats:
+        for index, text in enumerate(texts):
+            if text not in self._codes:
+                message = f"{shown(text)} is not a declared label of attribute {self._attribute.name!r}"
+                findings.fault("label", place_of(index), message, hint=self._hint(text), repair="declare it")
+                if findings.repair:
+                    self._codes[text] = len(self._codes)
+        return np.array([self._codes.get(text, math.nan) for text in texts], dtype=np.float64)
+
+    def _hint(self, text: str) -> str:
+        labels = self._attribute.labels
+        if text not in self._hints and len(self._hints) < _MOST_LABELS_TO_SEARCH:
+            similar = suggestion(text, labels) if len(labels) <= _MOST_LABELS_TO_SEARCH else None
+            declared = f"add it to {shown('{' + ','.join(labels[:30]) + '}')[1:-1]}"
+            self._hints[text] = f"labels must match exactly; {similar}" if similar else declared
+        return self._hints.get(text, "add it to the attribute's labels")

@@ -1,0 +1,194 @@
+"""Writing ARFF that Weka reads back with identical values."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import DataError, note
+from arfftools.core.progress import job
+from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Table
+from arfftools.formats.arff.declare import declarations, writable_attributes
+from arfftools.formats.text import open_output
+from arfftools_native.arrays import Bytes, Floats
+from arfftools_native.text.format_number import LONGEST_NUMBER, NUMBER_REACH
+from arfftools_native.text.format_rows import QUOTING_GROWTH, Cells, Spelling, format_rows, quoted
+from arfftools_native.text.pool import pool_of
+from arfftools_native.threads import parallel_map
+
+_CHUNK_BYTES = 1 << 22
+_LONGEST_INDEX = 11
+_TEXT_TYPES = ("string", "date", "relational")
+
+
+def write_arff(table: Table, path: PathLike, *, sparse: bool | None = None) -> None:
+    """Write a table, gzipped if `path` ends in .gz, or to standard output for "-".
+
+    Rows are sparse if the table is, unless `sparse` says otherwise.
+    """
+    _write([table], path, sparse, len(table))
+
+
+def write_arff_batches(batches: Iterable[Table], path: PathLike, *, sparse: bool | None = None) -> None:
+    """Write tables that share a header as one file, holding one at a time. Their strings and bags may differ."""
+    _write(batches, path, sparse, None)
+
+
+def _write(batches: Iterable[Table], path: PathLike, sparse: bool | None, rows: int | None) -> None:
+    writer = None
+    try:
+        with open_output(path) as stream, job("Writing", rows) as advance:
+            for table in batches:
+                if writer is None:
+                    writer = _RowWriter(writable_attributes(table.attributes, [table]))
+                    stream.write(declarations(table.relation, table.comments, writer.attributes).encode())
+                else:
+                    _check_same_header(writer.attributes, table)
+                for count, text in writer.chunks(table, table.is_sparse if sparse is None else sparse):
+                    stream.write(text.data)
+                    advance(count)
+            if writer is None:
+                raise DataError("there are no batches to write", hint="pass at least a table without rows")
+    except UnicodeEncodeError as error:
+        found = error.object[error.start : error.end]
+        raise DataError(f"the data holds {found!r}, which is not valid Unicode", where=path) from error
+
+
+def _check_same_header(attributes: Sequence[Attribute], table: Table) -> None:
+    if len(attributes) != len(table.attributes):
+        raise DataError(
+            f"a batch has {len(table.attributes)} attributes, but the first had {len(attributes)}"
+        )
+    for index, (first, later) in enumerate(zip(attributes, table.attributes, strict=True)):
+        if first is later:
+            continue
+        if (first.name, first.type) != (later.name, later.type) or (
+            first.is_nominal and first.labels != later.labels
+        ):
+            raise DataError(f"attribute {first.name!r} is not declared alike in all batches")
+        if first.type == "relational":
+            for bag in later.bags:
+                _check_same_header(first.inner, bag)
+        elif first.type == "date":
+            from arfftools.formats.dates import lossless_pattern
+
+            if (needed := lossless_pattern(first.date_format, table.column(index))) != first.date_format:
+                raise DataError(
+                    f"later values of {first.name!r} do not fit its date pattern {first.date_format!r}",
+                    hint=f"declare it with the pattern {needed}",
+                )
+
+
+class _RowWriter:
+    """Formats the rows of any table with these attributes."""
+
+    def __init__(self, attributes: Sequence[Attribute]) -> None:
+        self.attributes = attributes
+        self._text_columns = [index for index, column in enumerate(attributes) if column.type in _TEXT_TYPES]
+        self._inner = {i: _RowWriter(attributes[i].inner) for i in self._text_columns if attributes[i].inner}
+        nominal = [column.labels if column.type == "nominal" else None for column in attributes]
+        distinct = [labels for labels in dict.fromkeys(nominal) if labels is not None]
+        firsts = dict(zip([None, *distinct], [-1, *itertools.accumulate(map(len, distinct), initial=0)]))
+        self._labels = quoted(pool_of([label for labels in distinct for label in labels]))
+        self._first_labels = np.array([firsts[labels] for labels in nominal], dtype=np.intp)
+        self._label_counts = np.array([len(labels or ()) for labels in nominal], dtype=np.intp)
+        self._cell_bytes = int(np.diff(self._labels.starts).max(initial=LONGEST_NUMBER + 1))
+
+    def chunks(self, table: Table, sparse: bool) -> Iterator[tuple[int, Bytes]]:
+        """Counts of rows and their text, in order, formatted on all cores."""
+        cells = np.arange(len(table) + 1) * (len(self.attributes) + 1)
+        if isinstance(table.values, SparseRows) and sparse:
+            cells = table.values.indptr + np.arange(len(table) + 1)
+        sizes = cells * self._cell_bytes + np.arange(len(table) + 1) * self._typical_text_bytes(table)
+        cuts = {*np.searchsorted(sizes, np.arange(0, sizes[-1], _CHUNK_BYTES)).tolist(), len(table)}
+        steps = 12.0 * cells[-1]
+        return parallel_map(
+            lambda span: (span[1] - span[0], self._format(table, *span, sparse, steps)),
+            itertools.pairwise(sorted(cuts)),
+        )
+
+    def _typical_text_bytes(self, table: Table) -> int:
+        columns = (table.attributes[index].labels for index in self._text_columns)
+        samples = (labels[:: len(labels) // 64 + 1] for labels in columns)
+        return sum(sum(map(len, sample)) // (len(sample) or 1) for sample in samples)
+
+    def _format(self, table: Table, start: int, stop: int, sparse: bool, steps: float) -> Bytes:
+        values = _slice(table.values, start, stop, sparse)
+        weights = np.array(table.weights[start:stop])
+        if np.isnan(weights).any():
+            raise DataError("a row's weight is NaN, which ARFF cannot hold")
+        if isinstance(values, SparseRows):
+            cells = Cells(values.data, values.indices, values.indptr, weights)
+        else:
+            cells = Cells(values.ravel(), np.empty(0, np.int32), np.empty(0, np.intp), weights)
+        spelling = self._spelling(table, values)
+        count = len(cells.values) + len(weights) * (len(self._text_columns) + 2)
+        size = count * (self._cell_bytes + sparse * _LONGEST_INDEX) + QUOTING_GROWTH * len(
+            spelling.texts.data
+        )
+        out = np.empty(size + NUMBER_REACH, dtype=np.uint8)
+        written = format_rows.sized(steps + len(spelling.texts.data))(cells, spelling, out)
+        if written < 0:
+            raise _stray_code(self.attributes[-1 - written])
+        return out[:written]
+
+    def _spelling(self, table: Table, values: Floats | SparseRows) -> Spelling:
+        texts: list[str] = []
+        next_texts = np.full(len(self.attributes), -1, dtype=np.intp)
+        for index in self._text_columns:
+            column = values.column(index) if isinstance(values, SparseRows) else values[:, index]
+            next_texts[index] = len(texts)
+            texts += self._texts(index, table.attributes[index], column[~np.isnan(column)])
+        text_columns = np.array([*self._text_columns, len(self.attributes)], dtype=np.intp)
+        return Spelling(
+            self._labels, self._first_labels, self._label_counts, pool_of(texts), text_columns, next_texts
+        )
+
+    def _texts(self, index: int, attribute: Attribute, known: Floats) -> Iterable[str]:
+        if attribute.type == "date":
+            from arfftools.formats.dates import format_dates
+
+            if (known != np.rint(known)).any():
+                note(f"dates of {attribute.name!r} are rounded to milliseconds, which is all that ARFF holds")
+            return format_dates(known, self.attributes[index].date_format)
+        count = len(attribute.labels if attribute.type == "string" else attribute.bags)
+        if not ((known >= 0) & (known < count) & (known == np.floor(known))).all():
+            raise _stray_code(attribute)
+        codes = known.astype(np.intp).tolist()
+        if attribute.type == "string":
+            labels = attribute.labels
+            return [labels[code] for code in codes]
+        return [self._inner[index]._bag_text(attribute.bags[code]) for code in codes]
+
+    def _bag_text(self, bag: Table) -> str:
+        text = self._format(bag, 0, len(bag), bag.is_sparse, 12.0 * len(bag) * len(self.attributes))
+        return str(text.data[:-1], "utf-8")
+
+
+def _slice(values: Floats | SparseRows, start: int, stop: int, sparse: bool) -> Floats | SparseRows:
+    """Some rows, in the form and the array types that the kernel takes."""
+    if not isinstance(values, SparseRows):
+        rows = np.require(values[start:stop], requirements="CW")
+        return SparseRows.from_dense(rows) if sparse else rows
+    first, last = values.indptr[start], values.indptr[stop]
+    part = replace(
+        values,
+        data=np.require(values.data[first:last], np.float64, "CW"),
+        indices=np.require(values.indices[first:last], np.int32, "CW"),
+        indptr=(values.indptr[start : stop + 1] - first).astype(np.intp),
+    )
+    in_range = part.indices.min(initial=0) >= 0 and part.indices.max(initial=0) < part.width
+    if not in_range or (np.diff(part.indptr) < 0).any() or len(part.indices) != part.indptr[-1]:
+        raise DataError("the table's sparse rows point outside it")
+    return part if sparse else part.to_dense()
+
+
+def _stray_code(attribute: Attribute) -> DataError:
+    return DataError(
+        f"{attribute.type} attribute {attribute.name!r} holds a number that stands for none of its values",
+        hint="such cells are positions counted from 0, or NaN when missing",
+    )

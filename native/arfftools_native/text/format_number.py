@@ -1,0 +1,132 @@
+"""A double as the shortest decimal text that reads back to it, by Giulietti's Schubfach method (2020)."""
+
+from arfftools_native.arrays import Bytes
+from arfftools_native.text.parse_number import LETTER_E, MINUS, POINT, ZERO
+from arfftools_native.text.powers import LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
+from arfftools_native.text.words import (
+    EACH_BYTE,
+    bits_of_float,
+    inlined,
+    int_at,
+    leading_zeros,
+    load_word,
+    multiply_wide,
+    shift_down,
+    store_word,
+    text_subkernel,
+)
+
+LONGEST_NUMBER = 25
+# Numbers are built with whole words, which reach this far past the position where they start.
+NUMBER_REACH = 64
+
+_INFINITY = int.from_bytes(b"Infinity", "little")
+_SMALL_PREFIX = int.from_bytes(b"0.000000", "little")
+_HIDDEN_BIT = 1 << 52
+
+
+@inlined
+def format_number(value: float, out: Bytes, at: int) -> int:
+    """Write any value but NaN, and return the position after it."""
+    bits = bits_of_float(value)
+    out[at] = MINUS
+    at += shift_down(bits, 63)
+    size = abs(value)
+    if size < 1e15 and size == int(size):
+        return format_integer(int(size), out, at)
+    if size > 1.7976931348623157e308:
+        store_word(out, at, _INFINITY)
+        return at + 8
+    digits, power = _shortest(shift_down(bits, 52) & 0x7FF, bits & (_HIDDEN_BIT - 1))
+    return _format_decimal(digits, power, out, at)
+
+
+@text_subkernel
+def format_integer(number: int, out: Bytes, at: int) -> int:
+    """Write a number from 0 to 10 ** 18, and return the position after it."""
+    count = _digit_count(number)
+    if count <= 8:
+        store_word(out, at, shift_down(_eight_digits(number), 64 - 8 * count))
+        return at + count
+    upper, lead = number // 100_000_000, count - 8
+    if lead > 8:
+        store_word(out, at, shift_down(_eight_digits(upper // 100_000_000), 128 - 8 * lead))
+        store_word(out, at + lead - 8, _eight_digits(upper % 100_000_000))
+    else:
+        store_word(out, at, shift_down(_eight_digits(upper), 64 - 8 * lead))
+    store_word(out, at + lead, _eight_digits(number - upper * 100_000_000))
+    return at + count
+
+
+@inlined
+def _digit_count(number: int) -> int:
+    estimate = (64 - leading_zeros(number | 1)) * 1233 >> 12
+    return estimate + (number | 1 >= int_at(TENS, estimate))
+
+
+@inlined
+def _eight_digits(number: int) -> int:
+    """The text of a number under 10 ** 8. Each step halves every group of digits within the word."""
+    upper = number * 109951163 >> 40
+    fours = upper | (number - upper * 10000) << 32
+    upper = (fours * 10486 >> 20) & 0x0000007F0000007F
+    twos = upper | (fours - upper * 100) << 16
+    upper = (twos * 103 >> 10) & 0x000F000F000F000F
+    return (upper | (twos - upper * 10) << 8) + EACH_BYTE * ZERO
+
+
+@inlined
+def _format_decimal(digits: int, power: int, out: Bytes, at: int) -> int:
+    if digits % 10 == 0:
+        for zeros, unit in ((8, 100_000_000), (4, 10_000), (2, 100), (1, 10), (1, 10)):
+            if digits % unit == 0:
+                digits, power = digits // unit, power + zeros
+    whole = _digit_count(digits) + power
+    if -6 < whole <= 0:
+        store_word(out, at, _SMALL_PREFIX)
+        return format_integer(digits, out, at + 2 - whole)
+    scientific = whole < 0 or power > 0
+    point = at + (1 if scientific else whole)
+    stop = format_integer(digits, out, at)
+    if point < stop:
+        first, second = load_word(out, point), load_word(out, point + 8)
+        out[point] = POINT
+        store_word(out, point + 1, first)
+        store_word(out, point + 9, second)
+        stop += 1
+    if not scientific:
+        return stop
+    out[stop], out[stop + 1] = LETTER_E, MINUS
+    return format_integer(abs(whole - 1), out, stop + 1 + (whole < 0))
+
+
+@inlined
+def _scaled(quarters: int, high: int, low: int) -> int:
+    """The whole part of a product, made odd if a fraction was cut off."""
+    whole, fraction = multiply_wide(quarters, high, low)
+    return whole | (shift_down(fraction, 1) != 0)
+
+
+@inlined
+def _shortest(biased_exponent: int, fraction: int) -> tuple[int, int]:
+    """The fewest digits, and their power of ten, that lie nearer to this double than to its neighbours."""
+    significand = fraction | _HIDDEN_BIT if biased_exponent else fraction
+    exponent = (biased_exponent if biased_exponent else 1) - 1075
+    narrow_below = fraction == 0 and biased_exponent > 1
+    power = (exponent * 1262611 - (524031 if narrow_below else 0)) >> 22
+    shift = exponent + binary_exponent(-power) + 1
+    entry = 2 * (-power - LOWEST_POWER)
+    high, low = int_at(WIDE_TENS, entry + 1), int_at(WIDE_TENS, entry) + 1
+    odd = significand & 1
+    lower = _scaled((4 * significand - 2 + narrow_below) << shift, high, low) + odd
+    middle = _scaled(4 * significand << shift, high, low)
+    upper = _scaled((4 * significand + 2) << shift, high, low) - odd
+    digits = middle >> 2
+    tens = digits // 10
+    down_fits, up_fits = lower <= 40 * tens, 40 * tens + 40 <= upper
+    if digits >= 10 and down_fits != up_fits:
+        return tens + up_fits, power + 1
+    down_fits, up_fits = lower <= 4 * digits, 4 * digits + 4 <= upper
+    if down_fits != up_fits:
+        return digits + up_fits, power
+    return digits + (middle + (digits & 1) > 4 * digits + 2), power

@@ -1,0 +1,129 @@
+"""Decimal text to the nearest double.
+
+Short numbers take one exact multiplication or division (Clinger, 1990). Others are multiplied by a 128-bit
+power of ten (Eisel and Lemire, 2021), and the very few that this cannot settle are left to the caller.
+"""
+
+import math
+
+from arfftools_native.arrays import Bytes
+from arfftools_native.text.powers import EXACT_TENS, LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
+from arfftools_native.text.words import (
+    EACH_BYTE,
+    HIGH_BITS,
+    byte_at,
+    float_from_bits,
+    inlined,
+    int_at,
+    leading_zeros,
+    load_word,
+    multiply_wide,
+    shift_down,
+    text_subkernel,
+    trailing_zeros,
+)
+
+PLUS, MINUS, POINT, ZERO, LETTER_E = b"+-.0e"
+
+_WORD_DIGITS = 19
+_LOWER_CASE = 0x20
+_EXACT_POWERS = 27  # 5 ** 27 fits in one word, so products with these powers lose nothing.
+
+
+@inlined
+def parse_number(text: Bytes, start: int) -> tuple[float, int]:
+    """The number at `start` and the position after it. The value is NaN if there is none, or it is unsettled."""
+    sign = byte_at(text, start)
+    first = start + ((sign == MINUS) | (sign == PLUS))
+    digits, at = append_digits(text, first, 0)
+    count, power = at - first, 0
+    if byte_at(text, at) == POINT:
+        digits, stop = append_digits(text, at + 1, digits)
+        power = at + 1 - stop
+        count, at = count - power, stop
+    if count == 0:
+        return math.nan, start
+    digits_stop = at
+    if byte_at(text, at) | _LOWER_CASE == LETTER_E:
+        exponent, at = _exponent(text, at)
+        power += exponent
+    if count <= 15 and -22 <= power <= 0:
+        value = digits / EXACT_TENS[-power]
+    elif count <= _WORD_DIGITS:
+        value = _nearest_double(digits, power)
+    else:
+        value = _nearest_to_long(text, first, digits_stop, power)
+    return (-value if sign == MINUS else value), at
+
+
+@inlined
+def append_digits(text: Bytes, at: int, digits: int) -> tuple[int, int]:
+    """Read a run of digits eight at a time, which spares a mispredicted branch at the end of each."""
+    while True:
+        word = load_word(text, at) ^ (EACH_BYTE * ZERO)
+        count = trailing_zeros(((word + EACH_BYTE * (128 - 10)) | word) & HIGH_BITS) >> 3
+        if count == 0:
+            return digits, at
+        word <<= 64 - 8 * count
+        word = shift_down(word * (10 << 8 | 1), 8) & 0x00FF00FF00FF00FF
+        word = shift_down(word * (100 << 16 | 1), 16) & 0x0000FFFF0000FFFF
+        digits = digits * int_at(TENS, count) + shift_down(word * (10000 << 32 | 1), 32)
+        at += count
+        if count < 8:
+            return digits, at
+
+
+@inlined
+def _exponent(text: Bytes, letter: int) -> tuple[int, int]:
+    sign = byte_at(text, letter + 1)
+    first = at = letter + 1 + ((sign == MINUS) | (sign == PLUS))
+    exponent = 0
+    while 0 <= byte_at(text, at) - ZERO <= 9:
+        if exponent < 1 << 40:
+            exponent = exponent * 10 + byte_at(text, at) - ZERO
+        at += 1
+    return (-exponent if sign == MINUS else exponent), (at if at > first else letter)
+
+
+@text_subkernel
+def _nearest_to_long(text: Bytes, at: int, stop: int, power: int) -> float:
+    """Digits that overflow a word are cut short. The answer stands if rounding them up would not change it."""
+    digits = count = inexact = 0
+    while at < stop:
+        digit = byte_at(text, at) - ZERO
+        at += 1
+        if digit < 0 or (digit == 0 and count == 0):
+            continue
+        if count < _WORD_DIGITS:
+            digits, count = digits * 10 + digit, count + 1
+        else:
+            power, inexact = power + 1, inexact | (digit > 0)
+    value = _nearest_double(digits, power)
+    return value if value == _nearest_double(digits + inexact, power) else math.nan
+
+
+@inlined
+def _nearest_double(digits: int, power: int) -> float:
+    if digits == 0 or power < LOWEST_POWER:
+        return 0.0
+    if power > 308:
+        return math.inf
+    zeros = leading_zeros(digits)
+    entry = 2 * (power - LOWEST_POWER)
+    high, low = multiply_wide(digits << zeros, int_at(WIDE_TENS, entry + 1), int_at(WIDE_TENS, entry))
+    top_bit = shift_down(high, 63)
+    exponent = binary_exponent(power) + 1085 + top_bit - zeros
+    spare = 9 + top_bit  # Bits of `high` below the 53 that are kept and the one that rounds them.
+    if exponent < 0:
+        spare, exponent = spare - exponent, 0
+        if spare > 63:
+            return 0.0
+    kept, rest = shift_down(high, spare), high & ((1 << spare) - 1)
+    if 0 <= power <= _EXACT_POWERS:
+        if rest == 0 and low == 0 and kept & 3 == 1:
+            kept -= 1  # A tie goes to the even neighbour.
+    elif leading_zeros(low + 1) >= 63 and (high + shift_down(low, 63)) & ((2 << spare) - 1) == 1 << spare:
+        return math.nan  # The rounded power leaves it open on which side of a tie the number is.
+    if exponent >= 2046:
+        return math.inf
+    return float_from_bits((exponent << 52) + ((kept + 1) >> 1))

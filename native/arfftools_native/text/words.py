@@ -1,0 +1,176 @@
+"""Machine operations on 64-bit words, each as plain Python and as the instructions that it compiles to.
+
+Compiled, a word is an int64 that wraps around. Uncompiled it is a Python int of which only the low 64 bits
+count. Kernels therefore shift words down, and compare them by size, only through this module.
+"""
+
+import struct
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from arfftools_native.arrays import Bytes, Indices
+from arfftools_native.jit import before_compiling, kernel_with, subkernel_with
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Text kernels allocate nothing, so they do without reference counts, which would cost more than the parsing.
+text_kernel = kernel_with(_nrt=False)
+text_subkernel = subkernel_with(_nrt=False)
+inlined = subkernel_with(_nrt=False, forceinline=True)
+
+EACH_BYTE = 0x0101010101010101
+HIGH_BITS = 0x8080808080808080 - (1 << 64)
+_MASK = (1 << 64) - 1
+
+
+def _compiles_to(emit: Callable[..., Any], returns: str = "int64") -> Callable[[F], F]:
+    """Give a function the LLVM code that `emit(builder, *arguments)` builds. Integers arrive as int64."""
+
+    def register(function: F) -> F:
+        before_compiling(lambda: _register(function, emit, returns))
+        return function
+
+    return register
+
+
+def _register(function: Callable[..., Any], emit: Callable[..., Any], returns: str) -> None:
+    from numba import types
+    from numba.core import cgutils
+    from numba.core.typing.templates import AbstractTemplate, infer_global
+    from numba.extending import lower_builtin
+
+    result = types.UniTuple(types.int64, 2) if returns == "pair" else getattr(types, returns)
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: Any, _: Any) -> Any:
+            return result(*(types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments))
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if isinstance(signature.args[0], types.Array):
+            array = context.make_array(signature.args[0])(context, builder, arguments[0])
+
+            def address(span: int) -> Any:
+                if context.enable_boundscheck:
+                    for reach in (0, span - 1):
+                        index = builder.add(arguments[1], arguments[1].type(reach))
+                        cgutils.do_boundscheck(context, builder, index, array.nitems)
+                return builder.gep(array.data, [arguments[1]])
+
+            value = emit(builder, address, *arguments[1:])
+        else:
+            value = emit(builder, *arguments)
+        return context.make_tuple(builder, result, value) if returns == "pair" else value
+
+    infer_global(function, types.Function(Typing))
+    lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
+def _word_pointer(builder: Any, address: Any, index: Any) -> Any:
+    return builder.bitcast(address(8), index.type.as_pointer())
+
+
+def _emit_store_word(builder: Any, address: Any, index: Any, word: Any) -> Any:
+    builder.store(word, _word_pointer(builder, address, index), align=1)
+    return index
+
+
+def _emit_multiply_wide(builder: Any, word: Any, high: Any, low: Any) -> Any:
+    wide = type(word.type)(128)
+    factor = builder.zext(word, wide)
+    upper, lower = (builder.mul(factor, builder.zext(half, wide)) for half in (high, low))
+    product = builder.add(upper, builder.lshr(lower, wide(64)))
+    return builder.trunc(builder.lshr(product, wide(64)), word.type), builder.trunc(product, word.type)
+
+
+def _emit_float_from_bits(builder: Any, word: Any) -> Any:
+    from llvmlite import ir
+
+    return builder.bitcast(word, ir.DoubleType())
+
+
+def _emit_bits_of_float(builder: Any, value: Any) -> Any:
+    from llvmlite import ir
+
+    return builder.bitcast(value, ir.IntType(64))
+
+
+@_compiles_to(lambda builder, address, index: builder.zext(builder.load(address(1)), index.type))
+def byte_at(text: Bytes, index: int) -> int:
+    return int(text[index])
+
+
+@_compiles_to(lambda builder, address, index: builder.load(address(1)))
+def int_at(numbers: Indices, index: int) -> int:
+    return int(numbers[index])
+
+
+@_compiles_to(lambda builder, address, index: builder.load(_word_pointer(builder, address, index), align=1))
+def load_word(text: Bytes, index: int) -> int:
+    """Eight bytes, the first in the lowest place."""
+    word: int = struct.unpack_from("<q", text.data, index)[0]
+    return word
+
+
+@_compiles_to(_emit_store_word)
+def store_word(text: Bytes, index: int, word: int) -> None:
+    struct.pack_into("<Q", text.data, index, word & _MASK)
+
+
+@_compiles_to(lambda builder, word, places: builder.lshr(word, places))
+def shift_down(word: int, places: int) -> int:
+    """Shift by 0 to 63 places, filling with zeros."""
+    return (word & _MASK) >> places
+
+
+@_compiles_to(lambda builder, word: builder.ctlz(word, type(word.type)(1)(0)))
+def leading_zeros(word: int) -> int:
+    return 64 - (word & _MASK).bit_length()
+
+
+@_compiles_to(lambda builder, word: builder.cttz(word, type(word.type)(1)(0)))
+def trailing_zeros(word: int) -> int:
+    """64 for zero."""
+    return (~word & (word - 1) & _MASK).bit_length()
+
+
+@_compiles_to(_emit_multiply_wide, returns="pair")
+def multiply_wide(word: int, high: int, low: int) -> tuple[int, int]:
+    """The top two words of the three in the product of `word` and the 128-bit number `high`, `low`."""
+    product = (word & _MASK) * ((high & _MASK) << 64 | low & _MASK)
+    return product >> 128, product >> 64 & _MASK
+
+
+@_compiles_to(_emit_float_from_bits, returns="float64")
+def float_from_bits(word: int) -> float:
+    value: float = struct.unpack("<d", struct.pack("<Q", word & _MASK))[0]
+    return value
+
+
+@_compiles_to(_emit_bits_of_float)
+def bits_of_float(value: float) -> int:
+    word: int = struct.unpack("<q", struct.pack("<d", value))[0]
+    return word
+
+
+@inlined
+def bytes_below(word: int, limit: int) -> int:
+    """A word whose lowest set bit is in the first byte under `limit` (at most 128); zero if none is."""
+    return (word - EACH_BYTE * limit) & ~word & HIGH_BITS
+
+
+@inlined
+def bytes_equal(word: int, byte: int) -> int:
+    """Like `bytes_below`, for the first byte that equals an ASCII `byte`."""
+    return bytes_below(word ^ (EACH_BYTE * byte), 1)
+
+
+@inlined
+def copy_bytes(source: Bytes, start: int, stop: int, target: Bytes, at: int) -> int:
+    """Copy in whole words, so both arrays need 8 bytes to spare. Returns the position after the copy."""
+    done = 0
+    while done < stop - start:
+        store_word(target, at + done, load_word(source, start + done))
+        done += 8
+    return at + stop - start
