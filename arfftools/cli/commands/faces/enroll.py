@@ -1,0 +1,48 @@
+"""`arfftools faces enroll`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arfftools.cli.face_options import EigenfaceCount, FaceSize, Gallery
+from arfftools.cli.output import say
+
+
+def command(
+    gallery: Gallery,
+    save: Annotated[Path, typer.Option("-d", "--save", help="The user base to make, or to add to.")],
+    method: Annotated[
+        Literal["elastic", "eigen", "fisher"] | None,
+        typer.Option(help="elastic (the default, and the most accurate), eigenfaces or Fisherfaces."),
+    ] = None,
+    count: EigenfaceCount = None,
+    size: FaceSize = None,
+    name: Annotated[str | None, typer.Option(help="Enrol every image as this one person.")] = None,
+    naming: Annotated[
+        Literal["folder", "file"] | None,
+        typer.Option("--names-from", help="What people are named after. By default the layout decides."),
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Start afresh if the user base exists.")] = False,
+) -> None:
+    """Make a user base, or add people and photos to one that exists.
+
+    Adding keeps everyone, and keeps the method and its settings unless new ones are given.
+
+    Example: arfftools faces enroll gallery -d users.model
+    """
+    from arfftools.vision.recognition.users import enroll, load_user_base
+
+    if save.is_file() and not replace:
+        before = load_user_base(save)
+        users = before.add(gallery, naming=naming, name=name).with_settings(
+            method=method, count=count, size=size
+        )
+        known = set(before.people)
+    else:
+        users = enroll(gallery, method=method or "elastic", count=count, size=size, naming=naming, name=name)
+        known = set()
+    users.save(save)
+    new = [person for person in users.people if person not in known]
+    say(f"New people: {', '.join(new[:8]) or 'none'}{f' and {len(new) - 8} more' if len(new) > 8 else ''}")
+    say(f"Wrote {save}: {len(users.gallery)} face(s) of {len(users.people)} people, {users.method} method")

@@ -1,0 +1,1 @@
+"""Reports on recognising, verifying and finding faces."""

@@ -1,0 +1,90 @@
+"""The search by distance from face space, with and without colour, beside the HOG detector."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arfftools.evaluation.boxes import Box
+from arfftools.report.blocks import Block, Gallery, Grid, Paragraph, Picture
+from arfftools.report.model import Report, Section
+from arfftools.report.provenance import provenance
+from arfftools.vision.batch import process_images
+from arfftools.vision.detection.detector import default_detector
+from arfftools.vision.detection.drawing import draw_boxes
+from arfftools.vision.images import load_image
+from arfftools.vision.recognition.search import Finder
+
+_PHOTOS_SHOWN = 8
+_METHODS = ("without colour", "with colour", "HOG detector")
+_METHOD = (
+    "Each window of the photo, at each scale, loses its shading and is scaled to one contrast. Its error "
+    "grows with its distance from face space and from the mean face, and with its faintness. Weighting "
+    "multiplies the error by (1 - cos) + 0.001, where cos compares the window's colour with the faces'. The "
+    "HOG detector has also learnt what faces do not look like. The photos have no labels, so windows are "
+    "counted against its faces."
+)
+
+
+@dataclass(frozen=True)
+class _Searched:
+    """One photo's boxes and picture under each of `_METHODS`."""
+
+    boxes: Sequence[Sequence[Box]]
+    pictures: Sequence[Picture]
+
+    def agreeing(self, method: int) -> int:
+        """The detector's faces that have the centre of one of this method's windows inside them."""
+        windows = np.reshape(self.boxes[method], (-1, 2, 2)).mean(axis=1)
+        return sum(
+            bool(((windows >= face[:2]) & (windows <= face[2:])).all(axis=1).any()) for face in self.boxes[2]
+        )
+
+
+def finding_report(finder: Finder, photos: Sequence[Path]) -> Report:
+    blocks, figures = finding_blocks(finder, photos)
+    return Report(
+        "Finding faces", [Section("Three ways to find faces", blocks)], provenance({}, photos), figures
+    )
+
+
+def finding_blocks(
+    finder: Finder, photos: Sequence[Path], *, as_many_as_detected: bool = False
+) -> tuple[list[Block], dict[str, Any]]:
+    """The comparison, worst photos first, and its figures."""
+
+    def search(path: Path) -> _Searched:
+        photo = load_image(path)
+        detected = [found.box for found in default_detector().detect(photo)]
+        options = {"count": max(len(detected), 1)} if as_many_as_detected else {}
+        plain, weighted = finder(photo, **options, colour=False), finder(photo, **options)
+        boxes = [[face.box for face in plain], [face.box for face in weighted], detected]
+        pictures = [
+            Picture.of(draw_boxes(photo, found), f"{path.name}, {method}")
+            for method, found in zip(_METHODS, boxes, strict=True)
+        ]
+        return _Searched(boxes, pictures)
+
+    batch = process_images(photos, search, "Comparing searches")
+    batch.raise_failures()
+    searched = sorted(
+        batch.results.values(), key=lambda one: one.agreeing(0) + one.agreeing(1) - 2 * len(one.boxes[2])
+    )
+    faces = sum(len(one.boxes[2]) for one in searched)
+    plain, weighted = (sum(one.agreeing(method) for one in searched) for method in (0, 1))
+    shown = searched[:_PHOTOS_SHOWN]
+    blocks: list[Block] = [
+        Paragraph(_METHOD),
+        Grid(
+            ["Search", "Detector's faces found"],
+            [[_METHODS[0], f"{plain} of {faces}"], [_METHODS[1], f"{weighted} of {faces}"]],
+        ),
+        Gallery(
+            [picture for one in shown for picture in one.pictures],
+            3,
+            f"{len(shown)} of {len(photos)} photos, worst first.",
+        ),
+    ]
+    return blocks, {"detected": faces, "found_without_colour": plain, "found_with_colour": weighted}

@@ -1,0 +1,117 @@
+"""The whole recognition study."""
+
+import functools
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from arfftools.core.errors import DataError, SetupError, note
+from arfftools.core.progress import track
+from arfftools.report.blocks import Block, Discussion, Gallery, Paragraph, Picture
+from arfftools.report.model import Report, Section
+from arfftools.report.provenance import provenance
+from arfftools.studies.recognition.face_space import (
+    accuracy_by_size,
+    pictures_section,
+    sizes_section,
+    weka_section,
+)
+from arfftools.studies.recognition.finding import finding_blocks
+from arfftools.studies.recognition.methods import Trial, methods_section, mistakes_section, scores
+from arfftools.studies.recognition.thresholds import error_chart, threshold_blocks, threshold_figures
+from arfftools.vision.images import load_image
+from arfftools.vision.listing import ImageSources, find_images, source_paths
+from arfftools.vision.recognition.eigenfaces import Eigenfaces, fit_eigenfaces
+from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike, load_split
+from arfftools.vision.recognition.naming import draw_names, recognize
+from arfftools.vision.recognition.search import find_faces
+from arfftools.vision.recognition.users import METHODS, UserBase, enroll
+from arfftools.vision.recognition.verification import choose_threshold
+
+_PHOTOS_NAMED = 6
+
+
+def study_recognition(
+    gallery: GalleryLike,
+    test: GalleryLike | None = None,
+    *,
+    first: int | None = None,
+    photos: ImageSources | None = None,
+    splits: int = 5,
+    weka: bool = True,
+    seed: int = 1,
+) -> Report:
+    """Enrol `gallery` and probe with `test`, or enrol each person's `first` photos and probe with the rest.
+
+    Test faces of people who are not enrolled take part only in verification, as impostors.
+    """
+    train, probes = load_split(gallery, test, first=first)
+    groups = [] if photos is None else find_images(photos)
+    people = set(train.names)
+    known = probes.take([at for at, name in enumerate(probes.names) if name in people])
+    if len(people) < 2 or len(known) < 2:
+        raise DataError("a study needs at least two enrolled people, and two test faces of them")
+    trials = [Trial.of(enroll(train, method=method), known) for method in METHODS]
+    methods = {
+        trial.users.method: scores(trial, splits=splits, seed=seed) for trial in track(trials, "Methods")
+    }
+    sizes = accuracy_by_size(train, known)
+    results: dict[str, Any] = {
+        "methods": {name: asdict(found) for name, found in methods.items()},
+        "sizes": sizes,
+    }
+    sections = [methods_section(methods, len(known)), pictures_section(train, known), sizes_section(sizes)]
+    if weka:
+        try:
+            section, results["weka"] = weka_section(train, known)
+            sections.append(section)
+        except SetupError as error:
+            note(f"the comparison with Weka was left out: {error.message}")
+    section, results["verification"] = _verification([trial.users for trial in trials], probes)
+    sections += [section, mistakes_section(trials)]
+    if groups:
+        section, results["finding"] = _group_photos(gallery, trials[0].users, groups)
+        sections.append(section)
+    given = [sources for sources in (gallery, test, photos) if not isinstance(sources, FaceGallery | None)]
+    return Report(
+        "Face recognition",
+        sections,
+        provenance(
+            {"first": first, "splits": splits, "seed": seed},
+            [path for sources in given for path in source_paths(sources)],
+            used_weka="weka" in results,
+        ),
+        results,
+        f"{len(train)} enrolled faces of {len(people)} people, {len(probes)} test faces",
+    )
+
+
+def _verification(bases: list[UserBase], probes: FaceGallery) -> tuple[Section, dict[str, Any]]:
+    choices = {str(users.method): choose_threshold(users, probes) for users in bases}
+    blocks: list[Block] = [
+        Paragraph(
+            "Each test face claims to be each person, and is accepted if its distance is within a threshold."
+        ),
+        *threshold_blocks(choices),
+        error_chart(choices["eigen"], "eigen"),
+        Discussion("Which threshold would you choose for a door lock, and which for sorting holiday photos?"),
+    ]
+    return Section("Verification", blocks), {
+        name: threshold_figures(choice) for name, choice in choices.items()
+    }
+
+
+def _group_photos(
+    gallery: GalleryLike, users: UserBase, photos: list[Path]
+) -> tuple[Section, dict[str, Any]]:
+    space = Eigenfaces.of(gallery.faces) if isinstance(gallery, FaceGallery) else fit_eigenfaces(gallery)
+    blocks, figures = finding_blocks(functools.partial(find_faces, space), photos, as_many_as_detected=True)
+    named = recognize(users, photos[:_PHOTOS_NAMED], detect=True).results
+    pictures = [Picture.of(draw_names(load_image(path), faces), path.name) for path, faces in named.items()]
+    blocks += [
+        Gallery(
+            pictures, 3, "Detected faces, named by the elastic method. A question mark means a distant match."
+        ),
+        Discussion("What wins when the search fails, and when does colour help or mislead?"),
+    ]
+    return Section("Finding faces in group photos", blocks), figures

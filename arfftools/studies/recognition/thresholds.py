@@ -1,0 +1,97 @@
+"""Verification thresholds, their errors and ROC curves."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
+from arfftools.report.model import Report, Section
+from arfftools.report.provenance import provenance
+from arfftools.vision.listing import source_paths
+from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike
+from arfftools.vision.recognition.users import UserBase
+from arfftools.vision.recognition.verification import FOLDS, OperatingPoint, ThresholdChoice, choose_threshold
+
+
+def threshold_report(users: UserBase, probes: GalleryLike) -> Report:
+    """`choose_threshold` as a report. Its results hold the recommended `threshold`."""
+    choice = choose_threshold(users, probes)
+    blocks = [*threshold_blocks({users.method: choice}), error_chart(choice, users.method)]
+    return Report(
+        "Verification threshold",
+        [Section("Thresholds", blocks)],
+        provenance({"method": users.method}, [] if isinstance(probes, FaceGallery) else source_paths(probes)),
+        threshold_figures(choice),
+        f"{len(choice.distances)} probes against {len(users.people)} people; "
+        f"recommended threshold {choice.recommended.threshold:.5g}",
+    )
+
+
+def threshold_figures(choice: ThresholdChoice) -> dict[str, Any]:
+    false_accept_rates, true_accept_rates = choice.curve.roc_points()
+    return {
+        "threshold": choice.recommended.threshold,
+        "fewest_errors": _figures(choice.fewest_errors),
+        "balanced": _figures(choice.balanced),
+        "lopsided": choice.is_lopsided,
+        "equal_error_rate": choice.equal_error_rate,
+        "roc_area": choice.curve.roc_area,
+        "roc": {"false_accept_rate": false_accept_rates, "true_accept_rate": true_accept_rates},
+    }
+
+
+def threshold_blocks(choices: Mapping[str, ThresholdChoice]) -> list[Block]:
+    """A table of thresholds, a warning for each lopsided one, and the ROC curves, by method."""
+    rows = [
+        [
+            method,
+            rule,
+            f"{point.threshold:.5g}",
+            f"{point.false_accepts} of {point.impostor_pairs} ({point.false_accept_rate:.2%})",
+            f"{point.false_rejects} of {point.true_pairs} ({point.false_reject_rate:.1%})",
+            f"{choice.equal_error_rate:.2%}",
+        ]
+        for method, choice in choices.items()
+        for rule, point in (("fewest errors", choice.fewest_errors), ("balanced", choice.balanced))
+    ]
+    caption = (
+        "Fewest errors minimises false accepts plus false rejects; balanced, the sum of their rates. "
+        f"Each probe's errors are counted at a threshold set without it ({FOLDS} folds)."
+    )
+    columns = ["Method", "Rule", "Threshold", "False accepts", "False rejects", "Equal error rate"]
+    curves = [Series(method, *choice.curve.roc_points()) for method, choice in choices.items()]
+    return [
+        Grid(columns, rows, caption),
+        *(_lopsided(method, choice) for method, choice in choices.items() if choice.is_lopsided),
+        Chart(curves, "False accept rate", "True accept rate", "ROC curve"),
+    ]
+
+
+def error_chart(choice: ThresholdChoice, method: str) -> Chart:
+    """Both error rates as the threshold rises."""
+    true, impostor = np.sort(choice.distances[choice.is_true]), np.sort(choice.distances[~choice.is_true])
+    levels = np.linspace(choice.distances.min(), max(true[-1], np.median(impostor)), 100)
+    accepts = np.searchsorted(impostor, levels, "right") / len(impostor)
+    rejects = 1 - np.searchsorted(true, levels, "right") / len(true)
+    series = [
+        Series("false accepts", levels.tolist(), accepts.tolist()),
+        Series("false rejects", levels.tolist(), rejects.tolist()),
+    ]
+    return Chart(series, "Threshold", "Rate", f"Errors of the {method} method")
+
+
+def _lopsided(method: str, choice: ThresholdChoice) -> Paragraph:
+    point = choice.fewest_errors
+    return Paragraph(
+        f"With {point.impostor_pairs / point.true_pairs:.0f} impostor pairs to each true one, the {method} "
+        f"method makes the fewest errors by rejecting {point.false_reject_rate:.0%} of true claims. The "
+        f"balanced threshold, {choice.balanced.threshold:.5g}, is recommended instead.",
+        "bad",
+    )
+
+
+def _figures(point: OperatingPoint) -> dict[str, float]:
+    rates = {"false_accept_rate": point.false_accept_rate, "false_reject_rate": point.false_reject_rate}
+    return asdict(point) | rates

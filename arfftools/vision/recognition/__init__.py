@@ -1,0 +1,1 @@
+"""Recognising, verifying, finding and morphing faces."""

@@ -1,0 +1,91 @@
+"""Cutting a face out of a photo the way the gallery's faces were cut, whatever box the detector drew."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from arfftools.evaluation.boxes import Box
+from arfftools.vision.detection.detector import default_detector
+from arfftools.vision.recognition.faces import resized, stacked, usual_aspect
+from arfftools_native.arrays import Bytes, Singles
+from arfftools_native.hog import hog
+
+SMALLEST_PHOTO = 128  # An image with a shorter side than this is taken to be a cropped face.
+_SURE_SCORE = 0.5
+_SMALL_PART = 0.2  # Of an image's area.
+
+# The frames that are tried, in widths of the detector's box.
+_WIDTHS = 1.1 ** np.arange(-7, 6)
+_SHIFTS_RIGHT = (-0.06, 0.0, 0.06)
+_SHIFTS_DOWN = (-0.08, 0.0, 0.08, 0.16)
+_LARGEST_BOX = 96
+_SKETCH = (48, 48)
+_MOST_EXAMPLES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Framed:
+    """A cut-out, and the cosine of its edges with those of the gallery's average face."""
+
+    face: Bytes
+    likeness: float
+
+
+class Framer:
+    """Knows where a gallery's faces lie within their crops."""
+
+    def __init__(self, faces: Sequence[Bytes]) -> None:
+        self._aspect = min(max(usual_aspect(faces), 0.5), 2.0)
+        average = _sketches(faces[:: len(faces) // _MOST_EXAMPLES + 1]).mean(axis=0)
+        self._average = average / (np.linalg.norm(average) or 1)
+
+    def best(self, faces: Sequence[Bytes]) -> Framed:
+        """The one of `faces` that is framed most like the gallery."""
+        likeness = _sketches(faces) @ self._average
+        return Framed(faces[int(likeness.argmax())], float(likeness.max()))
+
+    def cut(self, photo: Bytes, box: Box) -> Framed:
+        """The best of many frames around a detected face."""
+        x0, y0, x1, y1 = box
+        side = max(x1 - x0, y1 - y0) + 1
+        span = round(side * (_WIDTHS[-1] * max(self._aspect, 1) + 2 * max(_SHIFTS_DOWN))) + 2
+        scene = _cut_out(photo, (x0 + x1) // 2, (y0 + y1) // 2, span, span)
+        zoom = min(1.0, _LARGEST_BOX / side)
+        scene, unit = resized(scene, (round(span * zoom),) * 2), side * zoom
+        frames = []
+        for width, right, down in itertools.product(_WIDTHS, _SHIFTS_RIGHT, _SHIFTS_DOWN):
+            x, y = (round(len(scene) / 2 + shift * unit) for shift in (right, down))
+            frames.append(_cut_out(scene, x, y, round(width * unit), round(width * unit * self._aspect)))
+        return self.best(frames)
+
+
+def main_face(image: Bytes) -> Bytes:
+    """The largest face if it is surely there and a small part of the image, or else the image itself."""
+    if min(image.shape) < SMALLEST_PHOTO:
+        return image
+    found = default_detector().detect(image, smallest=max(32, min(image.shape) / 20))
+    parts = [(image[y0 : y1 + 1, x0 : x1 + 1], face.score) for face in found for x0, y0, x1, y1 in [face.box]]
+    if any(part.size >= _SMALL_PART * image.size for part, _ in parts):
+        return image
+    return max((part for part, score in parts if score >= _SURE_SCORE), key=np.size, default=image)
+
+
+def _cut_out(pixels: Bytes, x: int, y: int, width: int, height: int) -> Bytes:
+    """The pixels around (x, y). The image's edge is repeated where they reach past it."""
+    left, top = x - width // 2, y - height // 2
+    inside = pixels[max(top, 0) : top + height, max(left, 0) : left + width]
+    above, before = max(-top, 0), max(-left, 0)
+    below, after = height - above - inside.shape[0], width - before - inside.shape[1]
+    return np.asarray(cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_REPLICATE), np.uint8)
+
+
+def _sketches(faces: Sequence[Bytes]) -> Singles:
+    """Unit vectors of where each direction of edge is commoner than elsewhere in the face."""
+    cells = hog(stacked(faces, _SKETCH))
+    rows = (cells - cells.mean(axis=(2, 3), keepdims=True)).reshape(len(faces), -1)
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-3))

@@ -1,0 +1,194 @@
+"""Faces with names, from a folder per person or a file per person."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from arfftools.core.errors import DataError, UsageError, note
+from arfftools.vision.batch import process_images
+from arfftools.vision.listing import ImageSources, find_images, source_paths
+from arfftools.vision.recognition.faces import ImageLike, as_face, as_grey
+from arfftools.vision.recognition.framing import main_face
+from arfftools_native.arrays import Bytes
+
+Naming = Literal["folder", "file"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FaceGallery:
+    """Grey faces, and the name of the person in each."""
+
+    faces: Sequence[Bytes]
+    names: Sequence[str]
+
+    @classmethod
+    def of(cls, images: Iterable[ImageLike], names: Iterable[str]) -> FaceGallery:
+        """Cropped faces, as arrays or files, and the name for each."""
+        faces, people = [as_face(image) for image in images], [clean_name(name) for name in names]
+        if len(faces) != len(people):
+            raise UsageError(f"{len(faces)} faces need as many names, not {len(people)}")
+        return cls(faces, people)
+
+    def __len__(self) -> int:
+        return len(self.faces)
+
+    def __add__(self, other: FaceGallery) -> FaceGallery:
+        return FaceGallery([*self.faces, *other.faces], [*self.names, *other.names])
+
+    def __repr__(self) -> str:
+        return f"<FaceGallery: {len(self)} faces of {len(self.people)} people>"
+
+    @property
+    def people(self) -> list[str]:
+        """Each name once."""
+        return list(dict.fromkeys(self.names))
+
+    def take(self, positions: Sequence[int]) -> FaceGallery:
+        return FaceGallery([self.faces[at] for at in positions], [self.names[at] for at in positions])
+
+    def without(self, other: FaceGallery) -> FaceGallery:
+        """The faces that are not also in `other`, where they would be matched with themselves."""
+        seen = {face.tobytes() for face in other.faces}
+        fresh = self.take([at for at, face in enumerate(self.faces) if face.tobytes() not in seen])
+        if not len(fresh):
+            raise DataError("every test face is also enrolled", hint="test with other photos of these people")
+        if len(fresh) < len(self):
+            note(f"{len(self) - len(fresh)} test face(s) were left out, because they are also enrolled")
+        return fresh
+
+    def split(self, first: int | Mapping[str, int] | None = None) -> tuple[FaceGallery, FaceGallery]:
+        """Each person's `first` faces, by default half of them rounded up, and all the other faces."""
+        if isinstance(first, Mapping):
+            wanted = Counter(first)
+        else:
+            wanted = Counter({name: first or (total + 1) // 2 for name, total in Counter(self.names).items()})
+        kept: list[int] = []
+        rest: list[int] = []
+        for position, name in enumerate(self.names):
+            (kept if wanted[name] > 0 else rest).append(position)
+            wanted[name] -= 1
+        if not rest:
+            raise DataError(
+                "nobody has a photo left over to test with",
+                hint="give the test photos as well, or set fewer aside for each person",
+            )
+        return self.take(kept), self.take(rest)
+
+
+GalleryLike = FaceGallery | ImageSources
+
+
+def load_gallery(
+    sources: GalleryLike,
+    *,
+    naming: Naming | None = None,
+    name: str | None = None,
+    enrolled: Sequence[str] = (),
+) -> FaceGallery:
+    """Read faces and name them all `name`, or after their folders or files.
+
+    By default the layout decides between those two, helped by the name of each face already `enrolled`.
+    """
+    if isinstance(sources, FaceGallery):
+        return sources
+    if naming not in (None, "folder", "file"):
+        raise UsageError(f"people are named after a folder or a file, not {naming!r}")
+    given = source_paths(sources)
+    paths = find_images(given)
+    names = [name] * len(paths) if name is not None else _names(paths, given, naming, enrolled)
+    return FaceGallery(load_faces(paths), [clean_name(name) for name in names])
+
+
+def load_probes(sources: GalleryLike, people: Collection[str]) -> FaceGallery:
+    """Read test faces. Each is named as `true_name` says, and a stranger as in any gallery."""
+    if isinstance(sources, FaceGallery):
+        return sources
+    given, known = source_paths(sources), set(people)
+    paths = find_images(given)
+    layout = _names(paths, given, None, ())
+    names = [true_name(path, known) or clean_name(name) for path, name in zip(paths, layout, strict=True)]
+    if known.isdisjoint(names):
+        raise DataError(
+            "none of the test faces is named after an enrolled person",
+            hint=f"name each one's folder or file after its person, as in {min(known)!r}",
+        )
+    return FaceGallery(load_faces(paths), names)
+
+
+def load_split(
+    gallery: GalleryLike, probes: GalleryLike | None = None, *, first: int | None = None
+) -> tuple[FaceGallery, FaceGallery]:
+    """Faces to learn from and faces to test with: the two sets given, or `FaceGallery.split` of the one."""
+    if probes is not None and first is not None:
+        raise UsageError("give test faces or the number to set aside for learning, not both")
+    known = load_gallery(gallery)
+    train, test = known.split(first) if probes is None else (known, load_probes(probes, known.people))
+    return train, test.without(train)
+
+
+def load_faces(paths: Sequence[Path]) -> list[Bytes]:
+    """The face in each file. Where it is a small part of a photo, it is cut out."""
+
+    def load(path: Path) -> tuple[Bytes, bool]:
+        photo = as_grey(path)
+        face = main_face(photo)
+        return as_face(face), face is not photo
+
+    batch = process_images(paths, load, "Reading faces")
+    batch.raise_failures()
+    if photos := [path for path, (_, was_cut) in batch.results.items() if was_cut]:
+        note(f"the largest face was cut out of {len(photos)} uncropped photo(s), such as {photos[0]}")
+    return [face for face, _ in batch.results.values()]
+
+
+def true_name(path: Path, people: Collection[str]) -> str | None:
+    """The person whom a test photo's folder, or else its file, is named after."""
+    return next((name for name in map(_composed, (_folder(path).name, path.stem)) if name in people), None)
+
+
+def clean_name(name: str) -> str:
+    if not (cleaned := _composed(str(name))):
+        raise DataError("a person's name cannot be empty")
+    return cleaned
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()  # macOS spells the accents in file names apart.
+
+
+def _names(
+    paths: list[Path], sources: list[Path], naming: Naming | None, enrolled: Sequence[str]
+) -> list[str]:
+    if naming is not None:
+        return [path.stem if naming == "file" else _folder(path).name for path in paths]
+    folders = {_folder(path) for path in paths}
+    roots = {_absolute(source) for source in sources if source.is_dir()}
+    # These folders are not people themselves, so each file that lies directly in one is a person.
+    galleries = roots & {parent for folder in folders for parent in folder.parents}
+    if len(folders) == 1 and not galleries and not _is_one_persons_folder(paths, enrolled):
+        galleries = folders
+    return [path.stem if _folder(path) in galleries else _folder(path).name for path in paths]
+
+
+def _is_one_persons_folder(paths: list[Path], enrolled: Sequence[str]) -> bool:
+    """Whether files in one folder show one person, which only the people already enrolled can suggest."""
+    people = set(enrolled)
+    if _composed(_folder(paths[0]).name) in people:
+        return True
+    are_numbered = len({re.sub(r"\d+", "#", path.stem) for path in paths}) == 1 and len(paths) > 1
+    return are_numbered and len(people) < len(enrolled) and people.isdisjoint(path.stem for path in paths)
+
+
+def _folder(path: Path) -> Path:
+    return _absolute(path).parent
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))  # Not resolved: a link keeps the name that it was given.
