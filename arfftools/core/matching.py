@@ -1,83 +1,158 @@
 """Fitting a table to another's header by attribute and label name, so that order never changes a result."""
 
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, suggestion
+from arfftools.core.misfits import Misfit, Misfits
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
-from arfftools_native.arrays import Floats
+from arfftools_native.arrays import Floats, Indices
+
+EXACT_INTEGERS = 2**53  # From here on a float skips whole numbers.
+
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+# Leading zeros, or more digits than a float holds: the spelling is the value.
+_CODE = re.compile(r"[+-]?(0[0-9]+|[0-9]{16,})")
 
 
-def match_header(table: Table, header: Table) -> Table:
+def match_header(table: Table, header: Table, *, repair: bool = False) -> Table:
     """`table` with the attributes, label order and class of `header`.
 
-    Extra attributes are dropped, and an absent class becomes missing values. Any other absent attribute, a
-    change of type, or a used label that `header` lacks is an error.
+    Extra attributes are dropped, and an absent class becomes missing values. Numbers match the labels that
+    spell them. Any other absent attribute is an error, and so are cells that cannot fit unless `repair`
+    makes them missing.
     """
+    misfits = Misfits()
+    matched = conform(table, header, misfits)
+    misfits.settle(repair=repair)
+    return matched
+
+
+def conform(table: Table, header: Table, misfits: Misfits, *, first_row: int = 1) -> Table:
+    """`match_header` for one batch of a file. Cells that cannot fit go to `misfits` and become missing."""
     if table.attributes == header.attributes:
         return table.replace(class_index=header.class_index)
-    positions = {name: index for index, name in enumerate(table.names)}
-    for index in header.feature_indices:
-        if (name := header.attributes[index].name) not in positions:
-            raise DataError(
-                f"the data has no attribute {name!r}, which the training data has",
-                hint=suggestion(name, positions.keys() - set(header.names)) or "add that column",
-            )
-    if header.class_index is not None and header.class_attribute.name not in positions:
-        positions[header.class_attribute.name] = len(table.attributes)
-        table = _with_missing_column(table, header.class_attribute)
-    table = table.select([positions[name] for name in header.names])
-
-    attributes, recodings = [], {}
+    if None in source_columns(table.names, header):
+        table = with_missing_columns(table, [header.class_attribute])
+    table = table.select(header.names)
+    attributes, changed = [], {}
     for index, (found, wanted) in enumerate(zip(table.attributes, header.attributes, strict=True)):
-        if wanted.is_nominal and found.type in ("nominal", "string"):
-            if found.labels != wanted.labels:
-                recodings[index] = _recoded(table.column(index), found, wanted)
+        if wanted.type == found.type == "relational":
+            inner = Table(wanted.inner, np.empty((0, len(wanted.inner))), class_index=None)
+            wanted = replace(wanted, bags=tuple(conform(bag, inner, misfits) for bag in found.bags))
         elif wanted.type == "string" and found.type in ("nominal", "string"):
             wanted = replace(wanted, labels=found.labels)
-        elif wanted.type == found.type == "relational":
-            inner = Table(wanted.inner, np.empty((0, len(wanted.inner))), class_index=None)
-            wanted = replace(wanted, bags=tuple(match_header(bag, inner) for bag in found.bags))
-        elif found.type != wanted.type and not np.isnan(table.column(index)).all():
-            raise DataError(
-                f"attribute {found.name!r} is {found.type} here but {wanted.type} in the training data",
-                hint="make the file fit with: arfftools convert FILE OUT --like TRAIN",
-            )
+        elif (found.type, found.labels) != (wanted.type, wanted.labels):
+            wanted, changed[index] = _recoded(table.column(index), found, wanted, misfits, first_row)
         attributes.append(wanted)
-    return table.replace(
-        attributes=attributes, values=_with_columns(table, recodings), class_index=header.class_index
-    )
+    values = with_columns(table, changed)
+    return table.replace(attributes=attributes, values=values, class_index=header.class_index)
 
 
-def _recoded(codes: Floats, found: Attribute, wanted: Attribute) -> Floats:
-    known = ~np.isnan(codes)
-    new_codes = np.array([wanted.label_index.get(label, -1) for label in found.labels], dtype=np.float64)
-    recoded = codes.copy()
-    recoded[known] = new_codes[codes[known].astype(np.intp)]
-    if len(unfit := np.flatnonzero(recoded < 0)):
-        label = found.labels[int(codes[unfit[0]])]
-        raise DataError(
-            f"row {unfit[0] + 1}: {label!r} is not a label of attribute {found.name!r} in the training data",
-            hint=suggestion(label, wanted.labels)
-            or "declare it there, or make it missing with: arfftools convert FILE OUT --like TRAIN --repair",
-        )
-    return recoded
+def source_columns(names: Sequence[str], header: Table, *, where: object = None) -> list[int | None]:
+    """The position among `names` of each attribute of `header`. Only the class may be absent (None)."""
+    positions = {name: index for index, name in enumerate(names)}
+    spare = positions.keys() - set(header.names)
+    for index, name in enumerate(header.names):
+        if name in positions:
+            continue
+        # A class under a slightly different name would otherwise pass for unlabelled data.
+        if index != header.class_index or name.casefold() in {other.strip().casefold() for other in spare}:
+            raise DataError(
+                f"the data has no attribute {name!r}, which the training data has",
+                where=where,
+                hint=suggestion(name, spare) or "add that column",
+            )
+    return [positions.get(name) for name in header.names]
 
 
-def _with_missing_column(table: Table, attribute: Attribute) -> Table:
-    values = table.values
+def label_finder(attribute: Attribute) -> Callable[[str], int]:
+    """A look-up for cells of a format without declared labels, which gives -1 for no label.
+
+    Such formats respell values: `1` as `1.0`, `true` as `TRUE`. A respelling counts if one label has it.
+    """
+    meanings = [_meaning(label) for label in attribute.labels]
+    counts = Counter(meanings)
+    by_meaning = {meaning: index for index, meaning in enumerate(meanings) if counts[meaning] == 1}
+    exact = attribute.label_index
+    return lambda text: exact[text] if text in exact else by_meaning.get(_meaning(text), -1)
+
+
+def label_codes(column: Floats) -> Indices:
+    """A column of positions as integers, with -1 where missing."""
+    return np.nan_to_num(column, nan=-1).astype(np.intp)
+
+
+def as_text(column: Floats, attribute: Attribute) -> tuple[tuple[str, ...], Floats]:
+    """A numeric, nominal or string column as texts, and each cell's position among them."""
+    if attribute.type != "numeric":
+        return attribute.labels, column
+    known = ~np.isnan(column)
+    codes = np.full(len(column), np.nan)
+    numbers, codes[known] = np.unique(column[known], return_inverse=True)
+    return tuple(repr(number).removesuffix(".0") for number in numbers.tolist()), codes
+
+
+def with_missing_columns(table: Table, attributes: Sequence[Attribute]) -> Table:
+    """`table` with more attributes at its end, all of whose values are missing."""
+    values, width = table.values, len(table.attributes)
     if isinstance(values, SparseRows):
-        wider: Floats | SparseRows = replace(values, width=values.width + 1)
+        wider: Floats | SparseRows = replace(values, width=width + len(attributes))
     else:
-        wider = np.column_stack([values, np.zeros(len(table))])
-    table = table.replace(attributes=(*table.attributes, attribute), values=wider)
-    return table.replace(values=_with_columns(table, {values.shape[1]: np.full(len(table), np.nan)}))
+        wider = np.column_stack([values, np.zeros((len(table), len(attributes)))])
+    table = table.replace(attributes=(*table.attributes, *attributes), values=wider)
+    columns = dict.fromkeys(range(width, len(table.attributes)), np.full(len(table), np.nan))
+    return table.replace(values=with_columns(table, columns))
 
 
-def _with_columns(table: Table, columns: dict[int, Floats]) -> Floats | SparseRows:
+def _meaning(text: str) -> str | float:
+    tidy = unicodedata.normalize("NFC", text.strip()).replace("\xa0", " ")
+    if _NUMBER.fullmatch(tidy) and not _CODE.fullmatch(tidy):
+        return float(tidy)
+    return tidy.lower() if tidy.lower() in ("true", "false") else tidy
+
+
+def _recoded(
+    column: Floats, found: Attribute, wanted: Attribute, misfits: Misfits, first_row: int
+) -> tuple[Attribute, Floats]:
+    rows = np.flatnonzero(~np.isnan(column))
+    if not len(rows):
+        return wanted, column
+    if {found.type, wanted.type} & {"date", "relational"}:
+        raise DataError(
+            f"attribute {found.name!r} is {found.type} here but {wanted.type} in the training data",
+            hint="declare it the same way in both",
+        )
+    texts, codes = as_text(column, found)
+    if wanted.type == "string":
+        return replace(wanted, labels=texts), codes
+    positions = codes[rows].astype(np.intp)
+    recoded = column.copy()
+    recoded[rows] = _values_of(texts, found, wanted)[positions]
+    unfit = np.flatnonzero(np.isnan(recoded[rows]))
+    cells = (Misfit(first_row + int(rows[at]), wanted, texts[positions[at]]) for at in unfit)
+    misfits.add(cells, len(unfit))
+    return wanted, recoded
+
+
+def _values_of(texts: Sequence[str], found: Attribute, wanted: Attribute) -> Floats:
+    if wanted.type == "numeric":
+        return np.array([float(text) if _NUMBER.fullmatch(text) else math.nan for text in texts])
+    find = label_finder(wanted) if found.type == "numeric" else lambda text: wanted.label_index.get(text, -1)
+    codes = np.array([find(text) for text in texts], dtype=np.float64)
+    return np.where(codes < 0, np.nan, codes)
+
+
+def with_columns(table: Table, columns: dict[int, Floats]) -> Floats | SparseRows:
+    """The values of `table` with these columns replaced."""
     values = table.values
     if not columns:
         return values

@@ -54,6 +54,11 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table {self.relation!r}: {len(self):,} rows, {len(self.attributes):,} attributes>"
 
+    def _repr_html_(self) -> str:
+        from arfftools.core.preview import html_preview
+
+        return html_preview(self)
+
     @property
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]

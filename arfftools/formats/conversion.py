@@ -1,0 +1,79 @@
+"""File to file, in bounded memory where both formats allow."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Unpack
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.errors import UsageError
+from arfftools.core.table import Table
+from arfftools.formats.endings import output_format
+from arfftools.formats.files import write_batches
+from arfftools.formats.flattening import LateWeightsError
+from arfftools.formats.inputs import open_inputs
+from arfftools.formats.options import ReadOptions, WriteOptions
+
+
+def convert(
+    source: PathLike,
+    target: PathLike,
+    *,
+    like: Table | PathLike | None = None,
+    output: WriteOptions | None = None,
+    **options: Unpack[ReadOptions],
+) -> int:
+    """Convert one file, and return its number of rows. `output` holds the options for writing."""
+    return convert_together({source: target}, like=like, output=output, **options)[0]
+
+
+def convert_together(
+    targets: Mapping[PathLike, PathLike],
+    *,
+    like: Table | PathLike | None = None,
+    output: WriteOptions | None = None,
+    **options: Unpack[ReadOptions],
+) -> list[int]:
+    """Convert each source to its target, all with one header, and return their numbers of rows."""
+    output = output or {}
+    for target in targets.values():
+        output_format(target, output.get("format"))
+    _refuse_clashes(targets)
+    inputs, rows = open_inputs(list(targets), options, like=like, streaming=True), []
+    for index, target in enumerate(targets.values()):
+        try:
+            rows.append(_write_counting(inputs[index], target, output))
+        except LateWeightsError:
+            if not all(Path(source).is_file() for source in targets):
+                raise
+            again = open_inputs(list(targets), options, like=like, streaming=True)[index]
+            rows.append(_write_counting(again, target, {**output, "weights": True}))
+    return rows
+
+
+def _refuse_clashes(targets: Mapping[PathLike, PathLike]) -> None:
+    """Letter case is ignored, as Windows and macOS ignore it."""
+    sources = {str(Path(source).resolve()).casefold(): source for source in targets}
+    taken: dict[str, PathLike] = {}
+    for source, target in targets.items():
+        key = str(Path(target).resolve()).casefold()
+        if key in taken:
+            raise UsageError(
+                f"{taken[key]} and {source} would both be written to {target}", hint="give one -o for each"
+            )
+        if sources.get(key, source) != source:
+            raise UsageError(
+                f"converting {source} would overwrite the input {target}", hint="choose another output"
+            )
+        taken[key] = source
+
+
+def _write_counting(batches: Iterable[Table], target: PathLike, output: WriteOptions) -> int:
+    sizes = []
+
+    def counted() -> Iterator[Table]:
+        for table in batches:
+            sizes.append(len(table))
+            yield table
+
+    write_batches(counted(), target, **output)
+    return sum(sizes)

@@ -1,0 +1,1 @@
+"""CSV and its relatives with other separators. polars parses and writes them."""

@@ -1,0 +1,154 @@
+"""A CSV file as a source of rows."""
+
+import re
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import polars as pl
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.errors import DataError
+from arfftools.formats import text
+from arfftools.formats.csv.dialect import EXCEL_HINT, find_dialect
+from arfftools.formats.csv.formulas import GUARDED
+from arfftools.formats.csv.records import Records, split_records
+from arfftools.formats.endings import stem
+from arfftools.formats.options import ReadOptions
+from arfftools.formats.sheets import missing
+from arfftools.formats.sheets.layout import is_figure
+from arfftools.formats.sheets.rows import CELLS_PER_BLOCK, LITERAL, MAX_COLUMNS, SAMPLE_ROWS, Rows, Source
+
+_SAMPLE_BYTES = 1 << 20
+# polars spends as long on starting a column as on parsing this many bytes of it.
+_BYTES_PER_COLUMN = 2000
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)")
+_NOT_TEXT = {b"PK\x03\x04": "a workbook or zip file", b"PAR1": "a Parquet file", b"%PDF": "a PDF file"}
+
+
+def open_csv(path: PathLike, options: ReadOptions, *, default_separator: str = ",") -> Source:
+    """Find the dialect and read the first rows. The rest is read when asked for."""
+    where, content = text.input_name(path), _rereadable(path, options.get("encoding"))
+    opening = next(_at_least(content(), _SAMPLE_BYTES), b"")
+    _require_text(opening, where)
+    skipped = options.get("skip_rows") or 0
+    dialect = find_dialect(
+        _after_lines(opening, skipped)[:_SAMPLE_BYTES],
+        separator=options.get("separator"),
+        default=default_separator,
+    )
+    skipped = skipped or int(bool(EXCEL_HINT.match(opening)))
+
+    def records(size: int) -> Iterator[Records]:
+        blocks = _at_least(content(), size)
+        blocks = chain([_after_lines(next(blocks, b""), skipped)], blocks)
+        return split_records(blocks, dialect, first_line=skipped + 1, where=where)
+
+    sample = _sample(records(_SAMPLE_BYTES), dialect.separator, where)
+    exact = _exact_quotes(sample)
+
+    def blocks(width: int) -> Iterator[Rows]:
+        for each in records(max(_SAMPLE_BYTES, min(_BYTES_PER_COLUMN * width, 1 << 24))):
+            columns = min(width, int(each.lengths.max()))
+            step = max(1, CELLS_PER_BLOCK // columns)
+            for start in range(0, len(each.ends), step):
+                rows = _parsed(each, slice(start, start + step), columns, dialect.separator, where)
+                yield _with_exact_quotes(rows, exact) if LITERAL.encode() in each.text else rows
+
+    return Source(where, stem(path), _with_exact_quotes(sample, exact), blocks, dialect.separator)
+
+
+def _rereadable(path: PathLike, encoding: str | None) -> Callable[[], Iterator[bytes]]:
+    """Types come from whole columns, which takes two passes, so a pipe is first copied to a scratch file."""
+    if not text.is_standard_stream(path) and (Path(path).is_file() or not Path(path).exists()):
+        return lambda: text.utf8_blocks(path, encoding=encoding)
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 - It lives as long as the function below.
+    copy.writelines(text.utf8_blocks(path, encoding=encoding))
+
+    def blocks() -> Iterator[bytes]:
+        position = 0
+        while copy.seek(position) == position and (block := copy.read(text.BLOCK_BYTES)):
+            position += len(block)
+            yield block
+
+    weakref.finalize(blocks, copy.close)
+    return blocks
+
+
+def _require_text(opening: bytes, where: str) -> None:
+    for magic, kind in _NOT_TEXT.items():
+        if opening.startswith(magic):
+            raise DataError(f"this is {kind}, not CSV", where=where, hint="give it its proper ending")
+    if re.match(rb"(?i)\s*<(!doctype|html|\?xml)", opening):
+        raise DataError("this is a web page or XML, not CSV", where=where, hint="download the raw file")
+
+
+def _at_least(blocks: Iterable[bytes], size: int) -> Iterator[bytes]:
+    gathered = b""
+    for block in blocks:
+        if len(gathered := gathered + block) >= size:
+            yield gathered
+            gathered = b""
+    if gathered:
+        yield gathered
+
+
+def _after_lines(block: bytes, count: int) -> bytes:
+    position = 0
+    for _ in range(count):
+        if not (line := _LINE.match(block, position)):
+            return b""
+        position = line.end()
+    return block[position:]
+
+
+def _sample(records: Iterator[Records], separator: str, where: str) -> Rows:
+    first = next(records)
+    width = int(first.lengths[:SAMPLE_ROWS].max())
+    if width > MAX_COLUMNS:
+        raise DataError(
+            f"{width:,} columns are past the limit of {MAX_COLUMNS:,}", where=where, hint="use sparse ARFF"
+        )
+    return _parsed(first, slice(0, min(SAMPLE_ROWS, max(8, 100_000 // width))), width, separator, where)
+
+
+def _parsed(records: Records, span: slice, width: int, separator: str, where: str) -> Rows:
+    start, ends = records.ends[span.start - 1] if span.start else 0, records.ends[span]
+    # polars takes the first line for the number of columns, and looks for magic numbers in it.
+    names = separator.join(f'"{column}"' for column in range(width)).encode()
+    try:
+        frame = pl.read_csv(
+            b"%b\n%b" % (names, memoryview(records.text)[start : ends[-1]]),
+            separator=separator,
+            infer_schema=False,
+            truncate_ragged_lines=True,
+        )
+    except pl.exceptions.PolarsError as error:
+        raise DataError(f"cannot read as CSV: {str(error).splitlines()[0]}", where=where) from error
+    return Rows(frame, records.lines[span], records.lengths[span])
+
+
+def _exact_quotes(sample: Rows) -> frozenset[str] | None:
+    """Which quoted texts are exact: all (None) if the writer quotes only where it must.
+
+    Others quote all text, as R does, so that only NA differs from "NA"; or every cell, which tells nothing.
+    """
+    cells = [cell for row in range(len(sample)) for cell in sample.cells(row) if cell]
+    bare = [cell for cell in cells if not cell.startswith(LITERAL)]
+    needless = any(
+        re.fullmatch(rf"{LITERAL}\w+", cell) and cell[1:] not in missing.AMONG_NUMBERS for cell in cells
+    )
+    if not needless or not all(is_figure(cell) or cell in missing.ANYWHERE for cell in bare):
+        return None
+    return frozenset({"NA"} if bare else ())
+
+
+def _with_exact_quotes(rows: Rows, exact: frozenset[str] | None) -> Rows:
+    cells = pl.all().str.replace(GUARDED, "$1$2")
+    if exact is not None:
+        plain = cells.str.strip_prefix(LITERAL)
+        cells = pl.when(plain.is_in(list(exact))).then(cells).otherwise(plain) if exact else plain
+    return replace(rows, frame=rows.frame.select(cells))

@@ -1,0 +1,103 @@
+"""Writing CSV that other programs read as usual, and that our reader takes back without a doubt."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import polars as pl
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import note
+from arfftools.core.matching import EXACT_INTEGERS
+from arfftools.core.table import Table
+from arfftools.formats.csv.dialect import checked_separator
+from arfftools.formats.csv.formulas import NEEDS_GUARD
+from arfftools.formats.flattening import dense_slices, iso_dates, note_losses, refuse_bags
+from arfftools.formats.names import WEIGHT_COLUMN
+from arfftools.formats.sheets import missing
+from arfftools.formats.sheets.footer import TOTAL
+from arfftools.formats.sheets.layout import is_figure
+from arfftools.formats.text import open_output
+from arfftools_native.arrays import Floats
+
+# Any separator, since the reader has to find which one is used; and what it would trim or take for a comment.
+_NEEDS_QUOTES = rf"""[,;|\t"\r\n]|^[\s'#%<`\x01\x{{feff}}]|^//|^sep=|[\s\x1a]$|^$|^(?:{TOTAL.pattern})$"""
+_SMALLEST_WITHOUT_EXPONENT = 1e-15
+
+
+def write_csv(
+    batches: Iterable[Table],
+    path: PathLike,
+    *,
+    separator: str = ",",
+    weights: bool | None = None,
+    guard_formulas: bool = True,
+) -> None:
+    """UTF-8 with a header. Missing cells are empty, numbers lose nothing, and dates are ISO 8601 in UTC."""
+    header, weighted, slices = dense_slices(batches, weights=weights)
+    refuse_bags(header, "CSV")
+    cells = _Cells(checked_separator(separator), guard_formulas=guard_formulas)
+    with open_output(path) as stream:
+        names = [WEIGHT_COLUMN] * weighted + cells.names(header.attributes)
+        stream.write(f"{cells.separator.join(names)}\n".encode())
+        for table in slices:
+            text = cells.frame(table, weighted=weighted).write_csv(
+                separator=cells.separator, include_header=False, quote_style="never", float_scientific=False
+            )
+            stream.write(text.encode())
+    note_losses(header, "CSV", keeps_comments=False)
+    if cells.guarded:
+        note(
+            "text that a spreadsheet would run as a formula has an apostrophe before it; --no-guard-formulas omits it"
+        )
+
+
+class _Cells:
+    """Columns ready to be written as they are."""
+
+    def __init__(self, separator: str, *, guard_formulas: bool) -> None:
+        self.separator = separator
+        self.guarded = False
+        self._guard_formulas = guard_formulas
+        self._labels: dict[str, pl.Series] = {}
+
+    def names(self, attributes: Sequence[Attribute]) -> list[str]:
+        """A name that could pass for a value is quoted, which marks its row as the header."""
+        names = [attribute.name for attribute in attributes]
+        like_values = [is_figure(each.name) or each.name in each.labels for each in attributes]
+        return self._quoted(names, also=pl.Series(like_values)).to_list()
+
+    def frame(self, table: Table, *, weighted: bool) -> pl.DataFrame:
+        values = np.ascontiguousarray(table.to_numpy().T)
+        columns = [_numbers(table.weights)] * weighted
+        columns += [self._column(*pair) for pair in zip(table.attributes, values, strict=True)]
+        if not weighted and (blank := np.isnan(values).all(axis=0)).any():  # Readers skip blank rows.
+            columns[0] = columns[0].cast(pl.String).scatter(np.flatnonzero(blank), "NaN")
+        return pl.DataFrame({str(position): column for position, column in enumerate(columns)})
+
+    def _column(self, attribute: Attribute, values: Floats) -> pl.Series:
+        if attribute.type == "numeric":
+            return _numbers(values)
+        if attribute.type == "date":
+            return pl.Series(iso_dates(values, attribute), dtype=pl.String)
+        if not attribute.is_nominal or attribute.name not in self._labels:
+            self._labels[attribute.name] = self._quoted(attribute.labels)
+        return self._labels[attribute.name].gather(pl.Series(values, nan_to_null=True).cast(pl.Int64))
+
+    def _quoted(self, labels: Sequence[str], *, also: pl.Series | bool = False) -> pl.Series:
+        texts = pl.Series(labels, dtype=pl.String)
+        if self._guard_formulas and (formulas := texts.str.contains(NEEDS_GUARD)).any():
+            texts, self.guarded = ("'" + texts).zip_with(formulas, texts), True
+        needed = texts.str.contains(_NEEDS_QUOTES) | texts.str.contains(self.separator, literal=True)
+        needed |= texts.is_in(list(missing.ANYWHERE)) | (texts != texts.str.normalize("NFC")) | also
+        return ('"' + texts.str.replace_all('"', '""', literal=True) + '"').zip_with(needed, texts)
+
+
+def _numbers(values: Floats) -> pl.Series:
+    """Without an exponent, unless that would give a run of zeros or pass for a long id."""
+    column, sizes = pl.Series(values, nan_to_null=True), np.abs(values)
+    if ((sizes >= EXACT_INTEGERS) | ((sizes > 0) & (sizes < _SMALLEST_WITHOUT_EXPONENT))).any():
+        return (
+            column.cast(pl.String).str.replace(r"^(-?[0-9]{1,15})\.0$", "$1").str.replace("inf", "Infinity")
+        )
+    return column

@@ -1,0 +1,1 @@
+"""Workbooks, read with fastexcel and written with XlsxWriter."""

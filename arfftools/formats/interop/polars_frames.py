@@ -1,0 +1,194 @@
+"""polars data frames, in and out. Parquet and pandas go through here too."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import DataError, note
+from arfftools.core.matching import EXACT_INTEGERS
+from arfftools.core.table import Table
+from arfftools.formats.column_types import MOST_INFERRED_LABELS, date_pattern, is_categorical
+from arfftools.formats.java_calendar import DAY, SECOND
+from arfftools.formats.merging import concatenate
+from arfftools.formats.names import WEIGHT_COLUMN
+from arfftools.formats.retyping import retyped, with_nominal_class
+from arfftools_native.arrays import Floats
+
+Frames = Callable[[list[str]], Iterable[pl.DataFrame]]
+
+
+def to_polars(table: Table) -> pl.DataFrame:
+    """Nominal columns become enums, dates are in UTC, and bags are lists of structs.
+
+    Row weights, if there are any, come first in a column named {weight}.
+    """
+    return frame_of(table, weights=bool((table.weights != 1).any()))
+
+
+def from_polars(
+    frame: pl.DataFrame | pl.LazyFrame,
+    *,
+    class_attribute: int | str | None = None,
+    types: Mapping[str, str] | None = None,
+    relation: str = "data",
+) -> Table:
+    """Enums, booleans and texts that repeat become nominal; integers that a float cannot hold become text.
+
+    The class is the last column, or `class_attribute`, which becomes nominal if it is text or a few whole
+    numbers. `types` overrides by column name, as in `read`.
+    """
+    whole = frame.lazy().collect()
+    header = frame_header(whole.schema, lambda names: [whole.select(names)]).replace(relation=relation)
+    table = retyped(table_of(whole, header), {"types": types})
+    if class_attribute is None:
+        return table
+    table = table.with_class(class_attribute)
+    return table if table.class_attribute.name in (types or {}) else with_nominal_class([table])[0]
+
+
+def frame_of(table: Table, *, weights: bool) -> pl.DataFrame:
+    columns = [pl.Series(WEIGHT_COLUMN, table.weights)] if weights else []
+    for attribute, values in zip(table.attributes, np.ascontiguousarray(table.to_numpy().T), strict=True):
+        columns.append(_series(attribute, pl.Series(values, nan_to_null=True)).alias(attribute.name))
+    return pl.DataFrame({column.name: column for column in columns})
+
+
+def frame_header(schema: pl.Schema, frames: Frames, known: Mapping[str, Attribute] | None = None) -> Table:
+    """Attributes for a schema. `frames(names)` gives those columns in batches, where their values decide."""
+    attributes = {name: (known or {}).get(name) or _evident(name, kind) for name, kind in schema.items()}
+    attributes.pop(WEIGHT_COLUMN, None)
+    surveys = {name: _ColumnSurvey(name, schema[name]) for name, found in attributes.items() if found is None}
+    for frame in frames(list(surveys)) if surveys else ():
+        for name, survey in surveys.items():
+            survey.add(frame[name])
+    last = next(reversed(attributes), None)
+    typed = [found or surveys[name].attribute(is_last=name == last) for name, found in attributes.items()]
+    return Table(typed, np.empty((0, len(typed))))
+
+
+def table_of(frame: pl.DataFrame, header: Table) -> Table:
+    attributes, values = list(header.attributes), np.empty((len(header.attributes), frame.height))
+    for index, attribute in enumerate(attributes):
+        attributes[index], values[index] = _encoded(frame[attribute.name], attribute)
+    weights = (
+        frame[WEIGHT_COLUMN].cast(pl.Float64).fill_null(1).to_numpy() if WEIGHT_COLUMN in frame else None
+    )
+    return header.replace(attributes=attributes, values=values.T, weights=weights)
+
+
+class _ColumnSurvey:
+    """What a column's values show about its type."""
+
+    def __init__(self, name: str, kind: pl.DataType) -> None:
+        self._name, self._kind = name, kind
+        self._labels: dict[str, None] = {}
+        self._values = 0
+        self._inner: list[pl.DataFrame] = []
+        self._inexact = self._time = self._milliseconds = False
+
+    def add(self, column: pl.Series) -> None:
+        column = column.drop_nulls()
+        if self._kind == pl.List:
+            self._inner.append(_bag_rows(column))
+        elif self._kind == pl.Datetime:
+            times = column.dt.epoch("ms")
+            self._time |= bool((times % DAY != 0).any())
+            self._milliseconds |= bool((times % SECOND != 0).any())
+            self._inexact |= bool((column.dt.nanosecond() % 1_000_000 != 0).any())
+        elif self._kind.is_numeric():
+            whole = column == column.floor() if self._kind.is_decimal() else True
+            self._inexact |= bool(((column.cast(pl.Float64).abs() >= EXACT_INTEGERS) & whole).any())
+        elif len(self._labels) <= MOST_INFERRED_LABELS or self._kind == pl.Categorical:
+            self._values += len(column)
+            self._labels.update(dict.fromkeys(column.cast(pl.String).unique(maintain_order=True)))
+
+    def attribute(self, *, is_last: bool) -> Attribute:
+        name = self._name
+        if self._kind == pl.List:
+            rows = pl.concat(self._inner)
+            return Attribute(name, "relational", inner=frame_header(rows.schema, lambda _: [rows]).attributes)
+        if self._kind == pl.Datetime:
+            if self._inexact:
+                note(f"the times in column {name!r} are cut to milliseconds, the finest that a date holds")
+            return Attribute(
+                name, "date", date_format=date_pattern(time=self._time, milliseconds=self._milliseconds)
+            )
+        if self._kind.is_numeric():
+            return Attribute(name, "string" if self._inexact else "numeric")
+        if self._kind == pl.Categorical or is_categorical(self._labels, self._values, is_last=is_last):
+            return Attribute.nominal(name, self._labels)
+        return Attribute(name, "string")
+
+
+def _evident(name: str, kind: pl.DataType) -> Attribute | None:
+    """The attribute for a type that decides it alone."""
+    if isinstance(kind, pl.Enum):
+        return Attribute.nominal(name, kind.categories)
+    if kind == pl.Boolean:
+        return Attribute.nominal(name, ("false", "true"))
+    if kind == pl.Date:
+        return Attribute(name, "date", date_format=date_pattern(time=False, milliseconds=False))
+    if kind.is_float() or kind in (pl.Null, pl.Duration):
+        return Attribute(name)
+    is_bag = isinstance(kind, pl.List) and kind.inner == pl.Struct
+    if is_bag or kind.is_numeric() or kind in (pl.String, pl.Categorical, pl.Datetime, pl.Time):
+        return None
+    raise DataError(
+        f"column {name!r} holds {kind}, for which there is no attribute type",
+        hint="drop it, or spread it over columns of numbers or text",
+    )
+
+
+def _encoded(column: pl.Series, attribute: Attribute) -> tuple[Attribute, Floats]:
+    if attribute.type == "relational":
+        return _bags(column, attribute)
+    if attribute.type == "date":
+        column = column.dt.epoch("ms")
+    elif column.dtype == pl.Duration:
+        column = column.dt.total_seconds(fractional=True)
+    elif column.dtype.is_decimal() and attribute.type == "numeric":
+        column = column.cast(pl.String)  # Parsing rounds correctly, where dividing by the scale may not.
+    elif attribute.type != "numeric":
+        column = column.cast(pl.String)
+        if attribute.type == "string":
+            attribute = replace(attribute, labels=tuple(column.drop_nulls().unique(maintain_order=True)))
+        column = column.cast(pl.Enum(attribute.labels)).to_physical()
+    return attribute, column.cast(pl.Float64).to_numpy()
+
+
+def _bags(column: pl.Series, attribute: Attribute) -> tuple[Attribute, Floats]:
+    known, header = (
+        column.drop_nulls(),
+        Table(attribute.inner, np.empty((0, len(attribute.inner))), class_index=None),
+    )
+    rows, ends = table_of(_bag_rows(known), header), known.list.len().cum_sum().to_list()
+    bags = tuple(rows.take(np.arange(start, end)) for start, end in zip([0, *ends], ends, strict=False))
+    present = column.is_not_null().to_numpy()
+    return replace(attribute, bags=bags), np.where(present, np.cumsum(present) - 1, np.nan)
+
+
+def _bag_rows(column: pl.Series) -> pl.DataFrame:
+    return column.filter(column.list.len() > 0).explode().struct.unnest()
+
+
+def _series(attribute: Attribute, values: pl.Series) -> pl.Series:
+    if attribute.type == "numeric":
+        return values
+    if attribute.type == "date":
+        return values.round().cast(pl.Int64).cast(pl.Datetime("ms", "UTC"))
+    if attribute.type == "relational":
+        return _lists(attribute).gather(values.cast(pl.Int64))
+    kind = pl.Enum(attribute.labels) if attribute.is_nominal else pl.String
+    return pl.Series(attribute.labels, dtype=kind).gather(values.cast(pl.Int64))
+
+
+def _lists(attribute: Attribute) -> pl.Series:
+    """Each bag as a list of rows. They always have weights, so that all batches of a file have one schema."""
+    empty = Table(attribute.inner, np.empty((0, len(attribute.inner))))
+    rows = frame_of(concatenate(attribute.bags or [empty]), weights=True).to_struct()
+    ends = np.cumsum([len(bag) for bag in attribute.bags]).tolist()
+    bags = [rows[start:end].implode() for start, end in zip([0, *ends], ends, strict=False)]
+    return pl.concat([rows.implode().clear(), *bags])

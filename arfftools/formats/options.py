@@ -1,0 +1,51 @@
+"""What a caller can say about a file, where reading it alone would leave doubt."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from arfftools.core.errors import UsageError, suggestion
+
+
+class ReadOptions(TypedDict, total=False):
+    """Keyword arguments of `read` and its relatives. None is the same as leaving one out."""
+
+    format: str | None  # arff, xrff, csv, tsv, xlsx, parquet or libsvm; by default the name's ending.
+    encoding: str | None
+    repair: bool  # Make the choices that are otherwise errors, and list each one.
+    class_attribute: int | str | None  # As for `Table.with_class`.
+    types: Mapping[str, str] | None  # By column name: numeric, nominal, string, date or "date PATTERN".
+    century: int | None  # The first of the hundred years in which two-digit years fall.
+    zone: str | None  # The time zone of times that name none.
+
+    # The rest apply to CSV and Excel files.
+    separator: str | None
+    decimal: Literal[".", ","] | None
+    day_first: bool | None
+    missing: Sequence[str] | None  # The only spellings of a missing value, besides an empty cell.
+    header: bool | None  # Whether the first row holds the names.
+    skip_rows: int | None  # Lines above the table.
+    skip_footer: int | None  # Filled rows below the table.
+    sheet: str | int | None  # A name, or a position from 1.
+
+
+class WriteOptions(TypedDict, total=False):
+    """Keyword arguments of `write` and `write_batches`."""
+
+    format: str | None
+    sparse: bool | None  # ARFF and XRFF; by default as the table is.
+    separator: str | None  # CSV.
+    guard_formulas: bool | None  # CSV: an apostrophe before text that a spreadsheet would run. On by default.
+    weights: bool | None  # A column of row weights even if the first batch has none.
+
+
+def given_options(options: Mapping[str, object], *names: str) -> dict[str, Any]:
+    """Those of the named options that have a value."""
+    return {name: value for name, value in options.items() if name in names and value is not None}
+
+
+def check_options(options: Mapping[str, object], known: type) -> None:
+    """Refuse a mistyped keyword, which a TypedDict alone would let pass."""
+    for name in options.keys() - known.__annotations__.keys():
+        raise UsageError(f"there is no option {name!r}", hint=suggestion(name, known.__annotations__))
+    if options.get("decimal") not in (None, ".", ","):
+        raise UsageError(f"the decimal mark must be '.' or ',', not {options['decimal']!r}")

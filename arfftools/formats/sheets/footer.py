@@ -1,0 +1,76 @@
+"""Where the table ends in a sheet: remarks and totals below the data."""
+
+import math
+import re
+
+import numpy as np
+import polars as pl
+
+from arfftools.formats.sheets.layout import Row, is_comment, is_figure
+from arfftools.formats.sheets.numbers import read_numbers
+from arfftools.formats.sheets.rows import LITERAL, Rows
+
+MOST_FOOTER_ROWS = 30
+
+TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt|average|mean|avg|count):?")
+_REMARK = re.compile(
+    r"(?i)(sources?|notes?|generated|exported|created|printed|downloaded|copyright|total|end of)\b.* .*"
+    r"|[*©].* .*|\(?[0-9,]+ (rows?|records?)\b.*"
+)
+
+
+def footer_length(rows: Rows, width: int) -> int:
+    """How many of the last rows are not data. `rows` has no blank rows: a gap in its places shows one."""
+    length = 0
+    for row in range(len(rows) - 1, max(0, len(rows) - 1 - MOST_FOOTER_ROWS), -1):
+        cells = rows.cells(row)
+        if _is_total(rows, row) or (width > 1 and _is_remark(rows, row)):
+            length = len(rows) - row
+        elif sum(map(bool, cells)) > 1 or width == 1:
+            break
+    return length
+
+
+def _is_remark(rows: Rows, row: int) -> bool:
+    cells = rows.cells(row)
+    first = cells[0]
+    if not first or is_figure(first):
+        return False
+    if any(cells[1:]):  # A remark may hold commas, but then it is not as wide as the table.
+        return len(cells) != rows.lengths[0] and bool(_REMARK.fullmatch(",".join(cells)))
+    if len(cells) > 1 and 2 * rows.frame.to_series(1).null_count() > len(rows) + 1 and rows.frame.width == 2:
+        return False  # Texts that wait for their class.
+    text = first.removeprefix(LITERAL)
+    under_figures = all(is_figure(rows.cells(above)[0]) for above in range(min(row, 3)))
+    set_apart = rows.places[row] - rows.places[row - 1] > 1
+    is_prose = " " in text and (under_figures or set_apart)
+    return is_prose or bool(_REMARK.fullmatch(text)) or (is_comment(cells) and len(cells) == 1)
+
+
+def _is_total(rows: Rows, row: int) -> bool:
+    """A row labelled as a total is one if it adds up, or if it lacks what every data row has."""
+    cells = rows.cells(row)
+    words = [column for column, cell in enumerate(cells) if cell and not is_figure(cell)]
+    if len(words) != 1 or not TOTAL.fullmatch(cells[words[0]]) or not any(map(is_figure, cells)):
+        return False
+    above = rows.frame.head(row)
+    if (above.to_series(words[0]) == cells[words[0]]).any():
+        return False
+    if all(is_figure(rows.cells(index)[words[0]]) for index in range(min(row, 3))):
+        return True
+    for column, cell in enumerate(cells):
+        if not cell and 2 * above.to_series(column).null_count() < row and row > 1:
+            return True
+    return _adds_up(rows.frame.head(row + 1), cells)
+
+
+def _adds_up(frame: pl.DataFrame, cells: Row) -> bool:
+    for column in (column for column, cell in enumerate(cells) if is_figure(cell)):
+        numbers = read_numbers(frame.to_series(column).fill_null("").str.strip_chars(f" {LITERAL}"))
+        for values in (numbers.with_point, numbers.with_comma):
+            parts, whole = values[:-1][~np.isnan(values[:-1])], values[-1]
+            if len(parts) > 1 and any(
+                math.isclose(whole, x, rel_tol=2e-3) for x in (parts.sum(), parts.mean())
+            ):
+                return True
+    return False
