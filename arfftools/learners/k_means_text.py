@@ -32,14 +32,17 @@ def k_means_text(
 def _centroid_lines(data: Table, centroids: Table) -> list[str]:
     sizes = [f"({java_double(size)})" for size in (np.cumsum(centroids.weights)[-1], *centroids.weights)]
     rows = [["Attribute", "Full Data", *map(str, range(len(centroids)))], ["", *sizes]]
-    width = 1 + max(len("Full Data"), *map(len, sizes[1:]))
-    name_width = 2 + max(map(len, ["Attribute", *data.names]))
+    width = 1 + max(map(len, sizes[1:]))
+    labels = [f"{label} " for attribute in data.attributes for label in attribute.labels]
+    name_width = 2 + max(map(len, ["Attribute", *data.names, *labels]))
     for index, attribute in enumerate(data.attributes):
         values = centroids.column(index)
         rows.append(
             [attribute.name, *(_cell(attribute, value, 4) for value in (_middle(data, index), *values))]
         )
         width = max(width, 1 + max(_room(attribute, value) for value in values))
+    if width <= len("Full Data"):
+        width = len("Full Data") + 2
     lines = [row[0].ljust(name_width) + "".join(cell.rjust(width) for cell in row[1:]) for row in rows]
     rule = "=" * (name_width + width * (len(centroids) + 1))
     return ["Cluster#".rjust(name_width + 2 * width), *lines[:2], rule, *lines[2:]]

@@ -20,6 +20,8 @@ from arfftools_native.kmeans.points import Points
 
 _START_NAMES = {0: "random", 1: "k-means++", 3: "farthest first"}
 _MAX_DENSE_CELLS = 200_000_000
+# Weka puts a row whose squared distance to every centre is larger than this in the first cluster.
+_FARTHEST_CONSIDERED = 2**31 - 1
 
 
 class SimpleKMeans(Clusterer):
@@ -51,22 +53,29 @@ class SimpleKMeans(Clusterer):
             raise DataError(
                 "an infinite value has no distance to others", hint="remove it, or make it missing"
             )
-        starts = self._starting_rows(points)
+        starts, order = self._starting_rows(points)
+        first_centres, points = points.values[starts], points.take(order)
         with job("Clustering") as advance:
-            found = iterate(points, points.values[starts], max_passes=self._max_passes, after_pass=advance)
+            found = iterate(points, first_centres, max_passes=self._max_passes, after_pass=advance)
         scaled_centres = (found.centres - points.low) / points.width
-        assignments, _ = nearest_centres(points.scaled, scaled_centres, points.nominal)
-        sse = _sum_of_squared_errors(points, found.centres, assignments)
+        nearest, _ = nearest_centres(points.scaled, scaled_centres, points.nominal)
+        sse = _sum_of_squared_errors(points, found.centres, nearest)
+        assignments = np.empty_like(nearest)
+        assignments[order] = nearest
         centroids = filling.output.replace(values=found.centres, weights=found.sizes)
         text = k_means_text(filling.output, starts, _START_NAMES[self._init], centroids, found.passes, sse)
         assign = _Assigner(filling, points.low, points.width, scaled_centres, points.nominal)
         return Clustering(self._scheme, "native", text, len(centroids), assignments, assign, sse, centroids)
 
-    def _starting_rows(self, points: Points) -> list[int]:
-        if self._init == 3:
-            return weka_starts.farthest_rows(points, self._k)
-        draw = weka_starts.spread_rows if self._init == 1 else weka_starts.random_rows
-        return draw(points, self._k, self._seed)
+    def _starting_rows(self, points: Points) -> tuple[list[int], Indices]:
+        """The first centres' rows, and the order in which Weka then visits all rows."""
+        if self._init == 0:
+            return weka_starts.random_rows(points, self._k, self._seed)
+        if self._init == 1:
+            return weka_starts.spread_rows(points, self._k, self._seed), np.arange(len(points))
+        if (points.weights != 1).any():
+            raise DataError("SimpleKMeans -init 3 takes no row weights, as in Weka", hint="use -init 0 or 1")
+        return weka_starts.farthest_rows(points, self._k), np.arange(len(points))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +88,9 @@ class _Assigner:
 
     def __call__(self, table: Table) -> Indices:
         scaled = (self.filling.apply(table).to_numpy() - self.low) / self.width
-        return nearest_centres(scaled, self.scaled_centres, self.nominal)[0]
+        nearest, _ = nearest_centres(scaled, self.scaled_centres, self.nominal)
+        squared = (((scaled - self.scaled_centres[nearest]) ** 2)[:, ~self.nominal]).sum(axis=1)
+        return np.where(squared < _FARTHEST_CONSIDERED, nearest, 0)
 
 
 def _check_data(table: Table) -> None:
@@ -102,4 +113,4 @@ def _check_data(table: Table) -> None:
 def _sum_of_squared_errors(points: Points, centres: Floats, assignments: Indices) -> float:
     """Weka prints every digit, so this follows its order: root, square, add up by cluster, then in all."""
     distances = np.sqrt(points.squared_distances(centres, assignments))
-    return float(np.cumsum(np.bincount(assignments, distances * distances * points.weights))[-1])
+    return float(np.cumsum(np.bincount(assignments, distances * (distances * points.weights)))[-1])

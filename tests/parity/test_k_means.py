@@ -48,7 +48,7 @@ def assert_twins(scheme, table, test=None):
 @pytest.mark.parametrize("init", [0, 1, 3])
 @pytest.mark.parametrize("seed", range(12))
 def test_equals_weka_with_ties_missing_values_and_weights(seed, init):
-    table = awkward_table(seed)
+    table = awkward_table(2 * seed if init == 3 else seed)  # Weka's -init 3 refuses weights.
     test = table.replace(values=table.to_numpy()[::-1] * [1.5, 0.7, 1, 2, 1])
     assert_twins(
         f"SimpleKMeans -N {2 + seed} -S {seed} -init {init} -I {(500, 500, 2)[seed % 3]}", table, test

@@ -85,11 +85,11 @@ def _assign(
             values = rows[doubtful[point]]
             for column in range(len(values)):
                 block[column, point] = values[column]
-        two_nearest(block, count, centres, nominal, True, found)
+        two_nearest(block, count, centres, nominal, found)
         for point in range(count):
             changed |= labels[doubtful[point]] != found[LABEL, point]
             labels[doubtful[point]] = found[LABEL, point]
-            slack[doubtful[point]] = found[SECOND, point] - found[BEST, point]
+            slack[doubtful[point]] = math.sqrt(found[SECOND, point]) - math.sqrt(found[BEST, point])
     return changed
 
 

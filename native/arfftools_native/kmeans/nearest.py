@@ -1,6 +1,5 @@
 """Each point's nearest centre. Distance is Euclidean, with a mismatch in a nominal column counting 1."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -52,7 +51,7 @@ def _label_blocks(
         for column in range(rows.shape[1]):
             for row in range(len(rows)):
                 block[column, row] = rows[row, column]
-        two_nearest(block, len(rows), centres, nominal, False, found)
+        two_nearest(block, len(rows), centres, nominal, found)
         error = 0.0
         for row in range(len(rows)):
             answers[row] = found[LABEL, row]
@@ -61,14 +60,8 @@ def _label_blocks(
 
 
 @subkernel
-def two_nearest(
-    block: Floats, count: int, centres: Floats, nominal: Flags, rooted: bool, found: Floats
-) -> None:
-    """Fill `found` for the first `count` points of a (columns, BLOCK) array.
-
-    Weka compares square roots while it trains and squares afterwards, and a root can turn a near tie into a
-    tie, so `rooted` chooses which.
-    """
+def two_nearest(block: Floats, count: int, centres: Floats, nominal: Flags, found: Floats) -> None:
+    """Fill `found` with labels and squared distances, for the first `count` points of a block."""
     label, best, second, distance = found[LABEL], found[BEST], found[SECOND], found[_DISTANCE]
     for point in range(count):
         label[point], best[point], second[point], distance[point] = 0.0, np.inf, np.inf, 0.0
@@ -81,9 +74,6 @@ def two_nearest(
             else:
                 for point in range(count):
                     distance[point] += (values[point] - middle) * (values[point] - middle)
-        if rooted:
-            for point in range(count):
-                distance[point] = math.sqrt(distance[point])
         for point in range(count):
             new, old, runner_up, owner = distance[point], best[point], second[point], label[point]
             loser = old if new < old else new

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,6 +41,10 @@ class Points:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def take(self, rows: Indices) -> Points:
+        values, scaled = self.values.take(rows, axis=0), self.scaled.take(rows, axis=0)
+        return replace(self, values=values, weights=self.weights[rows], scaled=scaled)
 
     @property
     def nominal(self) -> Flags:

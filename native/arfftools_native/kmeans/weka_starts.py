@@ -4,23 +4,26 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arfftools_native.arrays import Floats
+from arfftools_native.arrays import Floats, Indices
 from arfftools_native.java_random import next_double, next_int, seeded
 from arfftools_native.kmeans.points import Points
 
 
-def random_rows(points: Points, k: int, seed: int) -> list[int]:
-    """`-init 0`: distinct rows, from a shuffle that stops as soon as it has enough."""
-    state = seeded(seed)
-    moved: dict[int, int] = {}
+def random_rows(points: Points, k: int, seed: int) -> tuple[list[int], Indices]:
+    """`-init 0`: distinct rows, from a shuffle that stops as soon as it has enough, and the order it leaves.
+
+    Weka goes on to sum the rows in that order, which decides the last digits.
+    """
+    state, order = seeded(seed), np.arange(len(points))
     chosen: dict[bytes, int] = {}
     for last in range(len(points) - 1, -1, -1):
         place = next_int(state, last + 1)
-        row, moved[place] = moved.get(place, place), moved.get(last, last)
+        row = int(order[place])
+        order[place], order[last] = order[last], row
         chosen.setdefault((points.values[row] + 0.0).tobytes(), row)  # Adding zero turns -0 into 0.
         if len(chosen) == k:
             break
-    return list(chosen.values())
+    return list(chosen.values()), order
 
 
 def spread_rows(points: Points, k: int, seed: int) -> list[int]:
