@@ -126,25 +126,26 @@ def _page(
     left_out = "\n".join(f"- {', '.join(names)}: {reason}." for reason, names in reasons.items())
     return f"""# Parity with Weka
 
-The native learners of arfftools {VERSION} beside live Weka {WEKA_VERSION}. This command makes the page, and exits
-with 1 if any comparison disagrees. `ARFFTOOLS_DATA` must name the public data folder.
+The native learners of arfftools {VERSION} beside live Weka {WEKA_VERSION}. This command makes the
+page, and exits with 1 if any comparison disagrees. `ARFFTOOLS_DATA` names the public data folder.
 
 ```text
 python -m benchmarks.parity{" --all" * everything}
 ```
 
-Each scheme is fitted on the whole data set and cross-validated on Weka's 10 folds with seed 1, once natively and
-once in Weka. The two agree if the model texts are identical, no cross-validated prediction differs, and no
-probability differs by more than 1e-6. `arfftools compare SCHEME -t FILE --check` makes the same comparison on any
-file.
+Each scheme is fitted on the whole data set and cross-validated on Weka's 10 folds with seed 1, natively and
+in Weka. The two agree if the model texts are identical, no cross-validated prediction differs, and no
+probability differs by more than 1e-6. `arfftools compare SCHEME -t FILE --check` does the same on any file.
 
 Speed is Weka's time for the cross-validation divided by ours, warm, on {platform.machine()} with
-{thread_count()} threads for the native engine; Weka's learners use one. Over several sets it is the geometric mean.
+{thread_count()} threads for the native engine; Weka's learners use one. Over several sets it is the
+geometric mean.
 
 ## By scheme
 
-The defaults run on every set in the next table. The other options run on {", ".join(SAMPLE)}. `J48 -R` is absent
-because it throws an exception in this Weka; the tests check it against a plain statement of its rule.
+The defaults run on every set in the next table. The other options run on {", ".join(SAMPLE)}.
+`J48 -R` is absent because it throws an exception in this Weka; the tests check it against a plain statement
+of its rule.
 
 {_table(scheme_columns, list(map(_scheme_row, by_scheme)))}
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import importlib.util
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, get_args
 
 from arfftools.core.errors import ArffToolsError, DataError, SetupError, UsageError
@@ -15,12 +16,13 @@ from arfftools.evaluation.agreement import Agreement, agreement
 from arfftools.evaluation.metrics import Evaluation
 from arfftools.evaluation.protocols import Protocol
 from arfftools.evaluation.text import ENGINE_NAMES
-from arfftools.evaluation.timing import compiled_kernels, timed, warm_up
+from arfftools.evaluation.timing import compiled_kernels, timed, timed_in_weka, warm_up
 from arfftools.learners.filtered import as_texts, checked_learner, filtered_learner
 from arfftools.learners.registry import has_weka_twin
+from arfftools.learners.weka_engine import WekaLearner
 
 _BROKEN_IN_WEKA = (
-    "It has no twin, because J48 -R throws an exception in the bundled Weka. The native engine follows the "
+    "has no twin, because -R throws an exception in the bundled Weka. The native engine follows the "
     "written rule of reduced-error pruning."
 )
 
@@ -39,6 +41,10 @@ class Run:
     train_seconds: float
     test_seconds: float
 
+    @property
+    def seconds(self) -> float:
+        return self.train_seconds + self.test_seconds
+
     def to_dict(self) -> dict[str, Any]:
         times = {"train_seconds": self.train_seconds, "test_seconds": self.test_seconds}
         return {"scheme": self.scheme, "engine": self.engine, **self.evaluation.to_dict(), **times}
@@ -46,9 +52,10 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A scheme's runs. It has an `agreement` if it ran both natively and in Weka; else `remark` says why not.
+    """A scheme's runs. It has an `agreement` if it ran both natively and in Weka.
 
-    `twin_failed` marks a twin that should have run and did not.
+    Otherwise `remark`, which follows its name in a sentence, says why not, and `twin_failed` marks a twin
+    that should have run.
     """
 
     scheme: str
@@ -123,10 +130,13 @@ def compare_schemes(
 
 def run_learner(learner: Learner, protocol: Protocol) -> Run:
     """Train, test and time one learner."""
+    clock: Callable[..., tuple[Any, float]] = partial(timed, may_compile=learner.engine == "native")
+    if isinstance(learner, WekaLearner):
+        clock = timed_in_weka
     with job(f"Running {learner.scheme} ({ENGINE_NAMES[learner.engine]})"):
         warm_up(learner, protocol.train)
-        model, train_seconds = timed(lambda: learner.fit(protocol.train), learner)
-        evaluation, test_seconds = timed(lambda: protocol.evaluate(learner, model), learner)
+        model, train_seconds = clock(lambda: learner.fit(protocol.train))
+        evaluation, test_seconds = clock(lambda: protocol.evaluate(learner, model))
     return Run(learner.scheme, learner.engine, model, evaluation, train_seconds, test_seconds)
 
 
@@ -146,7 +156,7 @@ def _checked_engines(engines: Collection[Engine] | None) -> Collection[Engine]:
 
 
 def _plan(scheme: Scheme, engines: Collection[Engine], filters: Sequence[str]) -> _Plan:
-    learners, remark = [], "Only one of native and Weka was asked for."
+    learners, remark = [], "ran on one engine only, as was asked."
     if "native" in engines:
         try:
             learners.append(filtered_learner(str(scheme), filters, engine="native"))
@@ -155,7 +165,7 @@ def _plan(scheme: Scheme, engines: Collection[Engine], filters: Sequence[str]) -
                 raise
             remark = _weka_alone(error)
     if learners and not has_weka_twin(scheme):
-        remark = "Weka has no such scheme: this is a method of its own, and is not expected to match another."
+        remark = "is a method of its own, which Weka lacks, so it is not expected to match any other."
     elif "weka" in engines:
         learners.append(checked_learner(str(scheme), filters, engine="weka"))
     return _Plan(scheme, learners, remark)
@@ -177,13 +187,13 @@ def _run_entry(plan: _Plan, protocol: Protocol) -> Entry:
     except ArffToolsError as error:
         if plan.scheme.short_name == "J48" and "-R" in plan.scheme.options:
             return Entry(name, (first,), remark=_BROKEN_IN_WEKA)
-        return Entry(name, (first,), remark=f"Its Weka twin failed: {error.message}", twin_failed=True)
+        return Entry(name, (first,), remark=f"failed in Weka: {error.message}", twin_failed=True)
     found = agreement(first.evaluation, twin.evaluation, first.model.describe(), twin.model.describe())
     return Entry(name, (first, twin), found)
 
 
 def _weka_alone(reason: NotNativeError) -> str:
-    return f"It ran in Weka alone, because {reason.message}."
+    return f"ran in Weka alone, because {reason.message}."
 
 
 def _baseline_learners(
@@ -208,4 +218,4 @@ def _run_baseline(learner: Learner, protocol: Protocol, *, optional: bool) -> En
     except DataError as error:
         if not optional:
             raise
-        return Entry(learner.scheme, (), remark=f"This baseline was left out: {error.message}.")
+        return Entry(learner.scheme, (), remark=f"was left out: {error.message}.")

@@ -9,6 +9,8 @@ import numpy as np
 
 from arfftools_native.arrays import Flags, Floats
 
+_DRAWN_POINTS = 120
+
 
 @dataclass(frozen=True, eq=False)
 class ThresholdCurve:
@@ -41,8 +43,27 @@ class ThresholdCurve:
         found, wrong = self.true_positives[steps + 1], self.false_positives[steps + 1]
         return float(np.sum(found / (found + wrong) * (gained[steps] / found[-1])))
 
-    def roc_points(self, most: int = 200) -> tuple[list[float], list[float]]:
-        """False and true positive rates for drawing: up to `most` points, evenly spread along the curve."""
-        x, y = self.false_positives / self.false_positives[-1], self.true_positives / self.true_positives[-1]
-        kept = np.unique(np.searchsorted(x + y, np.linspace(0, 2, most)))
-        return x[kept].round(5).tolist(), y[kept].round(5).tolist()
+    def roc_points(self) -> tuple[list[float], list[float]]:
+        """False and true positive rates, thinned for drawing."""
+        found, wrong = self._thinned()
+        return _rounded(wrong / wrong[-1]), _rounded(found / found[-1])
+
+    def prc_points(self) -> tuple[list[float], list[float]]:
+        """Recall and precision, thinned for drawing. The first precision holds from a recall of zero."""
+        found, wrong = self._thinned()
+        flagged = np.flatnonzero(found + wrong)
+        precision = found[flagged] / (found + wrong)[flagged]
+        return _rounded(np.append(0, found[flagged] / found[-1])), _rounded(
+            np.append(precision[0], precision)
+        )
+
+    def _thinned(self) -> tuple[Floats, Floats]:
+        """Points that are evenly spread along the ROC curve, with both ends of each long stretch."""
+        found, wrong = self.true_positives, self.false_positives
+        ends = np.searchsorted(found / found[-1] + wrong / wrong[-1], np.linspace(0, 2, _DRAWN_POINTS))
+        kept = np.flatnonzero(np.bincount(np.append(ends, np.maximum(ends - 1, 0))))
+        return found[kept], wrong[kept]
+
+
+def _rounded(values: Floats) -> list[float]:
+    return [round(value, 4) for value in values.tolist()]

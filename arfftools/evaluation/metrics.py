@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -163,21 +163,23 @@ class Evaluation:
 
     @cached_property
     def per_class(self) -> tuple[ClassScores, ...]:
-        return tuple(self._class_scores(label) for label in range(len(self.confusion)))
+        matrix = self.confusion
+        errors = matrix - np.diag(matrix.diagonal())
+        # Row by row, so that no rounding is left over where there are no true negatives.
+        elsewhere = matrix.sum(axis=1, keepdims=True) - matrix
+        np.fill_diagonal(elsewhere, 0)
+        counts = np.array([matrix.diagonal(), errors.sum(axis=0), errors.sum(axis=1), elsewhere.sum(axis=0)])
+        return tuple(self._class_scores(label, *cells) for label, cells in enumerate(counts.T.tolist()))
 
     @cached_property
     def weighted_average(self) -> ClassScores:
         """The mean of `per_class`, weighted by the classes' true sizes."""
         present = [scores for scores in self.per_class if scores.support > 0]
-        total = sum(scores.support for scores in present)
-
-        def mean(name: str, *, skip_undefined: bool = False) -> float:
-            terms = [getattr(scores, name) * scores.support for scores in present]
-            return ratio(_ordered_sum(np.nan_to_num(terms) if skip_undefined else np.array(terms)), total)
-
-        rates = [mean(name) for name in ("recall", "false_positive_rate", "precision", "f_measure", "mcc")]
-        areas = [mean(name, skip_undefined=True) for name in ("roc_area", "prc_area")]
-        return ClassScores("Weighted Avg.", total, *rates, *areas)
+        total, means = sum(scores.support for scores in present), {}
+        for name in (field.name for field in fields(ClassScores)[2:]):
+            terms = np.array([getattr(scores, name) * scores.support for scores in present])
+            means[name] = ratio(_ordered_sum(terms), total)
+        return ClassScores("Weighted Avg.", total, **means)
 
     def to_dict(self) -> dict[str, Any]:
         """The statistics as plain data."""
@@ -215,10 +217,7 @@ class Evaluation:
             squared += error * error
         return _ordered_sum(weights * absolute / width), _ordered_sum(weights * squared / width)
 
-    def _class_scores(self, label: int) -> ClassScores:
-        matrix, others = self.confusion, np.arange(len(self.confusion)) != label
-        tp, fn = float(matrix[label, label]), _ordered_sum(matrix[label, others])
-        fp, tn = _ordered_sum(matrix[others, label]), _ordered_sum(matrix[others][:, others].ravel())
+    def _class_scores(self, label: int, tp: float, fp: float, fn: float, tn: float) -> ClassScores:
         recall, precision, curve = ratio(tp, tp + fn), ratio(tp, tp + fp), self.curve(label)
         return ClassScores(
             label=self.labels[label],

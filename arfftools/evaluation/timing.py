@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +12,6 @@ from arfftools.bridge.worker import stopwatch
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Fold, Learner
 from arfftools.core.table import Table
-from arfftools.learners.weka_engine import WekaLearner
 
 T = TypeVar("T")
 
@@ -43,30 +42,43 @@ def warm_up(learner: Learner, table: Table) -> None:
         list(learner.fold_distributions(sample, [Fold(rows, rows)]))
 
 
-def timed(work: Callable[[], T], learner: Learner) -> tuple[T, float]:
-    """The result of work that `learner` does, and the best time of a few runs."""
+def timed(work: Callable[[], T], *, may_compile: bool) -> tuple[T, float]:
+    """The result, and the best wall time of a few runs. A run that had to load a kernel does not count."""
+
+    def attempt() -> tuple[T, float | None]:
+        compilations: list[float] = []
+        with _noting(compilations) if may_compile else nullcontext():
+            start = time.perf_counter()
+            result = work()
+            seconds = time.perf_counter() - start
+        return result, None if compilations else seconds
+
+    return _best(attempt)
+
+
+def timed_in_weka(work: Callable[[], T]) -> tuple[T, float]:
+    """`timed` by the clock inside Java: moving the data there and back is our cost, and not Weka's."""
+
+    def attempt() -> tuple[T, float]:
+        with stopwatch() as seconds:
+            return work(), sum(seconds.values())
+
+    return _best(attempt)
+
+
+def _best(attempt: Callable[[], tuple[T, float | None]]) -> tuple[T, float]:
     times: list[float] = []
     while True:
-        result, seconds = (_inside_weka if isinstance(learner, WekaLearner) else _wall_time)(work)
+        result, seconds = attempt()
         if seconds is not None:
             times.append(seconds)
         if len(times) == _MOST_RUNS or sum(times) > _PATIENCE_SECONDS:
             return result, min(times)
 
 
-def _inside_weka(work: Callable[[], T]) -> tuple[T, float | None]:
-    """Moving the data to Java and back is our cost, and not Weka's."""
-    with stopwatch() as seconds:
-        return work(), sum(seconds.values())
-
-
-def _wall_time(work: Callable[[], T]) -> tuple[T, float | None]:
-    """No time for a run that had to compile or load a kernel, which the next run will not."""
+@contextmanager
+def _noting(compilations: list[float]) -> Iterator[None]:
     from numba.core.event import install_timer
 
-    compilations: list[float] = []
     with install_timer("numba:compiler_lock", compilations.append):
-        start = time.perf_counter()
-        result = work()
-        seconds = time.perf_counter() - start
-    return result, None if compilations else seconds
+        yield

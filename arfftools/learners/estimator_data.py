@@ -8,6 +8,7 @@ import numpy as np
 
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
+from arfftools.core.matching import with_columns
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
 from arfftools.formats.frames import from_frame, is_frame
@@ -60,7 +61,4 @@ def _recoded(table: Table, attributes: tuple[Attribute, ...]) -> Table:
         if found.labels != wanted.labels:
             codes = np.array([*(wanted.label_index.get(label, np.nan) for label in found.labels), np.nan])
             columns[index] = codes[np.nan_to_num(table.column(index), nan=-1).astype(np.intp)]
-    values = table.to_numpy().copy() if columns else table.values
-    for index, column in columns.items():
-        values[:, index] = column  # type: ignore[index]
-    return table.replace(attributes=attributes, values=values)
+    return table.replace(attributes=attributes, values=with_columns(table, columns))

@@ -11,7 +11,7 @@ from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError, require
 from arfftools.core.learning import Engine, Learner
 from arfftools.core.table import Table
-from arfftools.core.widening import with_columns
+from arfftools.core.widening import widened
 from arfftools.learners.estimator_data import features_of
 from arfftools.learners.registry import learner
 from arfftools_native.arrays import Floats
@@ -33,7 +33,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _fit(self, X: Any, target: Attribute, values: Floats, weights: ArrayLike | None = None) -> Self:
         features = features_of(self, X, like=None)
         check_consistent_length(features.weights, values)
-        table = with_columns(features, [target], values[:, np.newaxis]).with_class(-1)
+        table = widened(features, [target], values[:, np.newaxis]).with_class(-1)
         self.model_ = self._learner().fit(table if weights is None else _weighted(table, weights))
         return self
 

@@ -39,11 +39,11 @@ def protocol_options(protocol: Protocol) -> dict[str, object]:
 def data_sentence(protocol: Protocol, filters: Sequence[str] = ()) -> str:
     """What was learned from, what was predicted, and how it was tested."""
     table, target = protocol.train, protocol.train.class_attribute
-    kind = f"with {len(target.labels):,} labels" if target.is_nominal else "a number"
+    kind = f"has {len(target.labels):,} labels" if target.is_nominal else "is numeric"
     filtering = f" Filtered by {', then '.join(filters)}, fitted on training rows only." if filters else ""
     return (
-        f"{len(table):,} training rows of {len(table.attributes):,} attributes. The class is {target.name}, "
-        f"{kind}. Tested by {protocol.description}.{filtering}"
+        f"{len(table):,} training rows of {len(table.attributes):,} attributes. The class attribute, "
+        f"{target.name!r}, {kind}. Tested by {protocol.description}.{filtering}"
     )
 
 

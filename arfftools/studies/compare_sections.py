@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from arfftools.evaluation.comparison import Comparison, Entry, Run
 from arfftools.evaluation.text import ENGINE_NAMES, fixed
-from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
+from arfftools.report.blocks import Block, Grid, Paragraph
 from arfftools.report.model import Section
 from arfftools.studies.classify_blocks import (
-    ROC_AXES,
     class_grid,
     confusion_matrix,
     data_sentence,
@@ -17,32 +16,31 @@ from arfftools.studies.classify_blocks import (
     model_blocks,
     prediction_text,
     roc_chart,
-    roc_series,
 )
+from arfftools.studies.compare_charts import comparison_charts, distinct_runs
 
 _ROWS_SHOWN = 10
 
 
 def comparison_sections(comparison: Comparison, *, models: bool = True) -> list[Section]:
-    """Results, agreement, charts, each scheme's classes and, with `models`, the models themselves."""
+    """Results, agreement, charts, the figures by class and, with `models`, the models themselves."""
     setting = Paragraph(data_sentence(comparison.protocol, comparison.filters))
-    sections = [Section("Results", [setting, summary_grid(comparison)])]
-    if blocks := agreement_blocks(comparison):
-        sections.append(Section("Agreement between engines", blocks))
-    sections.append(Section("At a glance", comparison_charts(comparison), in_terminal=False))
-    for entry in (*comparison.entries, *comparison.baselines):
-        if entry.runs:
-            sections.append(_entry_section(entry, is_baseline=entry in comparison.baselines))
-    if models and comparison.entries:
-        described = [block for entry in comparison.entries for block in _entry_models(entry)]
-        sections.append(Section("Models", described, in_terminal=False))
-    return sections
+    sections = [
+        Section("Results", [setting, summary_grid(comparison), _legend(comparison)]),
+        Section("Agreement between engines", agreement_blocks(comparison)),
+        Section("At a glance", comparison_charts(comparison), in_terminal=False),
+        *_detail_sections(distinct_runs(comparison.entries + comparison.baselines)),
+    ]
+    if models:
+        shown = distinct_runs(comparison.entries).items()
+        blocks = [block for name, run in shown for block in model_blocks(run.model, name)]
+        sections.append(Section("Models", blocks, in_terminal=False))
+    return [section for section in sections if section.blocks]
 
 
 def summary_grid(comparison: Comparison) -> Grid:
     """A line for each scheme and engine: scores and times."""
-    protocol = comparison.protocol
-    if protocol.truth.class_attribute.is_nominal:
+    if comparison.protocol.truth.class_attribute.is_nominal:
         scores = ["Accuracy", "Kappa", "Weighted F", "ROC area"]
     else:
         scores = ["Correlation", "MAE", "RMSE", "RRSE"]
@@ -55,10 +53,7 @@ def summary_grid(comparison: Comparison) -> Grid:
         ]
         for run in comparison.runs
     ]
-    testing = "predicts the test rows" if protocol.test is not None else "trains and tests on every fold"
-    caption = f"Train fits all training rows; Test {testing}. Start-up and compiling are not counted."
-    if baselines := [_name(run) for entry in comparison.baselines for run in entry.runs]:
-        caption += f" Baselines, which are other methods and need not match: {', '.join(baselines)}."
+    caption = "Scores on rows that were held out, and times without start-up or compiling."
     return Grid(["Scheme", "Engine", *scores, "Train, ms", "Test, ms"], rows, caption)
 
 
@@ -71,19 +66,19 @@ def agreement_blocks(comparison: Comparison) -> list[Block]:
             f"{len(found.rows):,} of {found.compared:,}",
             f"{found.largest_gap:.1e}" if found.largest_gap else "0",
             "the same" if found.same_model_text else "differs",
-            f"{_speed_ratio(*entry.runs):,.1f}x",
+            f"{entry.runs[1].seconds / entry.runs[0].seconds:,.1f}x",
         ]
         for entry in comparison.entries
         if (found := entry.agreement)
     ]
     if rows:
         gap = "Largest probability gap" if comparison.runs[0].evaluation.is_nominal else "Largest gap"
-        blocks.append(Grid(["Scheme", "Rows that differ", gap, "Model text", "Weka's time / native"], rows))
+        blocks.append(Grid(["Scheme", "Rows that differ", gap, "Model text", "Native speed-up"], rows))
     for entry in (*comparison.entries, *comparison.baselines):
         blocks += _partings(entry)
         if entry.remark:
             blocks.append(
-                Paragraph(f"{entry.scheme}: {entry.remark}", "bad" if entry.twin_failed else "plain")
+                Paragraph(f"{entry.scheme} {entry.remark}", "bad" if entry.twin_failed else "plain")
             )
     return blocks
 
@@ -101,68 +96,29 @@ def verdict(comparison: Comparison) -> Paragraph:
     return Paragraph(f"The native engine and Weka agree on {listed(list(twins))}: {same}.", "good")
 
 
-def comparison_charts(comparison: Comparison) -> list[Block]:
-    """Scores and times as bars and, for a nominal class, one class's ROC curve for every scheme."""
-    runs, is_nominal = comparison.runs, comparison.protocol.truth.class_attribute.is_nominal
-    by_engine = {name: [run for run in runs if run.engine == engine] for engine, name in ENGINE_NAMES.items()}
-    scores, times = [], []
-    for name, chosen in by_engine.items():
-        if chosen:
-            schemes = [run.scheme for run in chosen]
-            heights = [100 * run.evaluation.accuracy if is_nominal else run.evaluation.rmse for run in chosen]
-            scores.append(Series(name, schemes, heights, "bars"))
-            times.append(Series(name, schemes, [1000 * _seconds(run) for run in chosen], "bars"))
-    measure = "Accuracy, %" if is_nominal else "Root mean squared error"
+def _legend(comparison: Comparison) -> Paragraph:
+    has_test = comparison.protocol.test is not None
+    testing = "predict the test rows" if has_test else "train and predict on every fold"
+    text = f"Train is the time to fit all the training rows, and Test the time to {testing}."
+    if names := [
+        f"{ENGINE_NAMES[run.engine]}'s {run.scheme}" for e in comparison.baselines for run in e.runs
+    ]:
+        text += f" As baselines, which are other methods and need not match, there are {listed(names)}."
+    return Paragraph(text)
+
+
+def _detail_sections(runs: dict[str, Run]) -> list[Section]:
+    found = {f"{name}.": run.evaluation for name, run in runs.items()}
+    first = next(iter(found.values()))
+    if not first.is_nominal:
+        return [Section("Predicted against actual", list(map(fit_chart, found.values(), found)), False)]
+    # With two classes, each curve is the other's mirror image, and the shared chart has shown one.
+    curves = [chart for name in found if len(first.labels) > 2 for chart in roc_chart(found[name], name)]
     return [
-        Chart(scores, y_label=measure, caption="Scores on the rows that were held out."),
-        Chart(times, y_label="Milliseconds", caption="Time to train and test; shorter is better."),
-        *(_shared_roc_chart(comparison) if is_nominal else ()),
+        Section("By class", list(map(class_grid, found.values(), found))),
+        Section("Confusion matrices", list(map(confusion_matrix, found.values(), found))),
+        Section("ROC curves by class", curves, in_terminal=False),
     ]
-
-
-def _shared_roc_chart(comparison: Comparison) -> Iterator[Chart]:
-    shown = {}
-    for entry in (*comparison.entries, *comparison.baselines):
-        distinct = _distinct_runs(entry)
-        for engines, run in distinct:
-            shown[f"{run.scheme}, {engines}" if len(distinct) > 1 else run.scheme] = run.evaluation
-    classes = comparison.runs[0].evaluation.per_class
-    present = [index for index, scores in enumerate(classes) if scores.support > 0]
-    if len(present) < 2:
-        return
-    if len(present) == 2:  # The rarer class is usually the one that is looked for.
-        label, why = min(reversed(present), key=lambda index: classes[index].support), ""
-    else:
-        label = min(present, key=lambda index: sum(each.per_class[index].roc_area for each in shown.values()))
-        why = ", the hardest to tell from the rest"
-    curves = [roc_series(name, evaluation, label) for name, evaluation in shown.items()]
-    yield Chart(curves, *ROC_AXES, f"ROC curves and areas for class {classes[label].label}{why}.")
-
-
-def _entry_section(entry: Entry, *, is_baseline: bool) -> Section:
-    grids: list[Block] = []
-    figures: list[Block] = []
-    for engines, run in _distinct_runs(entry):
-        if run.evaluation.is_nominal:
-            grids.append(class_grid(run.evaluation, f"By class, {engines}."))
-            figures.append(confusion_matrix(run.evaluation, f"Confusion matrix, {engines}."))
-            figures += roc_chart(run.evaluation, f"ROC curves, {engines}.")
-        else:
-            figures.append(fit_chart(run.evaluation, f"Predicted against actual, {engines}."))
-    title = f"Baseline: {_name(entry.runs[0])}" if is_baseline else entry.scheme
-    return Section(title, [*grids, *figures], in_terminal=bool(grids))
-
-
-def _entry_models(entry: Entry) -> Iterator[Block]:
-    for engines, run in _distinct_runs(entry):
-        yield from model_blocks(run.model, f"{run.scheme}, {engines}")
-
-
-def _distinct_runs(entry: Entry) -> list[tuple[str, Run]]:
-    """Runs with their engines' names. Twins that agree are shown once."""
-    if entry.agreement and entry.agreement.agrees:
-        return [("native and Weka alike", entry.runs[0])]
-    return [(ENGINE_NAMES[run.engine], run) for run in entry.runs]
 
 
 def _partings(entry: Entry) -> Iterator[Block]:
@@ -203,20 +159,8 @@ def _scores(run: Run) -> list[str]:
     return [accuracy, fixed(found.kappa, 4), fixed(average.f_measure, 3), fixed(average.roc_area, 3)]
 
 
-def _seconds(run: Run) -> float:
-    return run.train_seconds + run.test_seconds
-
-
-def _speed_ratio(native: Run, weka: Run) -> float:
-    return _seconds(weka) / _seconds(native)
-
-
 def _ms(seconds: float) -> str:
     return f"{1000 * seconds:,.1f}"
-
-
-def _name(run: Run) -> str:
-    return f"{ENGINE_NAMES[run.engine]}'s {run.scheme}"
 
 
 def listed(names: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -80,24 +81,35 @@ class Analysis:
         return text + (" Lower is better." if self.measure.better < 0 else "")
 
     def _grid(self, rivals: tuple[Contender, ...]) -> Grid:
-        shown = [self.results.contenders[0], *rivals]
-        rows = [[name, *(self._cell(name, each) for each in shown)] for name in self.results.data_sets]
+        """Each rival has two columns, the second for its mark, so that the figures line up."""
+        baseline, names = self.results.contenders[0], self.results.data_sets
+        columns = [
+            ["Data set", *names],
+            [self._name(baseline), *(self._cell(name, baseline) for name in names)],
+        ]
+        for rival in rivals:
+            marks = [self._mark(name, rival) for name in names]
+            counts = "/".join(str(marks.count(mark)) for mark in _MARKS.values())
+            columns.append([self._name(rival), *(self._cell(name, rival) for name in names), f"({counts})"])
+            columns.append(["", *(mark or "" for mark in marks)])
         if rivals:
-            tallies = [self.results.tally(each, shown[:1], self.measure, self.level) for each in rivals]
-            counts = [(tally.wins, tally.ties, tally.losses)[:: self.measure.better] for tally in tallies]
-            rows.append(["(v/ /*)", "", *(f"({'/'.join(map(str, count))})" for count in counts)])
-        return Grid(["Data set", *map(self._name, shown)], rows)
+            columns[0].append("(v/ /*)")
+        heading, *rows = itertools.zip_longest(*columns, fillvalue="")
+        return Grid(heading, rows)
 
     def _cell(self, name: str, contender: Contender) -> str:
         if (name, contender) in self.results.failures:
-            return "failed"
-        figures = self.results.mean_and_deviation(name, contender, self.measure)
-        mean, deviation = (fixed(figure, self.measure.decimals) for figure in figures)
-        return f"{mean} ({deviation}) {self._mark(name, contender):1}"
+            return "? (failed)"
+        mean, deviation = self.results.mean_and_deviation(name, contender, self.measure)
+        decimals = self.measure.decimals
+        return (
+            "? (undefined)" if math.isnan(mean) else f"{fixed(mean, decimals)} ({fixed(deviation, decimals)})"
+        )
 
-    def _mark(self, name: str, contender: Contender) -> str:
+    def _mark(self, name: str, contender: Contender) -> str | None:
+        """None if there is nothing to test."""
         test = self.results.test(name, contender, self.results.contenders[0], self.measure)
-        return _MARKS[test.sign(self.level)] if test else ""
+        return _MARKS[test.sign(self.level)] if test else None
 
     def _ranked(self) -> list[tuple[Contender, Tally]]:
         everyone = self.results.contenders

@@ -11,7 +11,7 @@ from arfftools.core.attribute import Attribute
 from arfftools.core.learning import Model
 from arfftools.core.matching import match_header
 from arfftools.core.table import Table
-from arfftools.core.widening import with_columns
+from arfftools.core.widening import widened
 from arfftools.evaluation.metrics import predictions_of
 from arfftools.evaluation.sources import Source, is_path, load, refuse_to_overwrite
 from arfftools.formats.files import read, write
@@ -40,11 +40,11 @@ def predict(
         table = read(data, like=wanted, keep_extra=True, repair=repair, encoding=encoding)
     else:
         table = load(data)
-    distributions = fitted.distribution(match_header(table, wanted))
+    distributions = fitted.distribution(match_header(table, wanted, repair=repair))
     target = replace(fitted.header.class_attribute, name="predicted", weight=1.0)
     shares = [Attribute(f"probability_{label}") for label in target.labels]
     columns = np.column_stack([predictions_of(distributions, target), distributions[:, : len(shares)]])
-    labelled = with_columns(table, [target, *shares], columns).replace(class_index=len(table.attributes))
+    labelled = widened(table, [target, *shares], columns).replace(class_index=len(table.attributes))
     if output is not None:
         write(labelled, output)
     return labelled

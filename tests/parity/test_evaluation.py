@@ -23,8 +23,8 @@ def texts(protocol, scheme, filters=()):
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(
     ("scheme", "classes"),
-    # The perceptron depends on the order of the training rows, and ZeroR never predicts some classes.
-    [("J48", 3), ("ZeroR", 4), ("NaiveBayes", 30), ("VotedPerceptron", 2), ("M5P", 0), ("ZeroR", 0)],
+    # The random trees depend on the order of the training rows, and ZeroR never predicts some classes.
+    [("J48", 3), ("ZeroR", 4), ("NaiveBayes", 30), ("RandomTree", 2), ("REPTree", 0), ("ZeroR", 0)],
 )
 def test_cross_validation_prints_what_weka_prints(scheme, classes, weighted, missing_class):
     table = sample_table(classes, classes=classes, weighted=weighted, missing_class=missing_class)

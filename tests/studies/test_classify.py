@@ -11,7 +11,7 @@ import pytest
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.widening import with_columns
+from arfftools.core.widening import widened
 from arfftools.formats.files import read, write
 from arfftools.learners.filtered import filtered_learner
 from arfftools.learners.saved import load_model
@@ -158,7 +158,7 @@ def test_added_columns_are_the_same_sparse_or_dense():
     table, added = TEST.take(range(8)), np.array([[0, 1.5], [np.nan, 0], [0, 0], [2, 3]] * 2)
     sparse = table.replace(values=SparseRows.from_dense(table.to_numpy()))
 
-    wider = [with_columns(each, [Attribute("x"), Attribute("z")], added) for each in (table, sparse)]
+    wider = [widened(each, [Attribute("x"), Attribute("z")], added) for each in (table, sparse)]
 
     assert wider[1].is_sparse
     assert wider[1].names[-2:] == ["x_", "z"]
