@@ -249,6 +249,8 @@ def _divide(sample: Sample, columns: SortedColumns, members: Members, tree: Flat
     start, stop = members.spans[node, START], members.spans[node, STOP]
     for index in range(len(columns.features)):
         values = columns.values[index]
-        # A constant column is never scanned again, so it does not matter which rows it lists.
-        if unknown or values[start] != values[stop - 1]:
+        if values[start] != values[stop - 1]:
             spread(tree, node, members, columns.rows[index], values, unknown, np.bool_(False))
+        else:  # A constant column is never scanned again, so it does not matter which rows it lists.
+            for position in range(stop, members.spans[children(tree, node).stop - 1, STOP]):
+                values[position] = values[start]
