@@ -74,6 +74,14 @@ def source_columns(names: Sequence[str], header: Table, *, where: object = None)
     return [positions.get(name) for name in header.names]
 
 
+def with_extras(header: Table, found: Sequence[Attribute]) -> Table:
+    """`header` in the order of `found`, with those of its attributes that `header` does not name."""
+    attributes = {each.name: each for each in (*found, *header.attributes)}
+    wider = Table(attributes.values(), np.empty((0, len(attributes))), relation=header.relation)
+    chosen = None if header.class_index is None else wider.index_of(header.class_attribute.name)
+    return wider.replace(class_index=chosen)
+
+
 def label_finder(attribute: Attribute) -> Callable[[str], int]:
     """A look-up for cells of a format without declared labels, which gives -1 for no label.
 

@@ -37,7 +37,7 @@ class Differences:
 
 
 def diff(first: Table, second: Table, *, tolerance: float = 0.0) -> Differences:
-    """Compare headers as Weka does, and values by attribute and label name. Numbers may be `tolerance` apart."""
+    """Compare headers as Weka does, and values by attribute and label name, numbers to `tolerance`."""
     header = _header_differences(first.attributes, second.attributes)
     return Differences(
         tuple(header), tuple(_data_differences(first, second, tolerance)), tuple(_remarks(first, second))
@@ -104,12 +104,14 @@ def _data_differences(first: Table, second: Table, tolerance: float) -> Iterator
         return
     if len(rows):
         affected = _listing([names[column] for column in np.unique(columns)])
-        yield f"cells that differ: {len(rows):,}, in {len(np.unique(rows)):,} of {len(shared):,} rows, of {affected}"
+        yield f"cells that differ: {len(rows):,}, in {len(np.unique(rows)):,} rows, of {affected}"
     for row, column in zip(rows[:_MOST_CELLS_SHOWN].tolist(), columns.tolist(), strict=False):
-        yield f"row {row + 1}, {names[column]!r}: {_shown(first, row, column)} against {_shown(second, row, column)}"
+        one, other = _shown(first, row, column), _shown(second, row, column)
+        yield f"row {row + 1}, {names[column]!r}: {one} against {other}"
     if len(reweighted := np.flatnonzero(first.weights != second.weights)):
         row = reweighted[0]
-        yield f"weights that differ: {len(reweighted):,}, from row {row + 1}: {first.weights[row]} against {second.weights[row]}"
+        pair = f"{first.weights[row]} against {second.weights[row]}"
+        yield f"weights that differ: {len(reweighted):,}, from row {row + 1}: {pair}"
 
 
 def _kind(attribute: Attribute) -> str:

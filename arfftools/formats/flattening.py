@@ -54,7 +54,8 @@ def note_losses(header: Table, format_name: str, *, keeps_comments: bool) -> Non
     }
     if losses := [what for what, applies in lost.items() if applies]:
         note(
-            f"{format_name} has no place for {' or '.join(losses)}; --like restores the attributes on the way back"
+            f"{format_name} has no place for {' or '.join(losses)}"
+            "; --like restores the attributes on the way back"
         )
 
 

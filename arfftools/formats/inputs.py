@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.matching import conform, source_columns
+from arfftools.core.matching import conform, source_columns, with_extras
 from arfftools.core.misfits import Misfits
 from arfftools.core.table import Table
 from arfftools.formats.endings import Format, input_format
@@ -31,16 +31,14 @@ def open_inputs(
         return [_conformed(*each, header, options, streaming) for each in zip(paths, formats, strict=True)]
     if all(kind in _SHEETS for kind in formats):
         return _sheets(paths, formats, options, like=None, streaming=streaming)
-    needs_all_rows = options.get("types") or (
-        "class_attribute" in options and formats[0] not in DECLARE_LABELS
-    )
-    if len(paths) == 1 and not needs_all_rows:
+    may_retype_class = options.get("class_attribute") is not None and formats[0] not in DECLARE_LABELS
+    if len(paths) == 1 and not may_retype_class and not options.get("types"):
         return [(_with_class(table, options) for table in _typed(paths[0], formats[0], options, streaming))]
     return [iter([table]) for table in _whole_tables(paths, formats, options)]
 
 
 def _header_of(path: PathLike, options: ReadOptions) -> Table:
-    """A sheet is read as the input is, but `repair` is for the input alone."""
+    """A sheet is taken to be laid out as the input is."""
     kept: ReadOptions = {**options, "format": None, "repair": False, "encoding": None}
     return next(open_inputs([path], kept, streaming=True)[0]).header()
 
@@ -54,20 +52,19 @@ def _conformed(
         from arfftools.formats.libsvm import read_libsvm
 
         return iter(read_libsvm([path], options, like=header))
-    return _matched(
-        _typed(path, kind, options, streaming), header, input_name(path), repair=bool(options.get("repair"))
-    )
+    return _matched(_typed(path, kind, options, streaming), header, input_name(path), options)
 
 
-def _matched(batches: Iterable[Table], header: Table, where: str, *, repair: bool) -> Iterator[Table]:
+def _matched(batches: Iterable[Table], header: Table, where: str, options: ReadOptions) -> Iterator[Table]:
     misfits, first_row = Misfits(where), 1
     for number, table in enumerate(batches):
         if number == 0:
             source_columns(table.names, header, where=where)
+            header = with_extras(header, table.attributes) if options.get("keep_extra") else header
             note_extra_columns(table.names, header, where)
         yield conform(table, header, misfits, first_row=first_row)
         first_row += len(table)
-    misfits.settle(repair=repair)
+    misfits.settle(repair=bool(options.get("repair")))
 
 
 def _whole_tables(paths: Sequence[PathLike], formats: list[Format], options: ReadOptions) -> list[Table]:
@@ -81,11 +78,7 @@ def _whole_tables(paths: Sequence[PathLike], formats: list[Format], options: Rea
     tables = share_header(tables)
     if options.get("class_attribute") is None or formats[0] in DECLARE_LABELS:
         return tables
-    return (
-        tables
-        if tables[0].class_attribute.name in (options.get("types") or {})
-        else with_nominal_class(tables)
-    )
+    return with_nominal_class(tables, unless_in=options.get("types"))
 
 
 def read_separately(paths: Sequence[PathLike], options: ReadOptions) -> list[Table]:

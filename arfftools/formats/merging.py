@@ -27,7 +27,7 @@ def share_header(tables: Sequence[Table]) -> list[Table]:
 
 
 def merge(tables: Iterable[Table], *, repair: bool = False) -> Table:
-    """All rows, matched by attribute and label name. With `repair`, a column that some lack is missing there."""
+    """All rows, matched by attribute and label name. `repair` fills absent columns with missing values."""
     parts = list(tables)
     if not parts:
         raise UsageError("there are no tables to merge")

@@ -14,6 +14,7 @@ class ReadOptions(TypedDict, total=False):
     repair: bool  # Make the choices that are otherwise errors, and list each one.
     class_attribute: int | str | None  # As for `Table.with_class`.
     types: Mapping[str, str] | None  # By column name: numeric, nominal, string, date or "date PATTERN".
+    keep_extra: bool  # With `like`: keep the file's other columns too, and its order.
     century: int | None  # The first of the hundred years in which two-digit years fall.
     zone: str | None  # The time zone of times that name none.
 

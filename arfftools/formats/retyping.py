@@ -16,7 +16,7 @@ from arfftools_native.arrays import Floats
 
 
 def retyped(table: Table, options: ReadOptions, *, where: object = None) -> Table:
-    """`table` with the `types` of `options`. Cells that cannot take theirs are an error, or missing on repair."""
+    """`table` with the `types` of `options`. Cells that do not fit are an error, or missing on repair."""
     declared = declared_attributes(options.get("types"), table.names)
     if not declared:
         return table
@@ -31,9 +31,11 @@ def retyped(table: Table, options: ReadOptions, *, where: object = None) -> Tabl
     return table
 
 
-def with_nominal_class(tables: list[Table]) -> list[Table]:
+def with_nominal_class(tables: list[Table], *, unless_in: Mapping[str, str] | None) -> list[Table]:
     """For formats that declare no labels: a class of text, or of a few whole numbers, becomes nominal."""
     found = tables[0].class_attribute
+    if found.name in (unless_in or {}):
+        return tables
     values = np.concatenate([table.class_values() for table in tables])
     values = values[~np.isnan(values)]
     if found.type == "numeric":

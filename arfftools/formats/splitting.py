@@ -41,7 +41,7 @@ def split(
 def split_folds(
     table: Table, folds: int = 10, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
 ) -> Iterator[tuple[Table, Table]]:
-    """Each fold's training and test set. Without `group`, they hold the rows that Weka's cross-validation picks."""
+    """Each fold's training and test set. Without `group`, the folds are those of Weka's cross-validation."""
     if not 2 <= folds <= len(table):
         raise UsageError(
             f"{len(table):,} rows cannot be dealt into {folds:,} folds",
@@ -89,7 +89,7 @@ def _groups(table: Table, group: int | str) -> Indices:
     attribute, values = table.attributes[table.index_of(group)], table.column(group)
     if len(missing := np.flatnonzero(np.isnan(values))):
         raise DataError(
-            f"row {missing[0] + 1} has no value for the group {attribute.name!r}, so it could belong on either side",
+            f"row {missing[0] + 1} has no value for the group {attribute.name!r}, so its side is unknown",
             hint="fill in or remove such rows",
         )
     if attribute.type == "string":  # Its texts may repeat.
@@ -98,7 +98,7 @@ def _groups(table: Table, group: int | str) -> Indices:
 
 
 def _deal_groups(groups: Indices, classes: Indices, shares: Floats, seed: int) -> Indices:
-    """Each row's part. Groups go, the largest first, to the part that is furthest from its share of their classes."""
+    """Each row's part. Groups go, large ones first, to the part furthest from its share of their classes."""
     sizes, totals = np.bincount(groups), np.bincount(classes)
     if len(sizes) < len(shares):
         raise DataError(

@@ -18,7 +18,7 @@ _MOST_SAMPLED = 1 << 21
 
 @dataclass(frozen=True)
 class AttributeSummary:
-    """`counts` has a count for each label, or for each of ten equal bins from the lowest to the highest value.
+    """`counts` has a count for each label, or for each of ten equal bins over the range.
 
     The four statistics are NaN unless the attribute is numeric or a date, and has values.
     """

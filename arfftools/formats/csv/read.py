@@ -58,7 +58,14 @@ def open_csv(path: PathLike, options: ReadOptions, *, default_separator: str = "
                 rows = _parsed(each, slice(start, start + step), columns, dialect.separator, where)
                 yield _with_exact_quotes(rows, exact) if LITERAL.encode() in each.text else rows
 
-    return Source(where, stem(path), _with_exact_quotes(sample, exact), blocks, dialect.separator)
+    return Source(
+        where,
+        stem(path),
+        _with_exact_quotes(sample, exact),
+        blocks,
+        dialect.separator,
+        dialect.separator == ",",
+    )
 
 
 def _rereadable(path: PathLike, encoding: str | None) -> Callable[[], Iterator[bytes]]:

@@ -22,7 +22,7 @@ _ESCAPES = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    """Whole records in standard quoting, each quoted cell marked `LITERAL`. Record i ends before `ends[i]`."""
+    """Records in standard quoting, each quoted cell marked `LITERAL`. Record i ends before `ends[i]`."""
 
     text: bytes
     ends: Indices
@@ -75,7 +75,7 @@ def _is_standard(text: bytes, dialect: Dialect) -> bool:
 def _standardised(
     text: bytes, dialect: Dialect, *, is_last: bool, line: int, where: str
 ) -> tuple[bytes, bytes]:
-    """The whole records of `text` in standard quoting, and the start of one that goes on in the next block."""
+    """The records of `text` in standard quoting, and the start of one that goes on in the next block."""
     separator, quote = dialect.separator.encode(), b"'" if dialect.single_quotes else b'"'
     records, cells, start, end = [], [], 0, b"\n"
     for match in _cell_pattern(dialect).finditer(text):

@@ -17,6 +17,7 @@ from arfftools.core.errors import DataError, UsageError, note, suggestion
 from arfftools.formats import text
 from arfftools.formats.endings import stem
 from arfftools.formats.options import ReadOptions
+from arfftools.formats.sheets.numbers import DOUBTFUL_POINT
 from arfftools.formats.sheets.rows import CELLS_PER_BLOCK, LITERAL, SAMPLE_ROWS, Rows, Source
 
 # Our writer's keyword. It leaves missing cells empty, so every text in such a workbook is exact.
@@ -25,6 +26,8 @@ BLANK_ROW = "#N/A"  # Its one exception, which marks a row whose values are all 
 MAX_UNZIPPED_BYTES = 1 << 32
 MAX_SHEET_CELLS = 100_000_000
 
+_SPELLED_NUMBER = r"^\PL{0,3}[0-9][0-9.,]*[.,][0-9]+\PL{0,3}$"
+_TIME_OR_DAY_ALONE = r"^1899-12-31 ([0-9:.]+)$|^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"
 _DIMENSION = re.compile(rb'<dimension ref="(?:[A-Z]+[0-9]+:)?([A-Z]{1,3})([0-9]{1,8})"')
 
 
@@ -40,7 +43,8 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
     try:
         properties = _inspect_zip(content, where) if content.startswith(b"PK") else _Properties()
         workbook = fastexcel.read_excel(content)
-        frame = _cells(workbook, _chosen_sheet(workbook, options.get("sheet"), where), options, properties)
+        name = _chosen_sheet(workbook, options.get("sheet"), where)
+        frame, in_doubt = _cells(workbook, name, options, exact_text=properties.exact_text)
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError) as error:
         raise DataError(
             f"cannot read as a workbook: {str(error).partition(chr(10))[0]}",
@@ -57,7 +61,9 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
         step = max(1, CELLS_PER_BLOCK // frame.width)
         return (rows(start, step) for start in range(first, frame.height, step))
 
-    return Source(where, stem(path), rows(first, SAMPLE_ROWS), blocks, None, properties.comments)
+    return Source(
+        where, stem(path), rows(first, SAMPLE_ROWS), blocks, None, not in_doubt, properties.comments
+    )
 
 
 def _inspect_zip(content: bytes, where: str) -> _Properties:
@@ -67,7 +73,8 @@ def _inspect_zip(content: bytes, where: str) -> _Properties:
         too_large = sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES
         if too_large or any(_cell_count(archive, name) > MAX_SHEET_CELLS for name in sheets):
             raise DataError(
-                f"the workbook is past the limit of {MAX_SHEET_CELLS:,} cells in a sheet or {MAX_UNZIPPED_BYTES >> 30} GB unzipped",
+                f"the workbook is past the limit of {MAX_SHEET_CELLS:,} cells in a sheet "
+                f"or {MAX_UNZIPPED_BYTES >> 30} GB unzipped",
                 where=where,
                 hint="delete stray cells far from the table, or save the sheet as CSV",
             )
@@ -116,22 +123,30 @@ def _main_sheet(workbook: fastexcel.ExcelReader, where: str) -> str:
 
 
 def _cells(
-    workbook: fastexcel.ExcelReader, name: str, options: ReadOptions, properties: _Properties
-) -> pl.DataFrame:
+    workbook: fastexcel.ExcelReader, name: str, options: ReadOptions, *, exact_text: bool
+) -> tuple[pl.DataFrame, bool]:
+    """The cells as text, and whether some numbers were typed as text with a point or comma."""
     # fastexcel gives a column one type. As text it rounds numbers, and as numbers it parses 007, so each
     # cell is put together from three readings; only true numbers and booleans have a truth value.
     texts, numbers, truths = (
         workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
         for kind in ("string", "float", "boolean")
     )
+    typed = (cells.filter(truth.is_null()) for cells, truth in zip(texts, truths, strict=True))
+    in_doubt = not exact_text and any(cells.str.contains(_SPELLED_NUMBER).any() for cells in typed)
     columns = {}
     for index, (cells, values, truth) in enumerate(zip(texts, numbers, truths, strict=True)):
-        spelled = values.cast(pl.String).str.replace(r"^(-?[0-9]{1,15})\.0$", "$1")
-        if options.get("decimal") == ",":
-            spelled = spelled.str.replace(".", ",", literal=True)
+        spelled = _spelled(values, options.get("decimal") or ".", in_doubt=in_doubt)
         spelled = cells.str.to_uppercase().zip_with(cells.is_in(["true", "false"]), spelled)
-        cells = cells.str.replace(r"^1899-12-31 ([0-9:.]+)$|^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$", "$1$2")
-        if properties.exact_text:
+        cells = cells.str.replace(_TIME_OR_DAY_ALONE, "$1$2")
+        if exact_text:
             cells = cells.zip_with(cells == BLANK_ROW, LITERAL + cells)
         columns[str(index)] = spelled.zip_with(truth.is_not_null(), cells)
-    return pl.DataFrame(columns)
+    return pl.DataFrame(columns), in_doubt
+
+
+def _spelled(values: pl.Series, decimal: str, *, in_doubt: bool) -> pl.Series:
+    spelled = values.cast(pl.String).str.replace(r"^(-?[0-9]{1,15})\.0$", "$1")
+    if in_doubt:  # A fourth decimal sets a true 1.234 apart from a typed one, which may be thousands.
+        spelled = (spelled + "0").zip_with(spelled.str.contains(DOUBTFUL_POINT), spelled)
+    return spelled.str.replace(".", decimal, literal=True)

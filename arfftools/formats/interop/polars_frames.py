@@ -45,8 +45,7 @@ def from_polars(
     table = retyped(table_of(whole, header), {"types": types})
     if class_attribute is None:
         return table
-    table = table.with_class(class_attribute)
-    return table if table.class_attribute.name in (types or {}) else with_nominal_class([table])[0]
+    return with_nominal_class([table.with_class(class_attribute)], unless_in=types)[0]
 
 
 def frame_of(table: Table, *, weights: bool) -> pl.DataFrame:

@@ -64,7 +64,7 @@ class Cells:
             distinct = cells.drop_nulls().unique(maintain_order=True)
             codes = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
             literal = distinct.str.starts_with(LITERAL)
-            tidy = distinct.str.strip_chars().str.normalize("NFC")
+            tidy = distinct.str.strip_chars().str.normalize("NFC").str.replace_all("\N{NO-BREAK SPACE}", " ")
             texts = distinct.str.strip_prefix(LITERAL).zip_with(literal, tidy)
             self._words[column] = Words(texts, literal.to_numpy(), codes)
         return self._words[column]

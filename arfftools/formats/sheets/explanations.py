@@ -1,13 +1,20 @@
 """Notes on the choices made in typing a sheet, where the user might have expected another."""
 
+import re
+import unicodedata
+from collections.abc import Iterable
 from itertools import islice
 
 from arfftools.core.attribute import Attribute
 from arfftools.formats.sheets import marks
 from arfftools.formats.sheets.readings import Column, any_has, count_values
+from arfftools.formats.sheets.sheet import Sheet
 
 # Each note costs a search for its example, and nobody reads a thousand of them.
 _MOST_NOTES = 5
+
+_NAMES_A_DATE = re.compile(r"(?i)date|datum|(?<![a-z])(day|when|time|born|joined|created)|_(at|on)$")
+_DAY_COUNT = re.compile(r"[2-5][0-9]{4}([.,][0-9]+)?")  # 1954 to 2064, as spreadsheets count days.
 
 _NOT_NUMERIC = {
     marks.NOT_NUMBER: "is not a number",
@@ -24,6 +31,8 @@ _NUMBER_CHANGES = {
     marks.MAYBE_MISSING: "is read as a missing value; --missing lists the only spellings",
     marks.PERCENT: "is read as a fraction, 1% being 0.01",
     marks.CURRENCY: "is read without its currency",
+    marks.CODE: "is read as a number, without its leading zeros or sign",
+    marks.LONG: "has more digits than a number holds, and is rounded",
 }
 _DATE_CHANGES = {
     marks.MAYBE_MISSING: _NUMBER_CHANGES[marks.MAYBE_MISSING],
@@ -38,6 +47,16 @@ def explain_texts(texts: dict[str, list[Column]]) -> None:
     for column, name, mark, reason in islice(found, _MOST_NOTES):
         _tell(
             column, name, mark, f"{reason}, so the column is read as text; --numeric or --date says otherwise"
+        )
+
+
+def explain_labels(attributes: Iterable[Attribute], sheet: Sheet) -> None:
+    """Point out labels that are probably one, typed in two ways. They stay apart, as in Weka."""
+    found = ((attribute, twins) for attribute in attributes if (twins := _twins(attribute.labels)))
+    for attribute, (one, other) in islice(found, _MOST_NOTES):
+        sheet.tell(
+            f"column {attribute.name!r} has both {one!r} and {other!r}, which differ only in letter case, "
+            "width or a full stop, and are kept as two labels"
         )
 
 
@@ -57,6 +76,7 @@ def explain_values(columns: list[tuple[Attribute, Column]]) -> None:
     )
     for column, name, mark, change in islice(found, _MOST_NOTES):
         _tell(column, name, mark, change)
+    _explain_day_counts(columns)
     if survey.sheet.options.get("missing") is None:
         _explain_missing_words(
             [(attribute, column) for attribute, column in columns if not attribute.is_numeric]
@@ -79,6 +99,26 @@ def _explain_missing_words(columns: list[tuple[Attribute, Column]]) -> None:
             survey.sheet.tell(
                 f"{text!r} in column {attribute.name!r} is kept; --missing {text} makes it missing"
             )
+
+
+def _twins(labels: tuple[str, ...]) -> tuple[str, str] | None:
+    spellings: dict[str, str] = {}
+    for label in labels:
+        first = spellings.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+        if first != label:
+            return first, label
+    return None
+
+
+def _explain_day_counts(columns: list[tuple[Attribute, Column]]) -> None:
+    dated = (pair for pair in columns if pair[0].type == "numeric" and _NAMES_A_DATE.search(pair[0].name))
+    for attribute, column in islice(dated, _MOST_NOTES):
+        survey = column.readings.survey
+        if any_has([column], marks.VALUE) and _DAY_COUNT.fullmatch(
+            survey.example(column.index, marks.VALUE).text
+        ):
+            remark = "is read as a number; if it is a spreadsheet's date, format it as one there"
+            _tell(column, attribute.name, marks.VALUE, remark)
 
 
 def _obstacle(name: str, columns: list[Column]) -> tuple[Column, str, int, str] | None:

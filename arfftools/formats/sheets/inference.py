@@ -16,7 +16,7 @@ from arfftools.formats.column_types import (
 )
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets import marks
-from arfftools.formats.sheets.explanations import explain_texts
+from arfftools.formats.sheets.explanations import explain_labels, explain_texts
 from arfftools.formats.sheets.readings import Column, Readings, any_has, count_values
 
 
@@ -45,6 +45,7 @@ def infer_header(sheets: Sequence[Readings], names: list[str], options: ReadOpti
             attributes[name] = _text(name, columns[name], is_last=name == names[-1])
     texts = [name for name in names if name not in declared and not attributes[name].is_numeric]
     explain_texts({name: columns[name] for name in texts})
+    explain_labels((attributes[name] for name in texts), sheets[0].survey.sheet)
     return header.replace(attributes=attributes.values())
 
 

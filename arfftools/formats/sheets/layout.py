@@ -13,9 +13,10 @@ Row = list[str]
 _MOST_TITLE_ROWS = 100
 # Loosely, a number or a date: enough to tell data from a name.
 _FIGURE = re.compile(
-    r"[-+(\N{MINUS SIGN}$€£¥₹ ]*[.,]?\d[-+\d.,:/'\sTZ]*([eE][+-]?\d+)?[ %$€£¥₹)]*( ?[AP]M)?|[+-]?[Ii]nf(inity)?"
-    r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4}"
+    r"[-+(\N{MINUS SIGN}$€£¥₹ ]*[.,]?\d[-+\d.,:/'\sTZ]*([eE][+-]?\d+)?[ %$€£¥₹)]*( ?[AP]M)?"
+    r"|[+-]?[Ii]nf(inity)?|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4}"
 )
+_UNIT = re.compile(r"\S{1,4}|.*[/%°²³].*|[(\[].*|(?i:(year|day|hour|minute|second|met(er|re)|degree)s)")
 _BRACKETED = re.compile(r"\(\D.*\)|\[\D.*\]")
 
 
@@ -37,6 +38,9 @@ def find_layout(sample: Rows, *, header: bool | None, titles: bool, known_names:
     lengths = Counter(len(rows[index]) for index in filled if not is_comment(rows[index]))
     width = max(lengths, key=lambda length: (lengths[length], length), default=len(rows[filled[0]]))
     start = _table_start(rows, filled, width) if titles else filled[0]
+    later = [index for index in filled if index > start]
+    if titles and _names_groups(rows[start], [rows[index] for index in later]):
+        start = later[0]
     above = [" ".join(filter(None, map(bare, rows[index]))) for index in filled if index < start]
     first, below = rows[start], [rows[index] for index in filled if index > start]
     if header is None:
@@ -130,9 +134,8 @@ def _is_header(row: Row, below: list[Row], *, evidently: bool = False) -> bool:
 
 def _are_numbered_names(row: Row, below: list[Row]) -> bool:
     """Years, wavelengths or 0, 1, 2...: a run of rising numbers that the rows below do not share."""
-    if any(cell.startswith(LITERAL) and is_figure(cell) for cell in row):
-        if not any(cell.startswith(LITERAL) and is_figure(cell) for other in below for cell in other):
-            return True
+    if _has_quoted_figure(row) and not any(map(_has_quoted_figure, below)):
+        return True
     numbers, others = _plain_numbers(row), [_plain_numbers(other) for other in below]
     if _are_years(numbers):
         return not any(map(_are_years, others))
@@ -144,12 +147,24 @@ def _are_numbered_names(row: Row, below: list[Row]) -> bool:
 def _is_units(row: Row, below: list[Row]) -> bool:
     cells = list(zip(row, _columns(row, below), strict=True))
     units = [cell for cell, column in cells if cell and _are_figures(column)]
+    others = [cell for cell, column in cells if not _are_figures(column)]
     if any(is_figure(unit) or (_spells_missing(unit) and unit != "-") for unit in units):
         return False
-    others = [cell for cell, column in cells if not _are_figures(column)]
-    if not all(cell in ("", "-") or _BRACKETED.fullmatch(cell) for cell in others):
+    if not units or not all(cell in ("", "-") or _BRACKETED.fullmatch(cell) for cell in others):
         return False
-    return len(units) > 1 or any(map(_BRACKETED.fullmatch, units)) or (bool(units) and others.count("") > 0)
+    # One word alone may be a slip in the data, or a dash a missing value, unless nothing else is there.
+    return len(units) > 1 or bool(_BRACKETED.fullmatch(units[0])) or "" in row
+
+
+def _names_groups(row: Row, below: list[Row]) -> bool:
+    """Whether a full row stands above the true names: a second full row of distinct words, not units."""
+    if len(below) < 2 or not all(names := below[0]) or len(set(names)) < len(row) or names == row:
+        return False
+    columns = _columns(names, below[1:])
+    over_figures = [name for name, column in zip(names, columns, strict=True) if _are_figures(column)]
+    if len(over_figures) < 2 or any(is_figure(name) or _spells_missing(name) for name in over_figures):
+        return False
+    return not all(map(_UNIT.fullmatch, over_figures)) and not any(map(is_figure, row))
 
 
 def _columns(row: Row, below: list[Row]) -> list[list[str]]:
@@ -167,6 +182,10 @@ def _columns(row: Row, below: list[Row]) -> list[list[str]]:
 
 def _are_figures(column: list[str]) -> bool:
     return 2 * sum(map(is_figure, column)) > len(column)
+
+
+def _has_quoted_figure(row: Row) -> bool:
+    return any(cell.startswith(LITERAL) and cell[1:].replace(".", "").isdecimal() for cell in row)
 
 
 def _spells_missing(cell: str) -> bool:

@@ -10,6 +10,7 @@ from arfftools.formats.sheets import marks
 from arfftools.formats.sheets.survey import Survey
 
 _DECIMAL_MARKS = marks.ONLY_POINT | marks.ONLY_COMMA
+_ORNAMENTS = marks.HAS_COMMA | marks.ONLY_COMMA | marks.PERCENT | marks.CURRENCY | marks.MAYBE_MISSING
 _DATE_ORDERS = marks.ONLY_DAY_FIRST | marks.ONLY_MONTH_FIRST
 
 
@@ -38,6 +39,12 @@ class Readings:
             return bool(found & marks.HAS_COMMA) and (self._separator != "," or habit == marks.ONLY_COMMA)
         return True
 
+    def is_plain(self, column: int) -> bool:
+        """Whether the column is numbers that lose nothing of their spelling but trailing zeros."""
+        found = self._marks[column]
+        doubt = found & marks.DOUBTFUL_POINT and not found & marks.ONLY_POINT
+        return self.is_numeric(column) and not doubt and not found & _ORNAMENTS
+
     def is_date(self, column: int) -> bool:
         found = self._marks[column]
         is_blank = found & marks.MAYBE_MISSING and not found & marks.VALUE
@@ -48,11 +55,10 @@ class Readings:
             return given == ","
         found = self._marks[column]
         doubt = found & (marks.DOUBTFUL_POINT | marks.DOUBTFUL_COMMA)
-        # A workbook's own numbers have no spelling, and so say nothing about those typed as text.
-        for evidence in (found, *(self._shared if self._separator and doubt else ())):
+        for evidence in (found, *(self._shared if doubt else ())):
             if evidence & _DECIMAL_MARKS in (marks.ONLY_POINT, marks.ONLY_COMMA):
                 return bool(evidence & marks.ONLY_COMMA)
-        if doubt & marks.DOUBTFUL_COMMA or (doubt and self._separator == ";"):
+        if doubt & marks.DOUBTFUL_COMMA or (doubt and self._separator in (";", None)):
             raise self._doubt(
                 column,
                 name,
@@ -62,12 +68,13 @@ class Readings:
             )
         return False
 
-    def has_month_first(self, column: int, name: str, *, default: bool | None = None) -> bool:
+    def has_month_first(self, column: int, name: str, *, stated: bool | None) -> bool:
+        """`stated` is what the attribute's pattern says, if it says anything."""
         if (day_first := self._options.get("day_first")) is not None:
             return not day_first
+        if stated is not None:
+            return stated
         found = self._marks[column]
-        if found & _DATE_ORDERS not in (marks.ONLY_DAY_FIRST, marks.ONLY_MONTH_FIRST) and default is not None:
-            return default
         for evidence in (found, *self._shared):
             if evidence & _DATE_ORDERS in (marks.ONLY_DAY_FIRST, marks.ONLY_MONTH_FIRST):
                 return bool(evidence & marks.ONLY_MONTH_FIRST)
@@ -77,8 +84,7 @@ class Readings:
         return False
 
     def _settled(self, found: int) -> int:
-        """Where commas separate cells, and in a workbook, 1.234 has a decimal point."""
-        plain = found & marks.DOUBTFUL_POINT and self._separator in (",", None)
+        plain = found & marks.DOUBTFUL_POINT and self.survey.sheet.source.points_are_decimal
         return found | marks.ONLY_POINT if plain and self._options.get("decimal") != "," else found
 
     def _against_the_option(self, found: int) -> bool:
@@ -126,9 +132,11 @@ def _habits(surveys: Sequence[Survey]) -> int:
     """The decimal marks of the columns of numbers, and the orders of the columns of dates."""
     columns = [int(found) for survey in surveys for found in survey.marks]
     numbers = [
-        found & (_DECIMAL_MARKS if found & marks.HAS_COMMA else marks.ONLY_POINT)
-        for found in columns
-        if _are_numbers(found)
+        int(found) & (_DECIMAL_MARKS if found & marks.HAS_COMMA else marks.ONLY_POINT)
+        for survey in surveys
+        for found in survey.marks
+        # A workbook's own numbers have no spelling, and so say nothing about those typed as text.
+        if _are_numbers(int(found)) and (survey.sheet.source.separator or found & marks.HAS_COMMA)
     ]
     return reduce(
         or_, [*numbers, *(found & _DATE_ORDERS for found in columns if not found & marks.NOT_DATE)], 0

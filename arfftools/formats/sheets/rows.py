@@ -51,7 +51,7 @@ class Rows:
 class Source:
     """A file's first rows, and `blocks(width)`, which reads all its rows to that width, as often as asked.
 
-    `separator` is None for a workbook.
+    `separator` is None for a workbook. `points_are_decimal` if 1.234 can only be a little over one.
     """
 
     where: str
@@ -59,6 +59,7 @@ class Source:
     sample: Rows
     blocks: Callable[[int], Iterator[Rows]]
     separator: str | None
+    points_are_decimal: bool
     comments: tuple[str, ...] = ()
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arfftools.core.errors import DataError, note
+from arfftools.core.progress import track
 from arfftools.formats.options import ReadOptions, given_options
 from arfftools.formats.sheets import missing
 from arfftools.formats.sheets.cells import Cells, Spellings
@@ -73,7 +74,7 @@ class Sheet:
 
     def _blocks(self) -> Iterator[Cells]:
         changes, width = _Changes(), self.layout.width
-        blocks = (self._filled(rows) for rows in self.source.blocks(width + _MOST_SPARE_CELLS))
+        blocks = map(self._filled, track(self.source.blocks(width + _MOST_SPARE_CELLS), "Reading"))
         for rows in self._without_footer(blocks, changes):
             rows = self._squared(self._without_interruptions(rows, changes), changes)
             if len(rows):
@@ -139,7 +140,9 @@ class Sheet:
             else "check whether the file was cut short"
         )
         return DataError(
-            f"this row has {found} cell{'s' * (found != 1)}, but the table has {width} column{'s' * (width != 1)}{others}",
+            f"this row has {found:,} of the table's {width:,} cells{others}"
+            if found < width
+            else f"this row has {found:,} cells, more than the table's {width:,}{others}",
             where=f"{self.source.where}:{rows.places[faulty[0]]}",
             hint=f"{cause}. --skip-rows and --skip-footer leave out text around the table, --separator names "
             "the separator, and --repair pads short rows and drops long ones",
