@@ -1,5 +1,6 @@
 """Writing a header."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,7 +51,7 @@ def _attribute_lines(attributes: Sequence[Attribute], indent: str) -> Iterator[s
     lists = dict.fromkeys((attribute.labels for attribute in attributes if attribute.type == "nominal"), "")
     tokens = iter(tokens_for([label for labels in lists for label in labels]))
     for labels in lists:
-        lists[labels] = "{" + ",".join([next(tokens) for _ in labels]) + "}"
+        lists[labels] = "{" + ",".join(itertools.islice(tokens, len(labels))) + "}"
     for attribute, name in zip(attributes, _names([a.name for a in attributes]), strict=True):
         kind = lists[attribute.labels] if attribute.type == "nominal" else attribute.type
         if attribute.type == "date":

@@ -80,6 +80,7 @@ class Findings:
         if self._survey:
             self._record(Problem("error", kind, message, hint, *place), 1)
         elif self.repair:
+            self.counts["repair", kind] += 1
             self._changes.append(f"{place.within(self.file)}: {message}; repair: {repair}")
             if len(self._changes) >= _CHANGES_PER_NOTE:
                 self._announce_changes()

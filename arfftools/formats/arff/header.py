@@ -1,7 +1,7 @@
 """Reading a header."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from arfftools.formats.arff.attribute_types import TypeReader, split_name
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import Findings, Place, shown
 from arfftools.formats.arff.lines import Line, Tokens
-from arfftools_native.text.tokens import DOUBTFUL, ESCAPED, OPEN, WORD
+from arfftools_native.text.tokens import DOUBTFUL, OPEN, WORD
 
 MAX_ATTRIBUTES = 2_000_000
 MAX_NESTING = 16
@@ -60,9 +60,11 @@ def parse_header(text: Block, findings: Findings) -> Table:
 
 
 def with_distinct_names(
-    attributes: list[Attribute], places: list[Place], findings: Findings
+    attributes: list[Attribute], place_of: Callable[[int], Place], findings: Findings
 ) -> list[Attribute]:
     taken = {attribute.name for attribute in attributes}
+    if len(taken) == len(attributes):
+        return attributes
     repeats: dict[str, int] = {}
     for index, attribute in enumerate(attributes):
         name = attribute.name
@@ -72,7 +74,8 @@ def with_distinct_names(
                 repeats[name] += 1
             taken.add(new_name)
             message, repair = f"a second attribute is named {shown(name)}", f"rename it {shown(new_name)}"
-            findings.fault("repeated name", places[index], message, hint="rename one of them", repair=repair)
+            place = place_of(index)._replace(attribute=name)
+            findings.fault("repeated name", place, message, hint="rename one of them", repair=repair)
             attributes[index] = replace(attribute, name=new_name)
     return attributes
 
@@ -103,13 +106,14 @@ class _HeaderReader:
     def __init__(self, text: Block, findings: Findings) -> None:
         self._text, self._findings = text, findings
         self._tokens = Tokens(text)
-        self._next = 0
+        self._lines = enumerate(self._tokens.outlines())
+        self._next = 0  # The line after the declaration that is being read.
         self._relation: str | None = None
         self._started = False
         self._comments: list[str] = []
         self._outputs: list[str] = []
         # Wide files declare the same type thousands of times. This holds each, by its spelling.
-        self._known_types: dict[tuple[object, ...], Attribute] = {}
+        self._known_types: dict[str, Attribute] = {}
 
     def read(self) -> Table:
         attributes = self._attributes(None, 0)
@@ -123,26 +127,24 @@ class _HeaderReader:
 
     def _attributes(self, bag: str | None, depth: int) -> list[Attribute]:
         """Read declarations up to `@data` or, inside a relational attribute, its `@end`."""
-        attributes, firsts, tokens = [], [], self._tokens
-        while self._next < len(tokens):
-            first, stop = tokens.firsts[self._next], tokens.firsts[self._next + 1]
-            keyword = tokens.texts[first].lower()
-            self._next += 1
-            if keyword == "@attribute":
-                attributes.append(self._attribute(first, stop, depth))
-                firsts.append(first)
+        attributes, lines, index = [], [], 0
+        for index, (keyword, name, spelling) in self._lines:
+            if (keyword := keyword.lower()) == "@attribute":
+                if known := self._known_types.get(spelling):
+                    attributes.append(
+                        Attribute(name, known.type, known.labels, known.date_format, known.weight)
+                    )
+                else:
+                    attributes.append(self._attribute(index, spelling, depth))
+                lines.append(index)
             elif keyword == "@data" or (keyword == "@end" and bag is not None):
                 break
             else:
-                self._other_line(tokens.line(self._next - 1))
-        self._check_end(tokens.line(self._next - 1), bag, len(attributes))
-        if len({attribute.name for attribute in attributes}) == len(attributes):
-            return attributes
-        places = [
-            self._text.place(tokens.starts[first], a.name)
-            for first, a in zip(firsts, attributes, strict=True)
-        ]
-        return with_distinct_names(attributes, places, self._findings)
+                self._other_line(self._tokens.line(index))
+        self._check_end(self._tokens.line(index), bag, len(attributes))
+        return with_distinct_names(
+            attributes, lambda at: self._text.place(self._tokens.start(lines[at])), self._findings
+        )
 
     def _check_end(self, line: Line, bag: str | None, count: int) -> None:
         if bag is not None and line.texts[0].lower() != "@end":
@@ -155,25 +157,12 @@ class _HeaderReader:
             hint = "declare each column, as in: @attribute width numeric"
             raise self._findings.fatal("header", self._place(line), "no attributes are declared", hint=hint)
 
-    def _attribute(self, first: int, stop: int, depth: int) -> Attribute:
-        tokens, self._started = self._tokens, True
-        plain_name = stop - first > 3 and tokens.kinds[first + 1] <= ESCAPED
-        spelling = (
-            (
-                tokens.ends[first + 1] == tokens.starts[first + 2],
-                bytes(tokens.data[tokens.starts[first + 2] : tokens.ends[stop - 1]]),
-            )
-            if plain_name
-            else ()
-        )
-        if known := self._known_types.get(spelling):
-            return Attribute(
-                tokens.texts[first + 1], known.type, known.labels, known.date_format, known.weight
-            )
-        line, line_count, found = tokens.line(self._next - 1), self._next, self._findings.counts.total()
+    def _attribute(self, index: int, spelling: str, depth: int) -> Attribute:
+        self._started, self._next = True, index + 1
+        line, found = self._tokens.line(index), self._findings.counts.total()
         attribute = self._declared(line, depth)
-        unremarkable = self._findings.counts.total() == found and self._next == line_count
-        if plain_name and unremarkable and line.comment is None and attribute.name == line.texts[1]:
+        unremarkable = self._findings.counts.total() == found and not attribute.inner and line.comment is None
+        if spelling and unremarkable:
             self._known_types[spelling] = attribute
         return attribute
 
@@ -196,7 +185,7 @@ class _HeaderReader:
             line = self._tokens.line(self._next)
             if line.kinds[0] == WORD and line.texts[0].startswith("@"):
                 return None
-            self._next += 1
+            self._next = next(self._lines)[0] + 1
             if len(line):
                 return line
         return None

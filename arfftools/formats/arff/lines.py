@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from arfftools.formats.arff.blocks import Block
-from arfftools_native.text.pool import pool_of_tokens, texts_of
-from arfftools_native.text.tokens import DOUBTFUL, LINE_END, PERCENT, WORD, tokenize
+from arfftools_native.text.pool import Pool, pool_of_tokens, texts_of
+from arfftools_native.text.tokens import DOUBTFUL, ESCAPED, LINE_END, PERCENT, WORD, tokenize
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,15 @@ class Line:
         return follows_word and self.data[self.starts[-1]] == PERCENT
 
     def after(self, count: int) -> Line:
-        lists = (self.kinds, self.texts, self.starts, self.ends, self.delimiters)
-        return Line(self.data, *(entries[count:] for entries in lists))  # type: ignore[arg-type]
+        rest = slice(count, None)
+        return Line(
+            self.data,
+            self.kinds[rest],
+            self.texts[rest],
+            self.starts[rest],
+            self.ends[rest],
+            self.delimiters[rest],
+        )
 
     def source(self, *, with_comment: bool = False) -> str:
         """The line as it was written, from its first token."""
@@ -62,23 +70,38 @@ class Line:
 
 
 class Tokens:
-    """A block, tokenized in one pass. Line i has the tokens from `firsts[i]` up to `firsts[i + 1]`."""
+    """A block, tokenized in one pass."""
 
     def __init__(self, block: Block) -> None:
         room, count = 0, block.stop // 3 + 1
         while count > room:
             room, found = count, np.empty((count, 4), dtype=np.intp)
-            count = tokenize.sized(1.5 * block.stop)(block.array, block.stop, found)
-        found = found[:count]
-        self.data = block.data
-        self.texts = texts_of(pool_of_tokens(block.array, found))
-        self.kinds, self.starts, self.ends, self.delimiters = found.T.tolist()
-        self.firsts: list[int] = [0, *(np.flatnonzero(found[:, 0] == LINE_END) + 1).tolist()]
+            count = tokenize.sized(block.stop)(block.array, block.stop, found)
+        self._block, self._tokens = block, found[:count]
+        self._firsts = np.append(0, np.flatnonzero(self._tokens[:, 0] == LINE_END) + 1)
+        self._pool = pool_of_tokens(block.array, self._tokens)
 
     def __len__(self) -> int:
-        return len(self.firsts) - 1
+        return len(self._firsts) - 1
+
+    def start(self, index: int) -> int:
+        """The offset of a line's first token."""
+        return int(self._tokens[self._firsts[index], 1])
 
     def line(self, index: int) -> Line:
-        span = slice(self.firsts[index], self.firsts[index + 1])
-        lists = (self.kinds, self.texts, self.starts, self.ends, self.delimiters)
-        return Line(self.data, *(entries[span] for entries in lists))
+        first, stop = self._firsts[index : index + 2].tolist()
+        kinds, starts, ends, delimiters = self._tokens[first:stop].T.tolist()
+        texts = texts_of(Pool(self._pool.data, self._pool.starts[first : stop + 1]))
+        return Line(self._block.data, kinds, texts, starts, ends, delimiters)
+
+    def outlines(self) -> Iterator[tuple[str, str, str]]:
+        """Each line's first two tokens, and the rest as written: empty unless the second is a plain text."""
+        firsts, lasts = self._firsts[:-1], self._firsts[1:] - 1
+        seconds = np.minimum(firsts + 1, lasts)
+        parts = self._tokens.take(np.column_stack((firsts, seconds, seconds)).ravel(), axis=0)
+        rests = parts[2::3]
+        rests[:, 1] = rests[:, 2]
+        rests[:, 2] = np.where(rests[:, 0] <= ESCAPED, self._tokens[lasts, 2], rests[:, 1])
+        rests[:, 0] = WORD
+        texts = iter(texts_of(pool_of_tokens(self._block.array, parts)))
+        return zip(texts, texts, texts, strict=True)

@@ -160,8 +160,7 @@ class _RowWriter:
             raise _stray_code(attribute)
         codes = known.astype(np.intp).tolist()
         if attribute.type == "string":
-            labels = attribute.labels
-            return [labels[code] for code in codes]
+            return map(attribute.labels.__getitem__, codes)
         return [self._inner[index]._bag_text(attribute.bags[code]) for code in codes]
 
     def _bag_text(self, bag: Table) -> str:

@@ -32,8 +32,13 @@ def format_number(value: float, out: Bytes, at: int) -> int:
     out[at] = MINUS
     at += shift_down(bits, 63)
     size = abs(value)
-    if size < 1e15 and size == int(size):
-        return format_integer(int(size), out, at)
+    if size < 1e15:
+        whole = int(size)
+        if whole == size:
+            return format_integer(whole, out, at)
+        scaled = int(size * 1e8 + 0.5) if size < 1e7 else 0
+        if scaled / 1e8 == size:
+            return _format_short(scaled - whole * 100_000_000, out, format_integer(whole, out, at))
     if size > 1.7976931348623157e308:
         store_word(out, at, _INFINITY)
         return at + 8
@@ -73,6 +78,15 @@ def _eight_digits(number: int) -> int:
     twos = upper | (fours - upper * 100) << 16
     upper = (twos * 103 >> 10) & 0x000F000F000F000F
     return (upper | (twos - upper * 10) << 8) + EACH_BYTE * ZERO
+
+
+@inlined
+def _format_short(decimals: int, out: Bytes, at: int) -> int:
+    """No two numbers of 15 digits share a double, so eight decimals less their last zeros are the fewest."""
+    word = _eight_digits(decimals)
+    out[at] = POINT
+    store_word(out, at + 1, word)
+    return at + 9 - (leading_zeros(word - EACH_BYTE * ZERO) >> 3)
 
 
 @inlined

@@ -20,18 +20,15 @@ from arfftools_native.text.tokens import (
     QUESTION,
     SINGLE_QUOTE,
     SPACE,
-    WORD,
-    class_at,
+    WORD_ENDS,
 )
 from arfftools_native.text.words import (
+    WINDOW,
     byte_at,
-    bytes_below,
-    bytes_equal,
+    byte_finder,
     copy_bytes,
     inlined,
     int_at,
-    load_word,
-    store_word,
     text_kernel,
     text_subkernel,
     trailing_zeros,
@@ -43,6 +40,10 @@ QUOTING_GROWTH = 4
 # The letter that follows the backslash. Other control characters are written in octal, which Weka reads.
 _ESCAPE_LETTERS = np.zeros(256, dtype=np.uint8)
 _ESCAPE_LETTERS[list(b"\t\n\r\\'\"")] = list(b"tnr\\'\"")
+
+_find_escaped = byte_finder([*range(SPACE), BACKSLASH, SINGLE_QUOTE, DOUBLE_QUOTE])
+# Beyond ASCII there are blanks that other readers split at.
+_find_quoted = byte_finder([*WORD_ENDS, BACKSLASH, *range(127, 256)])
 
 
 class Cells(NamedTuple):
@@ -157,12 +158,9 @@ def _format_text(pool: Pool, entry: int, out: Bytes, at: int) -> int:
     out[at] = SINGLE_QUOTE
     at += 1
     while True:
-        word = load_word(text, start)
-        store_word(out, at, word)
-        marks = bytes_below(word, SPACE) | bytes_equal(word, BACKSLASH)
-        marks |= bytes_equal(word, SINGLE_QUOTE) | bytes_equal(word, DOUBLE_QUOTE)
-        plain = trailing_zeros(marks) >> 3
-        start, at = start + plain, at + plain
+        marks = _find_escaped(text, start)
+        plain = trailing_zeros(marks | 1 << WINDOW)
+        start, at = start + plain, copy_bytes(text, start, start + plain, out, at)
         if marks == 0:
             continue
         if start == stop:  # The zero byte after the text is a mark too.
@@ -174,10 +172,10 @@ def _format_text(pool: Pool, entry: int, out: Bytes, at: int) -> int:
 
 @inlined
 def _can_stay_bare(text: Bytes, start: int, stop: int) -> bool:
-    """Beyond ASCII there are blanks that other readers split at, and `@` would start a declaration."""
     at = start
-    while class_at(text, at) == WORD and byte_at(text, at) < 127 and byte_at(text, at) != BACKSLASH:
-        at += 1
+    while _find_quoted(text, at) == 0:
+        at += WINDOW
+    at += trailing_zeros(_find_quoted(text, at))
     first = byte_at(text, start)
     return at == stop and at > start and first != AT_SIGN and (first != QUESTION or stop > start + 1)
 

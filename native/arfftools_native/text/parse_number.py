@@ -1,7 +1,8 @@
 """Decimal text to the nearest double.
 
 Short numbers take one exact multiplication or division (Clinger, 1990). Others are multiplied by a 128-bit
-power of ten (Eisel and Lemire, 2021), and the very few that this cannot settle are left to the caller.
+power of ten (Eisel and Lemire, 2021), and the very few that this cannot settle, or that have over 30
+digits, are left to the caller.
 """
 
 import math
@@ -9,9 +10,9 @@ import math
 from arfftools_native.arrays import Bytes
 from arfftools_native.text.powers import EXACT_TENS, LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
 from arfftools_native.text.words import (
-    EACH_BYTE,
-    HIGH_BITS,
+    bits_of_float,
     byte_at,
+    byte_finder,
     float_from_bits,
     inlined,
     int_at,
@@ -25,6 +26,8 @@ from arfftools_native.text.words import (
 
 PLUS, MINUS, POINT, ZERO, LETTER_E = b"+-.0e"
 
+find_non_digits = byte_finder(set(range(256)) - set(b"0123456789"))
+
 _WORD_DIGITS = 19
 _LOWER_CASE = 0x20
 _EXACT_POWERS = 27  # 5 ** 27 fits in one word, so products with these powers lose nothing.
@@ -34,43 +37,48 @@ _EXACT_POWERS = 27  # 5 ** 27 fits in one word, so products with these powers lo
 def parse_number(text: Bytes, start: int) -> tuple[float, int]:
     """The number at `start` and the position after it. The value is NaN if there is none, or it is unsettled."""
     sign = byte_at(text, start)
-    first = start + ((sign == MINUS) | (sign == PLUS))
-    digits, at = append_digits(text, first, 0)
-    count, power = at - first, 0
-    if byte_at(text, at) == POINT:
-        digits, stop = append_digits(text, at + 1, digits)
-        power = at + 1 - stop
-        count, at = count - power, stop
-    if count == 0:
+    signed = int((sign == MINUS) | (sign == PLUS))
+    others = find_non_digits(text, start) ^ signed
+    point = at = start + trailing_zeros(others)
+    if others and byte_at(text, point) == POINT:
+        others &= others - 1
+        at = start + trailing_zeros(others)
+    first, decimals = start + signed, at - point - (at > point)
+    count, power, digits_stop = point - first + decimals, -decimals, at
+    if count == 0 or others == 0:
         return math.nan, start
-    digits_stop = at
     if byte_at(text, at) | _LOWER_CASE == LETTER_E:
         exponent, at = _exponent(text, at)
         power += exponent
-    if count <= 15 and -22 <= power <= 0:
-        value = digits / EXACT_TENS[-power]
-    elif count <= _WORD_DIGITS:
-        value = _nearest_double(digits, power)
-    else:
+    if count > _WORD_DIGITS:
         value = _nearest_to_long(text, first, digits_stop, power)
-    return (-value if sign == MINUS else value), at
+    else:
+        digits = append_digits(text, first, point - first, 0)
+        if decimals:
+            digits = append_digits(text, point + 1, decimals, digits)
+        exact = count <= 15 and -22 <= power <= 0
+        value = digits / EXACT_TENS[-power] if exact else _nearest_double(digits, power)
+    return float_from_bits(bits_of_float(value) | int(sign == MINUS) << 63), at
 
 
 @inlined
-def append_digits(text: Bytes, at: int, digits: int) -> tuple[int, int]:
-    """Read a run of digits eight at a time, which spares a mispredicted branch at the end of each."""
-    while True:
-        word = load_word(text, at) ^ (EACH_BYTE * ZERO)
-        count = trailing_zeros(((word + EACH_BYTE * (128 - 10)) | word) & HIGH_BITS) >> 3
-        if count == 0:
-            return digits, at
-        word <<= 64 - 8 * count
-        word = shift_down(word * (10 << 8 | 1), 8) & 0x00FF00FF00FF00FF
-        word = shift_down(word * (100 << 16 | 1), 16) & 0x0000FFFF0000FFFF
-        digits = digits * int_at(TENS, count) + shift_down(word * (10000 << 32 | 1), 32)
-        at += count
-        if count < 8:
-            return digits, at
+def append_digits(text: Bytes, at: int, count: int, digits: int) -> int:
+    """`digits` followed by the `count` digits at this position, which are from 0 to 19."""
+    if count > 8:
+        second = count - 8 if count < 16 else 8
+        digits = digits * 100_000_000 + _value_of(load_word(text, at), 8)
+        digits = digits * int_at(TENS, second) + _value_of(load_word(text, at + 8), second)
+        at, count = at + 16, count - 8 - second
+    return digits * int_at(TENS, count) + _value_of(load_word(text, at), count)
+
+
+@inlined
+def _value_of(word: int, count: int) -> int:
+    """The number that the first 0 to 8 bytes of a word spell. Each step joins neighbouring groups of digits."""
+    word = (word & 0x0F0F0F0F0F0F0F0F) << 32 - 4 * count << 32 - 4 * count
+    word = shift_down(word * (10 << 8 | 1), 8) & 0x00FF00FF00FF00FF
+    word = shift_down(word * (100 << 16 | 1), 16) & 0x0000FFFF0000FFFF
+    return shift_down(word * (10000 << 32 | 1), 32)
 
 
 @inlined
@@ -102,7 +110,7 @@ def _nearest_to_long(text: Bytes, at: int, stop: int, power: int) -> float:
     return value if value == _nearest_double(digits + inexact, power) else math.nan
 
 
-@inlined
+@text_subkernel
 def _nearest_double(digits: int, power: int) -> float:
     if digits == 0 or power < LOWEST_POWER:
         return 0.0

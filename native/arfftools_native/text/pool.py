@@ -7,9 +7,11 @@ import numpy as np
 
 from arfftools_native.arrays import Bytes, Indices
 from arfftools_native.text.tokens import PADDING, copy_tokens
-from arfftools_native.text.words import inlined, int_at, load_word, shift_down, text_kernel
+from arfftools_native.text.words import inlined, int_at, load_word, multiply_wide, shift_down, text_kernel
 
 _MIXER = 0x9E3779B97F4A7C15 - (1 << 64)
+_SALT = 0x243F6A8885A308D3
+_KEEP = np.repeat(np.array([255, 0], dtype=np.uint8), 16)
 _ENTRY_BITS = 0xFFFFFFFF
 
 
@@ -54,7 +56,7 @@ def pool_of_tokens(text: Bytes, tokens: Indices) -> Pool:
 
 
 def texts_of(pool: Pool) -> list[str]:
-    texts = str(pool.data.data[: pool.starts[-1]], "utf-8").split("\0")
+    texts = str(pool.data.data[pool.starts[0] : pool.starts[-1]], "utf-8").split("\0")
     if len(texts) == len(pool.starts):
         texts.pop()
         return texts
@@ -64,7 +66,9 @@ def texts_of(pool: Pool) -> list[str]:
 
 def index_texts(pool: Pool, groups: Indices, group_count: int) -> tuple[Vocabulary, Indices]:
     """A vocabulary of the pool, and for each text the number of the first that equals it in its group."""
-    sizes = 1 << np.frexp(1.5 * np.bincount(groups, minlength=group_count) + 7)[1].astype(np.intp)
+    counts = np.bincount(groups, minlength=group_count)
+    # Small tables can afford to be nearly empty, which spares them second probes.
+    sizes = 1 << np.frexp(1.5 * counts + np.minimum(6 * counts, 256))[1].astype(np.intp)
     tables = np.column_stack((np.cumsum(sizes) - sizes, sizes - 1))
     vocabulary = Vocabulary(pool, tables, np.zeros(sizes.sum(), dtype=np.intp))
     firsts = np.empty(len(groups), dtype=np.intp)
@@ -109,22 +113,26 @@ def find(vocabulary: Vocabulary, group: int, text: Bytes, start: int, stop: int)
 @inlined
 def _hash(text: Bytes, start: int, stop: int) -> int:
     code = stop - start
-    while stop - start >= 8:
-        code = (code ^ load_word(text, start)) * _MIXER
-        code, start = shift_down(code, 1) ^ shift_down(code, 32), start + 8
-    code = (code ^ _first_bytes(load_word(text, start), stop - start)) * _MIXER
-    return (code ^ shift_down(code, 32)) * _MIXER
+    while True:
+        first, second = _two_words(text, start, stop)
+        high, low = multiply_wide(first ^ code ^ _SALT, second ^ _MIXER, 0)
+        code, start = (high ^ low) * _MIXER, start + 16
+        if start >= stop:
+            return code
 
 
 @inlined
 def _same(text: Bytes, start: int, stop: int, other: Bytes, at: int) -> bool:
-    while stop - start >= 8:
-        if load_word(text, start) != load_word(other, at):
-            return False
-        start, at = start + 8, at + 8
-    return _first_bytes(load_word(text, start) ^ load_word(other, at), stop - start) == 0
+    while True:
+        ours, theirs = _two_words(text, start, stop), _two_words(other, at, at + stop - start)
+        differences, start, at = ours[0] ^ theirs[0] | ours[1] ^ theirs[1], start + 16, at + 16
+        if differences or start >= stop:
+            return differences == 0
 
 
 @inlined
-def _first_bytes(word: int, count: int) -> int:
-    return word & ((1 << 8 * count) - 1)
+def _two_words(text: Bytes, start: int, stop: int) -> tuple[int, int]:
+    """Sixteen bytes, with zeros from `stop` on. Most labels fit, and so are compared without a branch."""
+    keep = 16 - (stop - start) if stop - start < 16 else 0
+    first, second = load_word(text, start), load_word(text, start + 8)
+    return first & load_word(_KEEP, keep), second & load_word(_KEEP, keep + 8)

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from arfftools_native.arrays import Bytes, Floats, Indices, Int32s
-from arfftools_native.text.parse_number import append_digits, parse_number
+from arfftools_native.text.parse_number import append_digits, find_non_digits, parse_number
 from arfftools_native.text.pool import Vocabulary, find
 from arfftools_native.text.tokens import (
     AT_SIGN,
@@ -26,7 +26,15 @@ from arfftools_native.text.tokens import (
     next_token,
     skip_gap,
 )
-from arfftools_native.text.words import bits_of_float, byte_at, inlined, int_at, text_kernel
+from arfftools_native.text.words import (
+    bits_of_float,
+    byte_at,
+    inlined,
+    int_at,
+    text_kernel,
+    text_subkernel,
+    trailing_zeros,
+)
 
 # What a column holds, if it is not nominal. A nominal column has the number of its group of labels.
 NUMBER, TEXT = -1, -2
@@ -131,26 +139,26 @@ def _scan_cells(
 
 @inlined
 def _scan_index(text: Bytes, start: int, lowest: int, highest: int) -> tuple[int, int]:
-    index, end = append_digits(text, start, 0)
-    at = skip_gap(text, end)[0]
-    return index, (at if 0 < end - start < 10 and at > end and lowest <= index <= highest else _ODD)
+    count = trailing_zeros(find_non_digits(text, start) | 1 << 8)
+    index, at = append_digits(text, start, count, 0), skip_gap(text, start + count)[0]
+    return index, (at if count and at > start + count and lowest <= index <= highest else _ODD)
 
 
 @inlined
 def _scan_value(text: Bytes, at: int, layout: Layout, kind: int, scratch: Bytes) -> tuple[float, int, int]:
     """A cell's value, its kind of token if it is left to the caller (else -1), and its end or _ODD."""
     if kind == NUMBER:
-        quoted = int(class_at(text, at) == QUOTED)
-        value, end = parse_number(text, at + quoted)
-        if value == value and (
-            byte_at(text, end) == byte_at(text, at) if quoted else class_at(text, end) != WORD
-        ):
-            return value, -1, end + quoted
+        value, end = parse_number(text, at)
+        if value == value and class_at(text, end) != WORD:
+            return value, -1, end
     token, end = next_token(text, at)
     if token > ESCAPED or (token == WORD and class_at(text, end) == COMMENT):
         return 0.0, -1, _ODD
     if end == at + 1 and byte_at(text, at) == QUESTION:
         return math.nan, -1, end
+    if kind == NUMBER and token == QUOTED:
+        value = _number_between(text, at + 1, end - 1)
+        return value, (-1 if value == value else token), end
     if kind >= 0:
         start, stop = (at, end) if token == WORD else (at + 1, end - 1)
         if token == ESCAPED:
@@ -166,12 +174,19 @@ def _scan_weight(text: Bytes, end: int) -> tuple[float, int]:
     """What follows a row's values: its weight, and the start of the next line or _ODD."""
     weight, at = 1.0, skip_gap(text, end)[0]
     if at > end and class_at(text, at) == OPEN:
-        weight, at = parse_number(text, at + 1)
-        if weight != weight or class_at(text, at) != CLOSE:
+        stop = next_token(text, at + 1)[1]
+        weight = _number_between(text, at + 1, stop)
+        if weight != weight or class_at(text, stop) != CLOSE:
             return weight, _ODD
-        at = skip_gap(text, at + 1)[0]
+        at = skip_gap(text, stop + 1)[0]
     kind, at = next_token(text, at)
     return weight, (at if kind == LINE_END else _ODD)
+
+
+@text_subkernel
+def _number_between(text: Bytes, start: int, stop: int) -> float:
+    value, end = parse_number(text, start)
+    return value if end == stop else math.nan
 
 
 @inlined

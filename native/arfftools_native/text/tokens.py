@@ -7,18 +7,18 @@ import numpy as np
 
 from arfftools_native.arrays import Bytes, Indices
 from arfftools_native.text.words import (
+    WINDOW,
+    bit_count,
     byte_at,
-    bytes_below,
-    bytes_equal,
+    byte_finder,
     copy_bytes,
     inlined,
-    load_word,
     text_kernel,
     text_subkernel,
     trailing_zeros,
 )
 
-PADDING = b"\r" * 24  # Not LF, which would join a last CR to make one line end of the two.
+PADDING = b"\r" * 2 * WINDOW  # Not LF, which would join a last CR to make one line end of the two.
 
 TAB, LF, CR, SPACE, COMMA, PERCENT, BACKSLASH, QUESTION, AT_SIGN = b"\t\n\r ,%\\?@"
 SINGLE_QUOTE, DOUBLE_QUOTE, OPEN_BRACE, CLOSE_BRACE = b"'\"{}"
@@ -38,6 +38,11 @@ _CLASSES[[OPEN_BRACE, CLOSE_BRACE, PERCENT]] = OPEN, CLOSE, COMMENT
 _ESCAPES = np.array([0 if code > 127 or chr(code).isalnum() else code for code in range(256)], dtype=np.uint8)
 _ESCAPES[list(b"abfnrtv01234567")] = list(b"\a\b\f\n\r\t\v01234567")
 _ZERO = ord("0")
+
+WORD_ENDS = np.flatnonzero(_CLASSES != WORD).tolist()
+_find_word_ends = byte_finder(WORD_ENDS)
+_find_quoting_marks = byte_finder(b"'\"\\\r\n")
+_find_line_feeds, _find_returns = byte_finder(b"\n"), byte_finder(b"\r")
 
 
 @inlined
@@ -61,11 +66,12 @@ def next_token(text: Bytes, start: int) -> tuple[int, int]:
     """The kind and end of the token at `start`, which is not in a gap. A comment is part of its line end."""
     kind, at = class_at(text, start), start + 1
     if kind == WORD:
-        while class_at(text, at) == WORD:
-            at += 1
-    elif kind == QUOTED:
+        while _find_word_ends(text, at) == 0:
+            at += WINDOW
+        return WORD, at + trailing_zeros(_find_word_ends(text, at))
+    if kind == QUOTED:
         return _quoted_token(text, start)
-    elif kind >= LINE_END:
+    if kind >= LINE_END:
         at = start
         while class_at(text, at) != LINE_END:
             at += 1
@@ -77,11 +83,9 @@ def next_token(text: Bytes, start: int) -> tuple[int, int]:
 def _quoted_token(text: Bytes, start: int) -> tuple[int, int]:
     kind, quote, at = QUOTED, byte_at(text, start), start + 1
     while True:
-        word = load_word(text, at)
-        marks = bytes_equal(word, quote) | bytes_equal(word, BACKSLASH) | bytes_below(word, CR + 1)
-        at += trailing_zeros(marks) >> 3
-        if marks == 0:
-            continue
+        while _find_quoting_marks(text, at) == 0:
+            at += WINDOW
+        at += trailing_zeros(_find_quoting_marks(text, at))
         byte = byte_at(text, at)
         if byte == quote:
             return kind, at + 1
@@ -101,6 +105,10 @@ def copy_token(text: Bytes, kind: int, start: int, stop: int, out: Bytes, at: in
     if kind != ESCAPED:
         return copy_bytes(text, start, stop, out, at)
     while start < stop:
+        plain = trailing_zeros(_find_quoting_marks(text, start) | 1 << WINDOW)
+        start, at = start + plain, copy_bytes(text, start, start + plain, out, at)
+        if start == stop:
+            break
         code = byte_at(text, start)
         start += 1
         if code == BACKSLASH:
@@ -150,7 +158,12 @@ def copy_tokens(text: Bytes, tokens: Indices, out: Bytes, ends: Indices) -> None
 def count_lines(text: Bytes, start: int, stop: int) -> int:
     """Line ends of all three kinds."""
     count = 0
-    for at in range(start, stop):
-        byte = byte_at(text, at)
-        count += (byte == LF) | ((byte == CR) & (byte_at(text, at + 1) != LF))
-    return count
+    while stop - start > WINDOW:
+        count += bit_count(_find_line_ends(text, start))
+        start += WINDOW
+    return count + bit_count(_find_line_ends(text, start) & ((1 << stop - start) - 1))
+
+
+@inlined
+def _find_line_ends(text: Bytes, at: int) -> int:
+    return _find_line_feeds(text, at) | (_find_returns(text, at) & ~_find_line_feeds(text, at + 1))

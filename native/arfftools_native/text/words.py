@@ -4,8 +4,10 @@ Compiled, a word is an int64 that wraps around. Uncompiled it is a Python int of
 count. Kernels therefore shift words down, and compare them by size, only through this module.
 """
 
+import functools
+import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from arfftools_native.arrays import Bytes, Indices
@@ -19,7 +21,7 @@ text_subkernel = subkernel_with(_nrt=False)
 inlined = subkernel_with(_nrt=False, forceinline=True)
 
 EACH_BYTE = 0x0101010101010101
-HIGH_BITS = 0x8080808080808080 - (1 << 64)
+WINDOW = 32
 _MASK = (1 << 64) - 1
 
 
@@ -154,23 +156,45 @@ def bits_of_float(value: float) -> int:
     return word
 
 
-@inlined
-def bytes_below(word: int, limit: int) -> int:
-    """A word whose lowest set bit is in the first byte under `limit` (at most 128); zero if none is."""
-    return (word - EACH_BYTE * limit) & ~word & HIGH_BITS
+@_compiles_to(lambda builder, word: builder.ctpop(word))
+def bit_count(word: int) -> int:
+    return (word & _MASK).bit_count()
 
 
-@inlined
-def bytes_equal(word: int, byte: int) -> int:
-    """Like `bytes_below`, for the first byte that equals an ASCII `byte`."""
-    return bytes_below(word ^ (EACH_BYTE * byte), 1)
+def byte_finder(members: Iterable[int]) -> Callable[[Bytes, int], int]:
+    """A function of a text and a position, whose bit i says if the byte i places on is one of `members`.
+
+    It looks at a `WINDOW` of bytes with vector instructions, so a token's end costs no mispredicted branch.
+    """
+    chosen = set(members)
+    digits = bytes(ord("1" if byte in chosen else "0") for byte in range(256))
+
+    def emit(builder: Any, address: Any, index: Any) -> Any:
+        from llvmlite import ir
+
+        vector = ir.VectorType(ir.IntType(8), WINDOW)
+        window = builder.load(builder.bitcast(address(WINDOW), vector.as_pointer()), align=1)
+        hits = []
+        for run in re.finditer(b"1+", digits):
+            first, length = (vector([number] * WINDOW) for number in (run.start(), len(run[0])))
+            hits.append(builder.icmp_unsigned("<", builder.sub(window, first), length))
+        return builder.zext(
+            builder.bitcast(functools.reduce(builder.or_, hits), ir.IntType(WINDOW)), index.type
+        )
+
+    @_compiles_to(emit)
+    def find(text: Bytes, index: int) -> int:
+        return int(struct.unpack_from(f"{WINDOW}s", text.data, index)[0].translate(digits)[::-1], 2)
+
+    return find
 
 
 @inlined
 def copy_bytes(source: Bytes, start: int, stop: int, target: Bytes, at: int) -> int:
-    """Copy in whole words, so both arrays need 8 bytes to spare. Returns the position after the copy."""
+    """Copy in pairs of words, so both arrays need 16 bytes to spare. Returns the position after the copy."""
     done = 0
     while done < stop - start:
         store_word(target, at + done, load_word(source, start + done))
-        done += 8
+        store_word(target, at + done + 8, load_word(source, start + done + 8))
+        done += 16
     return at + stop - start
