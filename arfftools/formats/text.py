@@ -2,10 +2,11 @@
 
 import codecs
 import gzip
+import itertools
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -55,10 +56,17 @@ def byte_blocks(path: PathLike, *, size: int = BLOCK_BYTES) -> Iterator[bytes]:
             block = stream.read(size)
 
 
-def utf8_blocks(path: PathLike, *, encoding: str | None = None, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+def utf8_blocks(
+    path: PathLike,
+    *,
+    encoding: str | None = None,
+    size: int = BLOCK_BYTES,
+    on_encoding: Callable[[str, bool], object] = lambda name, marked: None,
+) -> Iterator[bytes]:
     """A text input as UTF-8 without a byte-order mark, in blocks that may end in the middle of a line.
 
     ASCII is the same in UTF-8 and Windows-1252, so it passes untouched until other bytes show which it is.
+    `on_encoding` is then told the encoding's name, and whether a byte-order mark came first.
     """
     blocks = byte_blocks(path, size=size)
     for block in blocks:
@@ -68,7 +76,9 @@ def utf8_blocks(path: PathLike, *, encoding: str | None = None, size: int = BLOC
         # An even length that ends in two ASCII bytes cuts no character in half, in any of the encodings.
         while (len(block) % 2 or not block[-2:].isascii()) and (more := next(blocks, b"")):
             block += more
-        yield from _transcoded(block, blocks, encoding or _encoding_of(block, path), path)
+        encoding = _known(encoding) if encoding else _encoding_of(block, path)
+        on_encoding(encoding, block.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)))
+        yield from _transcoded(block, blocks, encoding, path)
 
 
 def read_utf8(path: PathLike, *, encoding: str | None = None) -> bytes:
@@ -154,19 +164,24 @@ def _encoding_of(sample: bytes, path: PathLike) -> str:
         raise DataError(
             "this is not UTF-8, UTF-16 or Windows-1252 text", where=input_name(path), hint=_ENCODING_HINT
         )
-    return match.encoding
+    return _known(match.encoding)
+
+
+def _known(encoding: str) -> str:
+    try:
+        "a".encode(encoding)  # Refuses codecs that are not for text, such as zip.
+    except (LookupError, UnicodeError) as error:
+        raise UsageError(f"{encoding!r} is not a known text encoding", hint=_ENCODING_HINT) from error
+    return codecs.lookup(encoding).name
 
 
 def _transcoded(first: bytes, rest: Iterator[bytes], encoding: str, path: PathLike) -> Iterator[bytes]:
-    try:
-        "".encode(encoding)  # Refuses codecs that are not for text, such as zip.
-    except LookupError as error:
-        raise UsageError(f"{encoding!r} is not a known text encoding", hint=_ENCODING_HINT) from error
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
-        yield decoder.decode(first).removeprefix("\ufeff").encode()
-        for block in rest:
-            yield decoder.decode(block).encode()
+        for number, block in enumerate(itertools.chain([first], rest)):
+            text = decoder.decode(block)
+            block = block if encoding == "utf-8" else text.encode()
+            yield block.removeprefix(codecs.BOM_UTF8) if number == 0 else block
         decoder.decode(b"", final=True)
     except UnicodeError as error:
         raise DataError(

@@ -150,13 +150,16 @@ class TypeReader:
         return labels
 
     def _distinct(self, name: str, labels: list[str]) -> tuple[str, ...]:
-        if len(set(labels)) == len(labels):
-            return tuple(labels)
-        message = (
-            f"the label {shown(Counter(labels).most_common(1)[0][0])} of {shown(name)} is declared twice"
-        )
-        self.remark("repeated label", name, message, "refuses")
-        return tuple(dict.fromkeys(labels))
+        unique = len(set(labels)) == len(labels)
+        return tuple(labels) if unique else distinct_labels(labels, self.place(name), self.findings)
+
+
+def distinct_labels(labels: list[str], place: Place, findings: Findings) -> tuple[str, ...]:
+    counts = Counter(labels)
+    if len(counts) < len(labels):
+        message = f"the label {shown(counts.most_common(1)[0][0])} of {place.attribute!r} is declared twice"
+        findings.remark("repeated label", place, message, "refuses")
+    return tuple(counts)
 
 
 def split_name(line: Line, reader: TypeReader) -> tuple[str, Line]:

@@ -1,6 +1,8 @@
 """Cutting a stream into blocks of whole lines, and finding places in them."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +15,14 @@ MAX_LINE_BYTES = 1 << 27
 
 
 class Block:
-    """Whole lines, up to `stop`. Text from inside a bag reports every place as that of its cell, `origin`."""
+    """Whole lines, up to `stop`.
 
-    def __init__(self, *parts: bytes | bytearray | memoryview, origin: Place | None = None) -> None:
+    Text that is not the file's own, such as a bag's rows, has an `origin`: where each of its lines came from.
+    """
+
+    def __init__(
+        self, *parts: bytes | bytearray | memoryview, origin: Callable[[int], Place] | None = None
+    ) -> None:
         self.data = bytearray().join((*parts, PADDING))
         self.array = np.frombuffer(self.data, dtype=np.uint8)
         self.stop = len(self.data) - len(PADDING)
@@ -23,12 +30,19 @@ class Block:
         self.origin = origin
 
     def place(self, offset: int, attribute: str | None = None) -> Place:
-        if self.origin is not None:
-            return self.origin._replace(attribute=attribute or self.origin.attribute)
         line = self.line_ends_before(offset)
+        if self.origin is not None:
+            place = self.origin(line)
+            return place._replace(attribute=attribute or place.attribute)
         start = int(self._line_starts[line])
         before, through = self._continuation_bytes.searchsorted((start, offset))
         return Place(self.first_line + line, int(offset - start - (through - before)) + 1, attribute)
+
+    def before_line(self, line: int) -> Block:
+        """The part of this block above one of the file's lines."""
+        above = Block(self.data[: self._line_starts[max(0, line - self.first_line)]])
+        above.first_line = self.first_line
+        return above
 
     def line_ends_before(self, offset: int) -> int:
         return int(self._line_starts.searchsorted(offset, side="right")) - 1

@@ -45,6 +45,12 @@ class Problem:
         return self.message + _WEKA_WOULD[self.weka or "same"]
 
 
+class FileError(DataError):
+    """A problem at a place in a file."""
+
+    line: int | None = None
+
+
 class Findings:
     """The problems of one file: all are counted, and the first `keep` of each kind are kept.
 
@@ -57,8 +63,9 @@ class Findings:
         self.problems: list[Problem] = []
         self.counts: Counter[tuple[str, str]] = Counter()
         self.weka_outcomes: set[WekaOutcome] = set()
-        self._survey = survey
+        self.survey = survey
         self._keep = keep
+        self._kept: Counter[tuple[str, str | None]] = Counter()
         self._changes: list[str] = []
 
     def remark(
@@ -77,7 +84,7 @@ class Findings:
 
     def fault(self, kind: str, place: Place, message: str, *, hint: str, repair: str) -> None:
         """Report something with no one meaning. If this returns, the caller makes the `repair`."""
-        if self._survey:
+        if self.survey:
             self._record(Problem("error", kind, message, hint, *place), 1)
         elif self.repair:
             self.counts["repair", kind] += 1
@@ -89,8 +96,21 @@ class Findings:
 
     def fatal(self, kind: str, place: Place, message: str, *, hint: str | None) -> DataError:
         """The error for something that reading cannot get past."""
-        self._record(Problem("error", kind, message, hint, *place), 1)
-        return DataError(message, hint=hint, where=place.within(self.file))
+        self.problems.append(Problem("error", kind, message, hint, *place))
+        self.counts["error", kind] += 1
+        error = FileError(message, hint=hint, where=place.within(self.file))
+        error.line = place.line
+        return error
+
+    def total(self, severity: str) -> int:
+        return sum(count for (level, _), count in self.counts.items() if level == severity)
+
+    def unlisted(self) -> dict[str, int]:
+        """How many problems of each kind were counted but not kept."""
+        left = Counter[str]()
+        for (_, kind), count in self.counts.items():
+            left[kind] += count
+        return dict(left - Counter(problem.kind for problem in self.problems))
 
     def announce(self) -> None:
         """Give a note for each kind of remark, and list every repair."""
@@ -102,7 +122,13 @@ class Findings:
         self._announce_changes()
 
     def _record(self, problem: Problem, count: int) -> None:
-        if self.counts[problem.severity, problem.kind] < self._keep:
+        # One bad column must not hide the others, nor thousands of them fill the screen.
+        kind, narrower = (
+            (problem.kind, None),
+            (problem.kind, (problem.attribute if self.survey else None) or ""),
+        )
+        if self._kept[narrower] < self._keep and self._kept[kind] < 10 * self._keep:
+            self._kept.update((kind, narrower))
             self.problems.append(problem)
         self.counts[problem.severity, problem.kind] += count
 

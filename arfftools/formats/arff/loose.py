@@ -11,6 +11,7 @@ from arfftools_native.text.tokens import ESCAPED
 
 _ESCAPE = re.compile(r"((?:\\u[0-9A-Fa-f]{4})+)|\\([abfnrtv0-7]|(?![A-Za-z89])[\0-\x7f])|(\\)", re.DOTALL)
 _CLOSED = re.compile(r"""(['"])((?:\\.|(?!\1)[^\\])*+)\1""", re.DOTALL)
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
 
 
 class Meant(NamedTuple):
@@ -32,6 +33,11 @@ class Field(NamedTuple):
             return Meant(self.body)
         body = self.body.replace(self.quote * 2, self.quote) if "\\" not in self.body else self.body
         return _decoded(body) if escapes else Meant(body)
+
+
+def in_quotes(text: str) -> str:
+    """A token that the row kernel takes for exactly this text."""
+    return f"'{text.translate(_ESCAPES)}'"
 
 
 def doubtful_text(token: str) -> Meant:

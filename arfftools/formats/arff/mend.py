@@ -11,14 +11,13 @@ from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import Findings, Place, shown
 from arfftools.formats.arff.header import parse_header
 from arfftools.formats.arff.lines import Line, Tokens
-from arfftools.formats.arff.loose import Meant, doubtful_text, fields
+from arfftools.formats.arff.loose import Meant, doubtful_text, fields, in_quotes
 from arfftools.formats.arff.numbers import java_number, meant_number
 from arfftools_native.arrays import Indices
 from arfftools_native.text.tokens import CLOSE, DOUBTFUL, OPEN, WORD
 
 _WEIGHT = re.compile(r"[\s,]\{([^\s,{}]*+)\}[\s,]*+\Z")
 _INDEX = re.compile(r"\+?0*([0-9]{1,10})")
-_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
 _QUOTING_HINT = "put values that hold blanks, commas, % or ' in quotes, and write ? for a missing value"
 
 
@@ -170,7 +169,7 @@ class Mender:
             self._findings.fault("escape", place(), cell.liberty, hint=hint, repair=repair)
         elif cell.liberty:
             self._findings.remark("quoting", place(), cell.liberty, cell.weka)
-        return f"'{cell.text.translate(_ESCAPES)}'"
+        return in_quotes(cell.text)
 
     def _report_indices(self, indices: list[str], place: Place) -> None:
         width = len(self._attributes)
@@ -263,7 +262,7 @@ def _loose_readings(line: Line, source: str) -> list[_Reading]:
         source = source.removesuffix("%")
     text, weight = source.strip(" "), "1"
     if ending := _WEIGHT.search(text):
-        text, weight = text[: ending.start()], ending[1]
+        text, weight = text[: ending.start()], ending[1].strip("'\"")
     sparse = line.kinds[0] == OPEN
     if sparse:
         text = text.strip(" \t,")

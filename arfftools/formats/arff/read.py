@@ -7,7 +7,7 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.progress import job
 from arfftools.core.table import Table
 from arfftools.formats.arff.blocks import line_blocks
-from arfftools.formats.arff.findings import Findings
+from arfftools.formats.arff.findings import Findings, Place
 from arfftools.formats.arff.header import read_header
 from arfftools.formats.arff.rows import RowReader
 from arfftools.formats.arff.values import DateOptions
@@ -69,22 +69,57 @@ def read_tables(
 ) -> Iterator[Table]:
     """The file as one table, or as a table for each block, with its problems going to `findings`."""
     size = block_bytes or min(_BYTES_PER_THREAD * thread_count(), _LARGEST_BLOCK)
-    total = plain_size(path)
-    blocks = line_blocks(utf8_blocks(path, encoding=encoding, size=size), findings)
+    watch = _EncodingWatch(findings)
+    blocks = line_blocks(utf8_blocks(path, encoding=encoding, size=size, on_encoding=watch.found), findings)
     opening = read_header(blocks, findings)
     reader = RowReader(opening.header, dates, findings)
-    line, start, done, given = opening.first_line, opening.start, 0, False
+    total, line, done, given = plain_size(path), opening.first_line, 0, False
     with job("Reading", total) as advance:
         for block in itertools.chain([opening.block], blocks):
-            block.first_line = opening.block.first_line if start else line
+            start = opening.start if block is opening.block else 0
+            if not start:
+                block.first_line = line
             # A little over what the file's size suggests, so that the arrays seldom have to move again.
-            growth = 1.1 * total / done if total and done > size / 2 and whole else 2.0
+            growth = 1.1 * total / done if total and done > size / 4 and whole else 2.0
             line += reader.feed(block, start, growth)
-            done, start = done + block.stop - start, 0
+            done += block.stop - start
             advance(block.stop)
             if not whole and reader.row_count:
                 given = True
-                yield reader.take()
+                yield watch.checked(reader.take())
     reader.finish()
     if not given:
-        yield reader.take()
+        yield watch.checked(reader.take())
+
+
+class _EncodingWatch:
+    """Weka takes UTF-8 without a byte-order mark. Another encoding does it no harm in comments alone."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._foreign: str | None = None
+
+    def found(self, encoding: str, marked: bool) -> None:
+        if marked or encoding.startswith(("utf-16", "utf-32")):
+            message = f"the file is {encoding.upper()}{' with a byte-order mark' * marked}"
+            self._findings.remark("encoding", Place(1), message, "refuses")
+        elif encoding not in ("utf-8", "utf-8-sig"):
+            self._foreign = encoding
+
+    def checked(self, table: Table) -> Table:
+        if self._foreign and not _is_ascii(table):
+            hint = "if accented letters look wrong, name the right encoding with --encoding"
+            self._findings.remark(
+                "encoding", Place(), f"the file is read as {self._foreign}", "misreads", hint=hint
+            )
+            self._foreign = None
+        return table
+
+
+def _is_ascii(table: Table) -> bool:
+    return table.relation.isascii() and all(
+        column.name.isascii()
+        and all(map(str.isascii, column.labels))
+        and all(map(_is_ascii, column.bags[:1]))
+        for column in table.attributes
+    )

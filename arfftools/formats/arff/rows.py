@@ -1,5 +1,6 @@
 """Reading rows, block by block, into a table."""
 
+import functools
 import itertools
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
 from arfftools.formats.arff.blocks import Block
-from arfftools.formats.arff.findings import Findings, Place
+from arfftools.formats.arff.findings import FileError, Findings, Place
 from arfftools.formats.arff.mend import Mender
 from arfftools.formats.arff.scan import layout_of, scan
 from arfftools.formats.arff.store import CellStore, TextStore
@@ -19,6 +20,7 @@ from arfftools_native.text.pool import pool_of_tokens, texts_of
 
 # Cells left as text are handled a group at a time. These span columns; any other group is one column.
 _NUMBERS, _STRINGS = -1, -2
+_SEARCHES_FOR_EARLIER_ERRORS = 20
 
 
 class RowReader:
@@ -51,6 +53,28 @@ class RowReader:
 
         `growth` is how many times the rows so far are expected in the end.
         """
+        try:
+            return self._read(block, start, growth)
+        except FileError as error:
+            if block.origin or self._findings.repair or self._findings.survey:
+                raise
+            raise self._earliest(error, block, start) from None
+
+    def _earliest(self, error: FileError, block: Block, start: int) -> FileError:
+        """Problems are looked for one kind at a time, so lines above the one found may have another."""
+        for _ in range(_SEARCHES_FOR_EARLIER_ERRORS):
+            block = block.before_line(error.line or 0)
+            if block.stop <= start:
+                break
+            try:
+                self._read(block, start, 1)
+            except FileError as earlier:
+                error = earlier
+            else:
+                break
+        return error
+
+    def _read(self, block: Block, start: int, growth: float) -> int:
         found = scan(block, start, self._layout, self._cells, growth)
         line_count = found.line_count
         if len(found.odd_lines):
@@ -146,7 +170,7 @@ class _BagReader:
 
     def add(self, texts: list[str], place_of: PlaceOf) -> Floats:
         for index, text in enumerate(texts):
-            self._rows.feed(Block(text.encode(), origin=place_of(index)))
+            self._rows.feed(Block(text.encode(), origin=functools.partial(_cell_place, place_of, index)))
             self._edges.append(self._rows.row_count)
         self._rows.finish()
         return np.arange(self.count - len(texts), self.count, dtype=np.float64)
@@ -157,3 +181,7 @@ class _BagReader:
         bags = tuple(rows.take(np.arange(start, stop)) for start, stop in itertools.pairwise(edges))
         inner = tuple(replace(a, labels=a.labels if a.is_nominal else (), bags=()) for a in rows.attributes)
         return replace(attribute, inner=inner, bags=bags)
+
+
+def _cell_place(place_of: PlaceOf, index: int, _line_in_bag: int) -> Place:
+    return place_of(index)

@@ -1,6 +1,7 @@
 """Cells given as text, turned into values: rare spellings of numbers, undeclared labels, and dates."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,11 +12,12 @@ from arfftools.core.errors import suggestion
 from arfftools.formats.arff.findings import Findings, Place, WekaOutcome, shown
 from arfftools.formats.arff.numbers import java_number, meant_number
 from arfftools.formats.date_pattern import DEFAULT_CENTURY
-from arfftools_native.arrays import Floats
+from arfftools_native.arrays import Flags, Floats
 
 PlaceOf = Callable[[int], Place]
 
 _MOST_LABELS_TO_SEARCH = 200
+_EXAMPLE_DATE = 1_608_910_200_000  # 25 December 2020, 15:30: no field can be taken for another.
 
 
 @dataclass(frozen=True)
@@ -51,43 +53,38 @@ def dates_from(
 ) -> Floats:
     from arfftools.formats.dates import examine_dates, format_dates
 
-    pattern, first, last = attribute.date_format, options.century, options.century + 99
-    parsed = examine_dates(texts, pattern, century=options.century, zone=options.zone)
-    liberties: list[tuple[str, np.ndarray, str, WekaOutcome]] = [
-        (
-            "two-digit year",
-            parsed.short_years,
-            f"has a two-digit year, read as one of {first} to {last}",
-            "misreads",
-        ),
-        ("day without time", parsed.days_only, "has no time, and is read as midnight", "refuses"),
-        ("fraction", parsed.fractions & ~parsed.rounded, "is read with a fraction of a second", "misreads"),
-        (
-            "after the date",
-            parsed.extras,
-            "is read with the zone or fraction that its pattern lacks",
-            "misreads",
-        ),
-        ("microseconds", parsed.rounded & ~parsed.extras, "is rounded to milliseconds", "refuses"),
-    ]
-    for kind, flags, liberty, weka in liberties:
+    def remark(kind: str, flags: Flags, liberty: str, weka: WekaOutcome, hint: str | None = None) -> None:
         if count := int(flags.sum()):
             index = int(flags.argmax())
-            hint = (
-                "--century YEAR sets the first year; Weka's moves with the day of reading"
-                if flags is parsed.short_years
-                else None
-            )
             message = f"the date {shown(texts[index])} of {attribute.name!r} {liberty}"
             findings.remark(kind, place_of(index), message, weka, hint=hint, count=count)
+
+    pattern = attribute.date_format
+    parsed = examine_dates(texts, pattern, century=options.century, zone=options.zone)
+    remark(
+        "two-digit year",
+        parsed.short_years,
+        f"has a two-digit year, read as one of {options.century} to {options.century + 99}",
+        "same" if _in_wekas_century(parsed.values[parsed.short_years]) else "misreads",
+        "--century YEAR sets the first of these; Weka's start 80 years before the day of reading",
+    )
+    remark("day without time", parsed.days_only, "has no time, and is read as midnight", "refuses")
+    remark("fraction", parsed.fractions & ~parsed.rounded, "ends in a fraction of a second", "misreads")
+    remark("after the date", parsed.extras, "has a zone or fraction that its pattern lacks", "misreads")
+    remark("microseconds", parsed.rounded & ~parsed.extras, "is rounded to milliseconds", "refuses")
     if len(unfit := np.flatnonzero(np.isnan(parsed.values))):
-        hint = f"a date in this pattern looks like {format_dates([1_608_910_200_000], pattern)[0]}"
+        hint = f"a date in this pattern looks like {format_dates([_EXAMPLE_DATE], pattern)[0]}"
         for index in unfit.tolist():
             message = (
                 f"{shown(texts[index])} is not a date in the pattern {shown(pattern)} of {attribute.name!r}"
             )
             findings.fault("date", place_of(index), message, hint=hint, repair="make it missing")
     return parsed.values
+
+
+def _in_wekas_century(dates: Floats) -> bool:
+    years_ahead = (dates / 1000 - time.time()) / (365.25 * 86_400)
+    return bool(((years_ahead > -80) & (years_ahead < 20)).all())
 
 
 class GrowingLabels:

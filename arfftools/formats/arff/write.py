@@ -2,16 +2,16 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.attribute import Attribute
-from arfftools.core.errors import DataError, note
+from arfftools.core.errors import DataError
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
+from arfftools.formats.arff.cells import TEXT_TYPES, checked_codes, date_texts, row_range, stray_code
 from arfftools.formats.arff.declare import declarations, writable_attributes
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Bytes, Floats
@@ -22,7 +22,6 @@ from arfftools_native.threads import parallel_map
 
 _CHUNK_BYTES = 1 << 22
 _LONGEST_INDEX = 11
-_TEXT_TYPES = ("string", "date", "relational")
 
 
 def write_arff(table: Table, path: PathLike, *, sparse: bool | None = None) -> None:
@@ -88,7 +87,7 @@ class _RowWriter:
 
     def __init__(self, attributes: Sequence[Attribute]) -> None:
         self.attributes = attributes
-        self._text_columns = [index for index, column in enumerate(attributes) if column.type in _TEXT_TYPES]
+        self._text_columns = [index for index, column in enumerate(attributes) if column.type in TEXT_TYPES]
         self._inner = {i: _RowWriter(attributes[i].inner) for i in self._text_columns if attributes[i].inner}
         nominal = [column.labels if column.type == "nominal" else None for column in attributes]
         distinct = [labels for labels in dict.fromkeys(nominal) if labels is not None]
@@ -117,7 +116,7 @@ class _RowWriter:
         return sum(sum(map(len, sample)) // (len(sample) or 1) for sample in samples)
 
     def _format(self, table: Table, start: int, stop: int, sparse: bool, steps: float) -> Bytes:
-        values = _slice(table.values, start, stop, sparse)
+        values = row_range(table.values, start, stop, sparse=sparse)
         weights = np.array(table.weights[start:stop])
         if np.isnan(weights).any():
             raise DataError("a row's weight is NaN, which ARFF cannot hold")
@@ -133,7 +132,7 @@ class _RowWriter:
         out = np.empty(size + NUMBER_REACH, dtype=np.uint8)
         written = format_rows.sized(steps + len(spelling.texts.data))(cells, spelling, out)
         if written < 0:
-            raise _stray_code(self.attributes[-1 - written])
+            raise stray_code(self.attributes[-1 - written])
         return out[:written]
 
     def _spelling(self, table: Table, values: Floats | SparseRows) -> Spelling:
@@ -150,15 +149,8 @@ class _RowWriter:
 
     def _texts(self, index: int, attribute: Attribute, known: Floats) -> Iterable[str]:
         if attribute.type == "date":
-            from arfftools.formats.dates import format_dates
-
-            if (known != np.rint(known)).any():
-                note(f"dates of {attribute.name!r} are rounded to milliseconds, which is all that ARFF holds")
-            return format_dates(known, self.attributes[index].date_format)
-        count = len(attribute.labels if attribute.type == "string" else attribute.bags)
-        if not ((known >= 0) & (known < count) & (known == np.floor(known))).all():
-            raise _stray_code(attribute)
-        codes = known.astype(np.intp).tolist()
+            return date_texts(self.attributes[index], known)
+        codes = checked_codes(attribute, known)
         if attribute.type == "string":
             return map(attribute.labels.__getitem__, codes)
         return [self._inner[index]._bag_text(attribute.bags[code]) for code in codes]
@@ -166,28 +158,3 @@ class _RowWriter:
     def _bag_text(self, bag: Table) -> str:
         text = self._format(bag, 0, len(bag), bag.is_sparse, 12.0 * len(bag) * len(self.attributes))
         return str(text.data[:-1], "utf-8")
-
-
-def _slice(values: Floats | SparseRows, start: int, stop: int, sparse: bool) -> Floats | SparseRows:
-    """Some rows, in the form and the array types that the kernel takes."""
-    if not isinstance(values, SparseRows):
-        rows = np.require(values[start:stop], requirements="CW")
-        return SparseRows.from_dense(rows) if sparse else rows
-    first, last = values.indptr[start], values.indptr[stop]
-    part = replace(
-        values,
-        data=np.require(values.data[first:last], np.float64, "CW"),
-        indices=np.require(values.indices[first:last], np.int32, "CW"),
-        indptr=(values.indptr[start : stop + 1] - first).astype(np.intp),
-    )
-    in_range = part.indices.min(initial=0) >= 0 and part.indices.max(initial=0) < part.width
-    if not in_range or (np.diff(part.indptr) < 0).any() or len(part.indices) != part.indptr[-1]:
-        raise DataError("the table's sparse rows point outside it")
-    return part if sparse else part.to_dense()
-
-
-def _stray_code(attribute: Attribute) -> DataError:
-    return DataError(
-        f"{attribute.type} attribute {attribute.name!r} holds a number that stands for none of its values",
-        hint="such cells are positions counted from 0, or NaN when missing",
-    )

@@ -1,0 +1,126 @@
+"""Every problem of a file in one pass, and whether other readers would take the file as we do."""
+
+import math
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.errors import DataError, Note
+from arfftools.core.table import Table
+from arfftools.formats.arff.findings import FileError, Findings, Place, Problem
+from arfftools.formats.arff.read import read_tables
+from arfftools.formats.arff.values import DateOptions
+from arfftools.formats.date_pattern import DEFAULT_CENTURY
+from arfftools.formats.endings import input_format
+from arfftools.formats.text import input_name, is_standard_stream
+
+Outcome = Literal["same", "refuses", "differs", "unknown"]
+
+SHOWN_OF_EACH_KIND = 10
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What another reader makes of a file."""
+
+    outcome: Outcome
+    detail: str = ""
+
+
+_HAS_ERRORS = Verdict("unknown", "the file has no one meaning to compare with")
+
+
+@dataclass(frozen=True)
+class Validation:
+    """`problems` is in the file's order. `unlisted` counts those of each kind that it leaves out.
+
+    `readers` has a verdict for Weka and for liac-arff, where the format is one that they read.
+    """
+
+    file: str
+    rows: int
+    attributes: int
+    errors: int
+    notes: int
+    problems: tuple[Problem, ...]
+    unlisted: dict[str, int]
+    readers: dict[str, Verdict]
+
+    @property
+    def valid(self) -> bool:
+        return self.errors == 0
+
+
+def validate(
+    path: PathLike,
+    *,
+    encoding: str | None = None,
+    century: int = DEFAULT_CENTURY,
+    zone: str = "UTC",
+    each_kind: int | None = SHOWN_OF_EACH_KIND,
+) -> Validation:
+    """Check a file of any format. `each_kind` problems of each kind are listed, or all if it is None."""
+    findings = Findings(input_name(path), survey=True, keep=math.inf if each_kind is None else each_kind)
+    kind, dates = "", DateOptions(century, zone)
+    rows = width = 0
+    try:
+        kind = input_format(path)
+        for table in _batches(path, kind, findings, dates, encoding):
+            rows, width = rows + len(table), len(table.attributes)
+    except DataError as error:
+        if not isinstance(error, FileError):
+            where = "" if error.where in (None, findings.file) else f"{error.where}: "
+            findings.fatal("unreadable", Place(), where + error.message, hint=error.hint)
+    errors, notes = (findings.total(severity) for severity in ("error", "note"))
+    readers = {"Weka": _weka_verdict(findings)} if kind in ("arff", "xrff") else {}
+    if kind == "arff":
+        readers["liac-arff"] = _liac_verdict(path, dates, encoding) if not errors else _HAS_ERRORS
+    problems = sorted(findings.problems, key=lambda problem: (problem.line or 0, problem.column or 0))
+    return Validation(
+        findings.file, rows, width, errors, notes, tuple(problems), findings.unlisted(), readers
+    )
+
+
+def _batches(
+    path: PathLike, kind: str, findings: Findings, dates: DateOptions, encoding: str | None
+) -> Iterable[Table]:
+    if kind == "arff":
+        return read_tables(path, findings, dates, encoding=encoding, whole=False)
+    if kind == "xrff":
+        from arfftools.formats.xrff.read import read_xrff_table
+
+        return [read_xrff_table(path, findings, dates)]
+    return _other_format(path, findings, dates, encoding)
+
+
+def _other_format(
+    path: PathLike, findings: Findings, dates: DateOptions, encoding: str | None
+) -> Iterator[Table]:
+    from arfftools.formats.files import read_batches
+
+    with warnings.catch_warnings(record=True) as notes:
+        warnings.simplefilter("always", Note)
+        yield from read_batches(path, encoding=encoding, century=dates.century, zone=dates.zone)
+    for message in dict.fromkeys(str(each.message) for each in notes if each.category is Note):
+        findings.remark("note", Place(), message.removeprefix(f"{findings.file}: "), "same")
+
+
+def _weka_verdict(findings: Findings) -> Verdict:
+    """This follows from the problems found, so it needs no Java."""
+    if "refuses" in findings.weka_outcomes:
+        return Verdict("refuses")
+    if findings.total("error"):
+        return _HAS_ERRORS
+    return Verdict("differs" if "misreads" in findings.weka_outcomes else "same")
+
+
+def _liac_verdict(path: PathLike, dates: DateOptions, encoding: str | None) -> Verdict:
+    from arfftools.formats.arff.liac_check import liac_difference
+
+    if is_standard_stream(path) or not Path(path).is_file():
+        return Verdict("unknown", "a pipe cannot be read a second time")
+    ours = read_tables(path, Findings(input_name(path), survey=True), dates, encoding=encoding, whole=False)
+    return Verdict(*liac_difference(path, ours, encoding))
