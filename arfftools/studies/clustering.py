@@ -117,7 +117,7 @@ def _timed_runs(scheme: str, table: Table) -> list[tuple[_Run, float]]:
         theirs = clusterer(scheme, engine="weka").fit(features)
     try:
         with compiled_kernels():
-            ours, seconds = timed(lambda: clusterer(scheme, engine="native").fit(features), may_compile=True)
+            ours, seconds = timed(lambda: clusterer(scheme, engine="native").fit(features))
         runs.append((_scored(ours, table), seconds))
     except NotNativeError:
         pass  # Weka's result stands alone, and the report says so.

@@ -93,8 +93,8 @@ def run_rivals(path: Path, k: int, seed: int) -> list[Rival]:
     pixels, scheme = Table(map(Attribute, "RGB"), rgb.reshape(-1, 3)), f"SimpleKMeans -N {k} -S {seed}"
     with stopwatch() as inside_weka:
         weka = clusterer(scheme, engine="weka").fit(pixels)
-    twin, twin_seconds = timed(lambda: clusterer(scheme, engine="native").fit(pixels), may_compile=True)
-    ours, our_seconds = timed(lambda: segment(rgb, k, seed=seed), may_compile=True)
+    twin, twin_seconds = timed(lambda: clusterer(scheme, engine="native").fit(pixels))
+    ours, our_seconds = timed(lambda: segment(rgb, k, seed=seed))
     differing = int(np.count_nonzero(twin.assignments != weka.assignments))
     rivals = []
     for name, labels, seconds, unlike in (

@@ -11,7 +11,7 @@
   grid(columns: (1fr, auto), gutter: 1cm, report.title, counter(page).display("1 / 1", both: true))
 })
 #set text(10.5pt, font: ("Libertinus Serif", sans), lang: "en", ligatures: false)
-#set heading(numbering: "1")
+#set heading(numbering: "1.")
 #show heading: set text(11.5pt, font: sans, fill: accent)
 #show heading: set block(above: 1.8em, below: 0.9em)
 

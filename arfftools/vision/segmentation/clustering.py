@@ -51,7 +51,7 @@ def segment(
         clusters = _cluster(cells, k, init, seed)
     elif auto == "peaks":
         dominant = np.count_nonzero(colour_starts.histogram_peaks(cells)[1] >= peak_share)
-        clusters = _cluster(cells, min(max(1, int(dominant)), MAX_CLUSTERS), init, seed)
+        clusters = _cluster(cells, min(max(2, int(dominant)), MAX_CLUSTERS), init, seed)
     else:
         sweep = [_cluster(cells, count, init, seed) for count in range(2, LARGEST_SWEPT_K + 1)]
         clusters = max(sweep, key=lambda candidate: _separation(cells, candidate))

@@ -10,6 +10,7 @@ from arfftools_native.jit import kernel
 from arfftools_native.kmeans.points import Points
 
 _PEAK_BINS = 16
+_PEAK_REACH = 2.0
 _SPREAD_DRAWS_PER_CENTRE = 25
 
 
@@ -25,7 +26,7 @@ def spread_pixels(cells: Points, k: int, rng: np.random.Generator) -> Floats:
     time that a round of draws does not find k.
     """
     shares = cells.weights / cells.weights.sum()
-    gap = math.sqrt(shares @ cells.squared_distances(shares @ cells.values))
+    _, gap = _mean_and_spread(cells)
     accepted = [cells.values[rng.choice(len(cells), p=shares)]]
     for _ in range(20):
         for colour in cells.values[rng.choice(len(cells), _SPREAD_DRAWS_PER_CENTRE * k, p=shares)]:
@@ -39,7 +40,10 @@ def spread_pixels(cells: Points, k: int, rng: np.random.Generator) -> Floats:
 
 def histogram_peaks(cells: Points) -> tuple[Floats, Floats]:
     """The peaks of the colour histogram and the share of the pixels on each one's slopes, largest first."""
-    offsets = cells.values - cells.values.min(axis=0)
+    mean, spread = _mean_and_spread(cells)
+    # A few outlying pixels must not stretch the histogram until all the rest share one bin.
+    offsets = cells.values.clip(mean - _PEAK_REACH * spread, mean + _PEAK_REACH * spread)
+    offsets -= offsets.min(axis=0)
     bins = (offsets * ((_PEAK_BINS - 1) / (offsets.max() or 1.0)) + 0.5).astype(np.intp)
     side = _PEAK_BINS + 2  # An empty border gives every bin all 26 neighbours.
     strides = np.array([side * side, side, 1])
@@ -74,6 +78,12 @@ def topped_up(cells: Points, centres: Floats, k: int) -> Floats:
             chosen.append(cells.values[(cells.weights * distances).argmax()])
             distances = np.minimum(distances, cells.squared_distances(chosen[-1]))
     return np.array(chosen)
+
+
+def _mean_and_spread(cells: Points) -> tuple[Floats, float]:
+    shares = cells.weights / cells.weights.sum()
+    mean = shares @ cells.values
+    return mean, math.sqrt(shares @ cells.squared_distances(mean))
 
 
 @kernel

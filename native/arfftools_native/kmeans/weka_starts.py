@@ -1,4 +1,4 @@
-"""The rows from which SimpleKMeans starts, draw for draw. Too few distinct rows give fewer than k."""
+"""The rows from which SimpleKMeans starts, draw for draw."""
 
 from collections.abc import Callable
 
@@ -30,7 +30,9 @@ def spread_rows(points: Points, k: int, seed: int) -> list[int]:
     """`-init 1`: Weka's k-means++, which draws by distance where the paper draws by its square."""
     state = seeded(seed)
 
-    def draw(distances: Floats) -> int:
+    def draw(distances: Floats, rows: list[int]) -> int | None:
+        if not distances.any():
+            return None
         shares = np.cumsum(distances / np.cumsum(distances)[-1])
         return min(int(np.searchsorted(shares, next_double(state), side="right")), len(points) - 1)
 
@@ -39,14 +41,19 @@ def spread_rows(points: Points, k: int, seed: int) -> list[int]:
 
 def farthest_rows(points: Points, k: int) -> list[int]:
     """`-init 3`: always the row farthest from those so far. Weka draws the first with seed 1, not -S."""
-    return _grow(points, k, next_int(seeded(1), len(points)), lambda distances: int(distances.argmax()))
+
+    def farthest(distances: Floats, rows: list[int]) -> int:
+        distances[rows] = -1  # Once only copies of chosen rows are left, Weka takes those.
+        return int(distances.argmax())
+
+    return _grow(points, k, next_int(seeded(1), len(points)), farthest)
 
 
-def _grow(points: Points, k: int, first: int, pick: Callable[[Floats], int]) -> list[int]:
+def _grow(points: Points, k: int, first: int, pick: Callable[[Floats, list[int]], int | None]) -> list[int]:
     rows, distances = [first], np.full(len(points), np.inf)
-    while len(rows) < k:
+    while len(rows) < min(k, len(points)):
         distances = np.minimum(distances, np.sqrt(points.squared_distances(points.values[rows[-1]])))
-        if not distances.any():
+        if (row := pick(distances, rows)) is None:
             break
-        rows.append(pick(distances))
+        rows.append(row)
     return rows
