@@ -49,13 +49,12 @@ class PrincipalComponents(NativeFilter):
                 f"over {MOST_DIMENSIONS:,} rows of over {MOST_DIMENSIONS:,} attributes are too many",
                 hint="remove attributes, or sample rows, first",
             )
-        # As in Weka, row weights count in the means and deviations but not in the covariance.
         means, deviations = means_and_deviations(values, train.weights)
         if not np.isfinite([means, deviations]).all():
             raise DataError("PrincipalComponents cannot use values that are infinite or too large to square")
         scales = np.where(self._only_centres | (deviations == 0), 1.0, deviations)
         count = self._most if self._most > 0 else None
-        found = principal_components(values / scales, count=count, origin=means / scales)
+        found = principal_components(values / scales, count=count)
         shares = found.variances.cumsum() / found.total_variance
         axes = found.axes[: np.searchsorted(shares, self._covered) + 1]
         return {**fillers, "varies": varies, "means": means, "scales": scales, "axes": axes}
@@ -106,6 +105,10 @@ def _check(train: Table) -> None:
                 f"PrincipalComponents cannot use the {attribute.type} attribute {attribute.name!r}",
                 hint=f'drop it with "Remove -R {index + 1}"',
             )
+    if (train.weights != 1).any():
+        raise DataError(
+            "PrincipalComponents cannot use row weights, here or in Weka", hint="remove the weights"
+        )
     if len(train) < 2:
         raise DataError(f"PrincipalComponents needs at least two rows, not {len(train)}")
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arfftools_native.arrays import Bytes, Floats, Singles
+from arfftools_native.eigenpairs import largest_eigenpairs
 
 # Bytes less 128 have products of at most 2**14, so sums of this many are exact in single precision, which
 # multiplies twice as fast. Blocks of this size also stay in the cache.
@@ -36,10 +37,8 @@ class Components:
         return Components(self.mean, self.axes[:count], self.variances[:count], self.total_variance)
 
 
-def principal_components(
-    rows: Floats | Bytes, *, count: int | None = None, origin: Floats | None = None
-) -> Components:
-    """Up to `count` axes of greatest variance around the mean, or around `origin`.
+def principal_components(rows: Floats | Bytes, *, count: int | None = None) -> Components:
+    """Up to `count` axes of greatest variance.
 
     Variances divide by n - 1. Axes without variance are left out, so there may be fewer than `count`. Each
     axis has its largest entry positive. The eigenproblem solved is the smaller of the covariance matrix
@@ -47,9 +46,9 @@ def principal_components(
     """
     if rows.ndim != 2 or 0 in rows.shape:
         raise ValueError(f"need shape (n >= 1, d >= 1), got {rows.shape}")
-    mean = rows.mean(axis=0) if origin is None else origin
+    mean = rows.mean(axis=0)
     is_wide = rows.shape[1] > len(rows)
-    if rows.dtype == np.uint8 and origin is None:
+    if rows.dtype == np.uint8:
         products = _products(rows, np.full(len(mean), _MIDDLE_BYTE, np.float32), is_wide=is_wide)
         magnitude = np.trace(products)
         if is_wide:
@@ -60,10 +59,9 @@ def principal_components(
     else:
         products = _products(rows, mean, is_wide=is_wide)
         magnitude = np.trace(products)
-    values, vectors = np.linalg.eigh(products)
-    rank = np.count_nonzero(values > magnitude * _ROUNDING)
-    values = values[::-1][:rank][:count]
-    axes = np.ascontiguousarray(vectors.T[::-1][: len(values)])
+    values, axes = largest_eigenpairs(products, count)
+    has_variance = values > magnitude * _ROUNDING
+    values, axes = values[has_variance], axes[has_variance]
     if is_wide:
         axes = _combinations(axes / np.sqrt(values)[:, None], rows, mean)
     axes *= np.sign(np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], axis=1))

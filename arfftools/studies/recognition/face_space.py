@@ -92,7 +92,12 @@ def sizes_section(accuracies: dict[int, dict[int, float]]) -> Section:
                 ["Eigenfaces", *(line.name for line in series)], rows, "Test faces recognised, by face size."
             ),
             Chart(
-                series, "Eigenfaces", "Accuracy", "Accuracy against the number of eigenfaces", y_range=(0, 1)
+                series,
+                "Eigenfaces",
+                "Accuracy",
+                "Accuracy against the number of eigenfaces",
+                log_x=True,
+                y_range=(0, 1),
             ),
             Discussion(
                 "Where do more eigenfaces stop helping, and why does the face size matter as much as it does?"

@@ -15,9 +15,12 @@ from arfftools.vision.batch import process_images
 from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.detection.drawing import draw_boxes
 from arfftools.vision.images import load_image
+from arfftools.vision.recognition.faces import shrunk
 from arfftools.vision.recognition.search import Finder
+from arfftools_native.arrays import Bytes
 
 _PHOTOS_SHOWN = 8
+_PICTURE_SIDE = 320
 _METHODS = ("without colour", "with colour", "HOG detector")
 _METHOD = (
     "Each window of the photo, at each scale, loses its shading and is scaled to one contrast. Its error "
@@ -62,7 +65,7 @@ def finding_blocks(
         plain, weighted = finder(photo, **options, colour=False), finder(photo, **options)
         boxes = [[face.box for face in plain], [face.box for face in weighted], detected]
         pictures = [
-            Picture.of(draw_boxes(photo, found), f"{path.name}, {method}")
+            Picture.of(_marked(photo, found), f"{path.name}, {method}")
             for method, found in zip(_METHODS, boxes, strict=True)
         ]
         return _Searched(boxes, pictures)
@@ -88,3 +91,9 @@ def finding_blocks(
         ),
     ]
     return blocks, {"detected": faces, "found_without_colour": plain, "found_with_colour": weighted}
+
+
+def _marked(photo: Bytes, boxes: Sequence[Box]) -> Bytes:
+    """Shrunk before it is marked, so that the lines stay visible on a page."""
+    small = shrunk(photo, _PICTURE_SIDE)
+    return draw_boxes(small, np.rint(np.multiply(boxes, len(small) / len(photo))).tolist())

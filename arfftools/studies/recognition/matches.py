@@ -38,14 +38,14 @@ def matches_report(users: UserBase, results: Results) -> Report:
     rows = [
         [
             f"{path} {list(face.box)}" if face.box else str(path),
-            ", ".join(f"{match.name} ({match.distance:.4g})" for match in face.matches),
+            ", ".join(f"{match.name} ({match.distance:.5g})" for match in face.matches),
             _remark(face),
         ]
         for path, face in faces
     ]
     return Report(
         "Recognised faces",
-        [Section("Matches", [Grid(["Image", "Matches (distance)", "Remark"], rows, summary)])],
+        [Section("Matches", [Grid(["Image", "Matches (distance)", "Remark"], rows)])],
         provenance({"method": users.method, "eigenfaces": users.count, "size": users.size}),
         {"faces": match_records(results), "correct": correct, "known": len(known)},
         summary,
@@ -53,5 +53,6 @@ def matches_report(users: UserBase, results: Results) -> Report:
 
 
 def _remark(face: Recognition) -> str:
-    verdict = [] if face.truth is None else ["correct" if face.is_correct else f"wrong: it is {face.truth}"]
-    return "; ".join(verdict + ["too far to be sure"] * (face.accepted is False))
+    if face.truth is not None:
+        return "correct" if face.is_correct else f"wrong: it is {face.truth}"
+    return "too far to be sure" if face.accepted is False else ""

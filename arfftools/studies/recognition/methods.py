@@ -12,11 +12,13 @@ from arfftools.core.progress import track
 from arfftools.report.blocks import Block, Discussion, Gallery, Grid, Paragraph, Picture
 from arfftools.report.model import Section
 from arfftools.vision.recognition.changes import recropped, relit
+from arfftools.vision.recognition.faces import resized
 from arfftools.vision.recognition.gallery import FaceGallery
 from arfftools.vision.recognition.users import Method, UserBase, enroll
 from arfftools_native.arrays import Bytes, Flags, Floats
 
 _MISTAKES_SHOWN = 60
+_PICTURE_SIZE = (80, 92)
 _METHODS = (
     "The eigen method names a face after the enrolled photo with the least mean squared error between their "
     "eigenface coefficients. Fisherfaces (fisher) first turn those coefficients towards what differs between "
@@ -139,8 +141,8 @@ def _mistake_pictures(trial: Trial) -> Iterator[Picture]:
     for probe in order[~trial.is_correct[order]][:_MISTAKES_SHOWN]:
         yield _small(trial.test.faces[probe], f"test {trial.test.names[probe]}")
         for role, face in (("wrong", distances[probe].argmin()), ("right", own[probe].argmin())):
-            yield _small(enrolled.faces[face], f"{role} {enrolled.names[face]}: {distances[probe, face]:.4g}")
+            yield _small(enrolled.faces[face], f"{role} {enrolled.names[face]}: {distances[probe, face]:.5g}")
 
 
 def _small(face: Bytes, caption: str) -> Picture:
-    return Picture.of(face, caption, longest_side=112)
+    return Picture.of(resized(face, _PICTURE_SIZE), caption)

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from arfftools.core.errors import DataError, UsageError
-from arfftools.vision.batch import process_images
-from arfftools.vision.images import is_colour, load_image
+from arfftools.vision.images import is_colour
 from arfftools.vision.listing import ImageSources, find_images
 from arfftools.vision.recognition.faces import Size
+from arfftools.vision.recognition.gallery import load_faces
 from arfftools.vision.recognition.windows import window_sums
 from arfftools_native.arrays import Bytes, Floats
 
@@ -22,16 +22,15 @@ _LEAST_WEIGHT = 0.001
 
 def face_colour(faces: ImageSources) -> Colour:
     """The unit RGB vector of the faces' average colour. Each colour image counts once, whatever its size."""
-    if (colour := average_colour(faces)) is None:
+    if (colour := average_colour(load_faces(find_images(faces), in_colour=True))) is None:
         raise DataError("none of these faces is in colour", hint="give cropped faces from colour photos")
     return colour
 
 
-def average_colour(faces: ImageSources) -> Colour | None:
-    """`face_colour`, or None if every face is grey."""
-    batch = process_images(find_images(faces), lambda path: _own_colour(load_image(path)), "Reading colours")
-    batch.raise_failures()
-    colours = [colour for colour in batch.results.values() if colour is not None]
+def average_colour(faces: Sequence[Bytes]) -> Colour | None:
+    """`face_colour` of RGB arrays, or None if they are all grey."""
+    totals = [_directions(face).sum(axis=(1, 2)) for face in faces if is_colour(face)]
+    colours = [total / np.linalg.norm(total) for total in totals if total.any()]
     return unit_colour(np.sum(colours, axis=0).tolist()) if colours else None
 
 
@@ -60,11 +59,6 @@ def colour_weights(rgb: Bytes, window: Size, colour: Colour) -> Floats:
     # One bright pixel gives a length of 1, so anything far shorter is the rounding left in a black window.
     cosine = np.divide(along, length, out=np.zeros_like(length), where=length > 0.5)
     return np.asarray(1 - cosine + _LEAST_WEIGHT)
-
-
-def _own_colour(rgb: Bytes) -> Colour | None:
-    total = _directions(rgb).sum(axis=(1, 2))
-    return unit_colour(total.tolist()) if is_colour(rgb) and total.any() else None
 
 
 def _directions(rgb: Bytes) -> Floats:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from arfftools.core.archive import Archive, open_archive, write_archive
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError
-from arfftools.vision.images import save_image
+from arfftools.vision.images import save_image, to_grey
 from arfftools.vision.listing import ImageSources, find_images, output_stems
 from arfftools.vision.recognition.colour import Colour, average_colour, unit_colour
 from arfftools.vision.recognition.faces import (
@@ -132,8 +132,9 @@ def fit_eigenfaces(
     faces: ImageSources, *, count: int | None = None, size: SizeLike | None = None
 ) -> Eigenfaces:
     """The face space of image files, folders or list files. `size` is a side, or a width and height."""
-    paths = find_images(faces)
-    return replace(Eigenfaces.of(load_faces(paths), count=count, size=size), colour=average_colour(paths))
+    crops = load_faces(find_images(faces), in_colour=True)
+    space = Eigenfaces.of([to_grey(crop) for crop in crops], count=count, size=size)
+    return replace(space, colour=average_colour(crops))
 
 
 def load_eigenfaces(path: PathLike) -> Eigenfaces:

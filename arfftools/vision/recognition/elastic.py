@@ -80,7 +80,7 @@ def _mismatch(probes: Singles, enrolled: Singles) -> Singles:
     for row, column in np.ndindex(enrolled.shape[:2]):
         nearby = probes[_around(row), _around(column)].reshape(-1, length)
         total += (nearby @ enrolled[row, column].T).reshape(-1, *total.shape).max(axis=0)
-    return np.maximum(1 - total / (enrolled.shape[0] * enrolled.shape[1]), 0)
+    return np.asarray(np.maximum(1 - total / (enrolled.shape[0] * enrolled.shape[1]), 0))
 
 
 def _around(step: int) -> slice:
@@ -92,7 +92,7 @@ def _in_blocks(faces: Sequence[Bytes], length: int) -> list[Sequence[Bytes]]:
 
 
 def _pixels(faces: Sequence[Bytes]) -> Bytes:
-    return _BRIGHTENED[stacked(faces, (_SIDE * _CELL, _SIDE * _CELL))]
+    return _BRIGHTENED.take(stacked(faces, (_SIDE * _CELL, _SIDE * _CELL)))
 
 
 def _enrolled_patches(faces: Sequence[Bytes]) -> Singles:

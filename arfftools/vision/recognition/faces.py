@@ -55,9 +55,14 @@ def as_grey(image: ImageLike) -> Bytes:
 
 def as_face(image: ImageLike) -> Bytes:
     """Grey pixels, shrunk if they are more than any method can use."""
-    grey = as_grey(image)
-    zoom = min(1.0, LONGEST_SIDE / max(grey.shape))
-    return resized(grey, (max(1, round(grey.shape[1] * zoom)), max(1, round(grey.shape[0] * zoom))))
+    return shrunk(as_grey(image))
+
+
+def shrunk(pixels: Bytes, longest_side: int = LONGEST_SIDE) -> Bytes:
+    """In the same proportions, with no side over `longest_side`."""
+    height, width = pixels.shape[:2]
+    zoom = min(1.0, longest_side / max(height, width))
+    return resized(pixels, (max(1, round(width * zoom)), max(1, round(height * zoom))))
 
 
 def resized(pixels: Bytes, size: Size) -> Bytes:

@@ -66,13 +66,17 @@ class Framer:
 
 def main_face(image: Bytes) -> Bytes:
     """The largest face if it is surely there and a small part of the image, or else the image itself."""
-    if min(image.shape) < SMALLEST_PHOTO:
+    if (side := min(image.shape[:2])) < SMALLEST_PHOTO:
         return image
-    found = default_detector().detect(image, smallest=max(32, min(image.shape) / 20))
-    parts = [(image[y0 : y1 + 1, x0 : x1 + 1], face.score) for face in found for x0, y0, x1, y1 in [face.box]]
-    if any(part.size >= _SMALL_PART * image.size for part, _ in parts):
-        return image
-    return max((part for part, score in parts if score >= _SURE_SCORE), key=np.size, default=image)
+    sure = []
+    for found in default_detector().detect(image, smallest=max(32, side / 20)):
+        x0, y0, x1, y1 = found.box
+        face = image[y0 : y1 + 1, x0 : x1 + 1]
+        if face.size >= _SMALL_PART * image.size:
+            return image
+        if found.score >= _SURE_SCORE:
+            sure.append(face.copy())
+    return max(sure, key=np.size, default=image)
 
 
 def _cut_out(pixels: Bytes, x: int, y: int, width: int, height: int) -> Bytes:

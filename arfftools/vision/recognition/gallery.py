@@ -13,8 +13,9 @@ from typing import Literal
 
 from arfftools.core.errors import DataError, UsageError, note
 from arfftools.vision.batch import process_images
+from arfftools.vision.images import load_grey, load_image
 from arfftools.vision.listing import ImageSources, find_images, source_paths
-from arfftools.vision.recognition.faces import ImageLike, as_face, as_grey
+from arfftools.vision.recognition.faces import ImageLike, as_face, shrunk
 from arfftools.vision.recognition.framing import main_face
 from arfftools_native.arrays import Bytes
 
@@ -133,13 +134,13 @@ def load_split(
     return train, test.without(train)
 
 
-def load_faces(paths: Sequence[Path]) -> list[Bytes]:
+def load_faces(paths: Sequence[Path], *, in_colour: bool = False) -> list[Bytes]:
     """The face in each file. Where it is a small part of a photo, it is cut out."""
 
     def load(path: Path) -> tuple[Bytes, bool]:
-        photo = as_grey(path)
+        photo = load_image(path) if in_colour else load_grey(path)
         face = main_face(photo)
-        return as_face(face), face is not photo
+        return shrunk(face), face is not photo
 
     batch = process_images(paths, load, "Reading faces")
     batch.raise_failures()
@@ -182,8 +183,14 @@ def _is_one_persons_folder(paths: list[Path], enrolled: Sequence[str]) -> bool:
     people = set(enrolled)
     if _composed(_folder(paths[0]).name) in people:
         return True
-    are_numbered = len({re.sub(r"\d+", "#", path.stem) for path in paths}) == 1 and len(paths) > 1
-    return are_numbered and len(people) < len(enrolled) and people.isdisjoint(path.stem for path in paths)
+    patterns = {_without_numbers(path.stem) for path in paths}
+    are_numbered = len(patterns) == 1 and len(paths) > 1
+    have_several_photos = len(people) < len(enrolled)
+    return are_numbered and have_several_photos and patterns.isdisjoint(map(_without_numbers, people))
+
+
+def _without_numbers(name: str) -> str:
+    return re.sub(r"\d+", "#", name)
 
 
 def _folder(path: Path) -> Path:

@@ -104,7 +104,7 @@ def draw_names(photo: Bytes, faces: Sequence[Recognition]) -> Bytes:
     pen = ImageDraw.Draw(canvas)
     for face in faces:
         x0, y0, x1, _ = face.box or whole
-        height = max(12, (x1 - x0) // 5)
+        height = max(12, (x1 - x0) // 3)
         label = face.matches[0].name + ("?" if face.accepted is False else "")
         font = ImageFont.load_default(height)
         pen.text((x0, max(y0 - height - 4, 0)), label, GREEN, font, stroke_width=2, stroke_fill="black")

@@ -33,7 +33,7 @@ def command(
     """
     from arfftools.vision.recognition.users import enroll, load_user_base
 
-    if save.is_file() and not replace:
+    if save.is_file() and save.stat().st_size and not replace:
         before = load_user_base(save)
         users = before.add(gallery, naming=naming, name=name).with_settings(
             method=method, count=count, size=size

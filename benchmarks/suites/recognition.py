@@ -1,0 +1,154 @@
+"""Principal components and face recognition.
+
+ORL has images 1-5 of each person enrolled and 6-10 probed; the class photos have the non-smiling faces
+enrolled and the smiling ones probed. Races start from pixels in memory. scikit-learn gets doubles, and the
+time is that of its fastest solver, even if that is the approximate one. OpenCV's eigenfaces and ours
+both keep 50 at 92 x 112. The plain search is a NumPy loop over the windows of one scale. Weka's times are
+taken inside its JVM, warm. The large galleries are Caltech crops, each its own person, probed with relit and
+recropped copies. Random splits deal all the photos again, those that chose the settings included.
+"""
+
+import json
+import subprocess
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from arfftools.bridge import worker
+from arfftools.filters.registry import make_filter
+from arfftools.formats.files import read
+from arfftools.studies.recognition.methods import Trial, scores
+from arfftools.vision.images import load_grey
+from arfftools.vision.listing import find_images
+from arfftools.vision.recognition.changes import recropped, relit
+from arfftools.vision.recognition.eigenfaces import Eigenfaces
+from arfftools.vision.recognition.faces import pixel_rows, resized
+from arfftools.vision.recognition.gallery import FaceGallery, load_split
+from arfftools.vision.recognition.search import DetailSpace
+from arfftools.vision.recognition.users import enroll
+from arfftools_native.arrays import Bytes
+from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
+from tests.vision.recognition.plain_search import plain_errors
+
+_ORL_SIZE, _COUNT = (92, 112), 50
+
+
+def run(bench: Bench) -> Iterator[Race | Figure]:
+    photos = bench.data / "faces/class_photos"
+    orl = load_split(bench.data / "faces/orl", first=5)
+    classmates = load_split(photos / "nonsmiling_cropped", photos / "smiling_cropped")
+    for name in ("letter", "waveform5000", "spambase"):
+        yield _filter_race(next((bench.data / "arff/real").rglob(f"*{name}.arff")))
+    yield _fit_race((orl[0] + orl[1]).faces, _ORL_SIZE, {"scikit-learn": 2})
+    yield _fit_race(orl[0].faces, _ORL_SIZE, {"scikit-learn": 2})
+    yield _fit_race((orl[0] + orl[1]).faces, (25, 25), {})
+    crops = [load_grey(path) for path in find_images(bench.data / "faces/crops")]
+    yield _fit_race(crops, (36, 36), {"scikit-learn": 2})
+    if bench.opencv4_python:
+        yield from _opencv_races(bench, *orl)
+    yield _search_race(classmates[0], photos / "group/smiling/00002.tga")
+    yield from _accuracies("ORL", *orl, at_least=0.97)
+    yield Figure(
+        "ORL, eigen: accuracy", Trial.of(enroll(orl[0], method="eigen"), orl[1]).accuracy, at_least=0.88
+    )
+    one, rest = (orl[0] + orl[1]).split(1)
+    yield Figure("ORL, elastic, one photo enrolled: accuracy", Trial.of(enroll(one), rest).accuracy)
+    yield from _accuracies("Class photos", *classmates, at_least=18 / 21)
+    yield from _large_galleries(crops[:2000])
+    yield from _whole_processes(bench, photos)
+
+
+def _filter_race(path: Path) -> Race:
+    table, times = read(path), []
+    for _ in range(3):
+        with worker.stopwatch() as seconds:
+            make_filter("PrincipalComponents", engine="weka").fit(table)
+        times.append(seconds["fit"])
+    ours = best_time(lambda: make_filter("PrincipalComponents", engine="native").fit(table))
+    return Race(f"PrincipalComponents on {path.stem}", ours, {"Weka": min(times)}, {"Weka": 10})
+
+
+def _fit_race(originals: Sequence[Bytes], size: tuple[int, int], targets: dict[str, float]) -> Race:
+    faces, rows = (
+        [resized(face, size) for face in originals],
+        pixel_rows(originals, size).astype(float),
+    )
+    names = ["randomized", "arpack", "covariance_eigh" if rows.shape[1] < 2000 else "full"]
+    solvers = [PCA(_COUNT, svd_solver=name, random_state=0) for name in names]
+    peer = min(best_time(partial(solver.fit, rows), patience=0.7) for solver in solvers)
+    ours = best_time(lambda: Eigenfaces.of(faces, count=_COUNT, size=size))
+    return Race(
+        f"{_COUNT} eigenfaces of {len(faces)} faces, {size[0]} x {size[1]}",
+        ours,
+        {"scikit-learn": peer},
+        targets,
+    )
+
+
+def _opencv_races(bench: Bench, train: FaceGallery, test: FaceGallery) -> Iterator[Race | Figure]:
+    labels, truth = (
+        np.array([train.people.index(name) for name in part.names], np.int32) for part in (train, test)
+    )
+    np.savez(
+        path := bench.scratch / "orl.npz", train=train.faces, labels=labels, test=test.faces, truth=truth
+    )
+    script = Path(__file__).parents[1] / "opencv_recognisers.py"
+    peers = json.loads(subprocess.check_output([str(bench.opencv4_python), script, path, str(_COUNT)]))
+    ours = best_time(
+        lambda: enroll(train, method="eigen", count=_COUNT, size=_ORL_SIZE).distances(test.faces)
+    )
+    yield Race("ORL, eigen: enrol and recognise", ours, {"OpenCV": peers["eigen"][0]}, {"OpenCV": 2})
+    ours = best_time(lambda: enroll(train).distances(test.faces))
+    yield Race("ORL, elastic: enrol and recognise", ours, {"OpenCV LBPH": peers["LBPH"][0]})
+    for name, (_, accuracy) in peers.items():
+        yield Figure(f"ORL, OpenCV's {name}: accuracy", accuracy)
+
+
+def _search_race(gallery: FaceGallery, photo: Path) -> Race:
+    space, grey = (
+        DetailSpace.of(Eigenfaces.of(gallery.faces, count=10, size=25)),
+        resized(load_grey(photo), (320, 240)),
+    )
+    np.testing.assert_allclose(space.errors(grey), plain_errors(space, grey), rtol=1e-2)
+    plain = best_time(lambda: plain_errors(space, grey), runs=2)
+    ours = best_time(lambda: space.errors(grey))
+    return Race("Score every 25 x 25 window of 320 x 240", ours, {"plain loop": plain}, {"plain loop": 50})
+
+
+def _accuracies(data: str, train: FaceGallery, test: FaceGallery, *, at_least: float) -> Iterator[Figure]:
+    found = scores(Trial.of(enroll(train), test), splits=10, seed=2)
+    yield Figure(f"{data}, elastic: accuracy", found.accuracy, at_least=at_least)
+    yield Figure(f"{data}, elastic: mean of 10 random splits", float(np.mean(found.random_splits)))
+    yield Figure(f"{data}, elastic: relit probes", found.relit)
+    yield Figure(f"{data}, elastic: recropped probes", found.recropped)
+
+
+def _large_galleries(faces: Sequence[Bytes]) -> Iterator[Figure]:
+    random, names = np.random.default_rng(1), [str(number) for number in range(len(faces))]
+    probes = FaceGallery([recropped(relit(face, random), random) for face in faces[:50]], names[:50])
+
+    def trial(people: int) -> Trial:
+        return Trial.of(enroll(FaceGallery(faces[:people], names[:people])), probes)
+
+    small, large = (best_time(partial(trial, people), runs=2) for people in (200, 2000))
+    yield Figure("2,000 people against 200, 50 probes", large / small, "times as long", at_most=15)
+    yield Figure("2,000 people: accuracy", trial(2000).accuracy)
+
+
+def _whole_processes(bench: Bench, photos: Path) -> Iterator[Figure]:
+    users, space = bench.scratch / "users.model", bench.scratch / "space.model"
+    group = photos / "group/smiling/00002.tga"
+    commands = {
+        "`faces enroll`, 21 faces": ("enroll", photos / "nonsmiling_cropped", "-d", users, "--replace"),
+        "`faces recognize`, 21 faces": ("recognize", photos / "smiling_cropped", "-l", users),
+        "`faces recognize`, a group photo": ("recognize", group, "-l", users),
+        "`faces eigen`, 21 faces": ("eigen", photos / "nonsmiling_cropped", "--size", 25, "-d", space),
+        "`faces find`, 640 x 480": ("find", group, "-l", space, "-n", 3),
+    }
+    for work, arguments in commands.items():
+        yield Figure(
+            f"{work}, whole process", min(cli_cost("faces", *arguments).seconds for _ in range(2)), "s"
+        )

@@ -1,0 +1,147 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from arfftools.core.archive import open_archive, write_archive
+from arfftools.core.errors import ArffToolsError, DataError
+from arfftools.vision.images import load_grey, save_image
+from arfftools.vision.recognition.changes import recropped, relit
+from arfftools.vision.recognition.eigenfaces import Eigenfaces
+from arfftools.vision.recognition.gallery import FaceGallery, load_split
+from arfftools.vision.recognition.naming import recognize
+from arfftools.vision.recognition.users import METHODS, enroll, load_user_base
+from tests.vision.recognition.drawn_faces import coloured, face, gallery, scene
+
+
+def correct(users, faces, names):
+    return int(users.truth(names)[np.arange(len(faces)), users.distances(faces).argmin(axis=1)].sum())
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_names_unseen_photos(method):
+    probes = gallery(range(8), [7, 8])
+
+    assert correct(enroll(gallery(range(8), range(4)), method=method), probes.faces, probes.names) == 16
+
+
+@pytest.mark.parametrize("change", [relit, recropped])
+def test_one_photo_each_is_enough_under_other_lighting_and_framing(change):
+    probes, random = gallery(range(12), [1]), np.random.default_rng(0)
+    changed = [change(pixels, random) for pixels in probes.faces]
+
+    assert correct(enroll(gallery(range(12), [0])), changed, probes.names) == 12
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_adding_people_later_equals_enrolling_all_at_once(method, tmp_path):
+    enroll(gallery([5, 3, 4], range(2)), method=method).save(tmp_path / "users")
+    later = load_user_base(tmp_path / "users").add(gallery([0, 1, 2, 3], range(2)))
+    at_once = enroll(gallery(range(6), range(2)), method=method)
+    probes = gallery(range(6), [9]).faces
+
+    assert later.people == at_once.people
+    np.testing.assert_array_equal(later.distances(probes), at_once.distances(probes))
+
+
+def test_distances_do_not_depend_on_threads(monkeypatch):
+    results = []
+    for threads in "13":
+        monkeypatch.setenv("ARFFTOOLS_THREADS", threads)
+        results.append(enroll(gallery(range(10), [0])).distances(gallery(range(10), [1, 2]).faces))
+
+    np.testing.assert_array_equal(*results)
+
+
+def test_a_gallery_of_several_blocks_keeps_faces_and_names_together():
+    users = enroll(gallery(range(270), [0]))
+
+    assert [users.recognize(face(person, 1))[0].name for person in (0, 255, 269)] == ["p0", "p255", "p269"]
+
+
+def test_the_eigen_distance_is_the_mean_squared_error_of_coefficients():
+    enrolled = gallery(range(6), [0])
+    space = Eigenfaces.of(enrolled.faces, count=4, size=20)
+    expected = [np.mean((space.project(face(2, 1)) - space.project(known)) ** 2) for known in enrolled.faces]
+
+    found = enroll(enrolled, method="eigen", count=4, size=20).distances([face(2, 1)])[0]
+
+    np.testing.assert_allclose(found, expected)
+
+
+def test_a_blank_image_is_like_nobody():
+    [match] = enroll(gallery(range(5), [0])).recognize(np.zeros((3, 3), np.uint8))
+
+    assert 0.9 < match.distance < np.inf
+
+
+@pytest.mark.parametrize(
+    ("faces", "options", "cause"),
+    [
+        (FaceGallery.of([], []), {}, "empty"),
+        (gallery(range(4), [0]), {"method": "eigen", "count": 4}, "allow only 3"),
+        (gallery([0], [0]), {"method": "eigen"}, "at least two faces"),
+        (gallery([0], [0, 1]), {"method": "fisher"}, "at least two people"),
+        (gallery(range(4), [0]), {"method": "eigen", "size": "0x9"}, "sides must be"),
+        (gallery(range(4), [0]), {"count": 2}, "elastic method has no"),
+        (gallery(range(4), [0]), {"method": "deep"}, "must be elastic"),
+    ],
+)
+def test_what_cannot_be_enrolled_is_explained(faces, options, cause):
+    with pytest.raises(ArffToolsError, match=cause):
+        enroll(faces, **options)
+
+
+def test_the_first_format_still_opens():
+    users = load_user_base(Path(__file__).with_name("users-v1.model"))
+
+    assert (users.people, users.method, users.threshold) == (["p0", "p1", "p2"], "eigen", 5000)
+    assert users.recognize(face(1))[0].name == "p1"
+
+
+@pytest.mark.parametrize("shapes", [[[56, 48]], [[56, 48], [56, 47]], [[-1, 48], [56, 48]]])
+def test_a_file_whose_arrays_disagree_is_refused(tmp_path, shapes):
+    enroll(gallery(range(2), [0])).save(path := tmp_path / "users")
+    with open_archive(path, "face user base", newest_version=1) as archive:
+        write_archive(replace(archive, arrays={**archive.arrays, "shapes": np.array(shapes)}), path)
+
+    with pytest.raises(DataError, match="damaged"):
+        load_user_base(path)
+
+
+@pytest.mark.parametrize("box", [(80, 25, 165, 110), (102, 45, 146, 89)], ids=["loose", "tight"])
+def test_a_detected_face_is_framed_like_the_gallery(box):
+    users = enroll(gallery(range(8), [0]))
+    photo = scene({(100, 40): coloured(face(3, 1))})[..., 0]
+
+    cut = users.framer.cut(photo, box).face
+
+    assert cut.shape == pytest.approx((56, 48), rel=0.12)
+    assert users.recognize(cut)[0].name == "p3"
+
+
+def test_orl_reaches_its_targets(public_data):
+    train, test = load_split(public_data / "faces/orl", first=5)
+
+    assert correct(enroll(train), test.faces, test.names) >= 194
+    assert correct(enroll(train, method="eigen"), test.faces, test.names) >= 176
+
+
+def test_a_group_photo_is_named_from_left_to_right(public_data):
+    users = enroll(public_data / "faces/class_photos/nonsmiling_cropped/list.txt")
+
+    [faces] = recognize(users, public_data / "faces/class_photos/group/smiling/00008.tga").results.values()
+
+    assert [found.matches[0].name for found in faces] == ["04", "05", "06"]
+
+
+def test_an_uncropped_photo_is_cut_when_enrolled(public_data, tmp_path):
+    for person in ("s1", "s2", "s3"):
+        portrait = load_grey(public_data / "faces/orl" / person / "1.pgm")
+        save_image(np.pad(portrait, 150, constant_values=60), tmp_path / f"{person}.png")
+
+    users = enroll(tmp_path)
+
+    assert max(max(pixels.shape) for pixels in users.gallery.faces) < 160
+    assert users.recognize(public_data / "faces/orl/s2/7.pgm")[0].name == "s2"
