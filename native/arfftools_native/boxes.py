@@ -5,9 +5,6 @@ import numpy as np
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.jit import kernel, subkernel
 
-_SAME_OBJECT = 0.3  # Intersection over union from which two boxes are taken to show one object.
-_PART_OF_OBJECT = 0.6  # The same, for the share of the smaller box that lies inside the larger.
-
 
 def overlaps(first: Floats, second: Floats) -> Floats:
     """Intersection over union of each box of `first` (rows) with each of `second` (columns)."""
@@ -18,8 +15,12 @@ def overlaps(first: Floats, second: Floats) -> Floats:
     return np.asarray(shared / (areas[0][:, None] + areas[1] - shared))
 
 
-def suppressors(boxes: Floats, scores: Floats) -> Indices:
-    """Greedy suppression: for each box, the index of the best box that covers it, or its own if it is kept."""
+def suppressors(boxes: Floats, scores: Floats, *, overlap: float = 0.3) -> Indices:
+    """Greedy suppression: for each box, the index of the best box that covers it, or its own if it is kept.
+
+    One covers another if their intersection over union is above `overlap`, or if twice that share of the
+    smaller lies inside the larger.
+    """
     if boxes.shape != (len(scores), 4):
         raise ValueError(f"{len(scores)} scores need boxes of shape ({len(scores)}, 4), got {boxes.shape}")
     edges = np.require(boxes, np.float64, "CW")
@@ -28,23 +29,25 @@ def suppressors(boxes: Floats, scores: Floats) -> Indices:
     lefts, widest = edges[by_left, 0], (edges[:, 2] - edges[:, 0]).max(initial=0)
     spans = np.searchsorted(lefts, np.column_stack([edges[:, 0] - widest, edges[:, 2]]))
     owners = np.full(len(edges), -1, np.intp)
-    _suppress(edges, by_score, by_left, spans, owners)
+    _suppress(edges, float(overlap), by_score, by_left, spans, owners)
     return owners
 
 
 @kernel
-def _suppress(boxes: Floats, by_score: Indices, by_left: Indices, spans: Indices, owners: Indices) -> None:
+def _suppress(
+    boxes: Floats, overlap: float, by_score: Indices, by_left: Indices, spans: Indices, owners: Indices
+) -> None:
     for best in by_score:
         if owners[best] < 0:
             owners[best] = best
             for position in range(spans[best, 0], spans[best, 1]):
                 other = by_left[position]
-                if owners[other] < 0 and _covers(boxes, best, other):
+                if owners[other] < 0 and _covers(boxes, best, other, overlap):
                     owners[other] = best
 
 
 @subkernel
-def _covers(boxes: Floats, one: int, other: int) -> bool:
+def _covers(boxes: Floats, one: int, other: int, overlap: float) -> bool:
     width = min(boxes[one, 2], boxes[other, 2]) - max(boxes[one, 0], boxes[other, 0])
     height = min(boxes[one, 3], boxes[other, 3]) - max(boxes[one, 1], boxes[other, 1])
     if width <= 0 or height <= 0:
@@ -52,6 +55,4 @@ def _covers(boxes: Floats, one: int, other: int) -> bool:
     shared = width * height
     area = (boxes[one, 2] - boxes[one, 0]) * (boxes[one, 3] - boxes[one, 1])
     other_area = (boxes[other, 2] - boxes[other, 0]) * (boxes[other, 3] - boxes[other, 1])
-    if shared > _SAME_OBJECT * (area + other_area - shared):
-        return True
-    return shared > _PART_OF_OBJECT * min(area, other_area)  # type: ignore[no-any-return]
+    return bool(shared > overlap * min(area + other_area - shared, 2 * min(area, other_area)))

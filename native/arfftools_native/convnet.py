@@ -12,6 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from arfftools_native.arrays import Flags, Singles
+from arfftools_native.blas import one_blas_thread
 
 _MOMENTUM, _VARIANCE_MOMENTUM = 0.9, 0.99
 _WEIGHT_DECAY = 0.05
@@ -32,7 +33,7 @@ def random_layers(
     hidden: int,
     random: np.random.Generator,
 ) -> list[Layer]:
-    """Convolutions given as (side, stride, channels), then a dense layer of `hidden` units, then the output."""
+    """Convolutions given as (side, stride, channels), a dense layer of `hidden` units, and the output."""
     rows, columns, channels = input_shape
     layers = []
     for side, stride, outputs in [*convolutions, (max(rows, columns), 1, hidden), (1, 1, 1)]:
@@ -43,11 +44,13 @@ def random_layers(
     return layers
 
 
+@one_blas_thread()
 def log_odds(layers: Sequence[Layer], inputs: Singles) -> Singles:
     """The network's output for each input."""
     return _forward(layers, inputs)[1][-1].reshape(len(inputs))
 
 
+@one_blas_thread()
 def gradients(layers: Sequence[Layer], inputs: Singles, is_positive: Flags) -> list[Singles]:
     """The gradient of the summed logistic loss: for each layer in turn, by its filters and by its biases."""
     unfolded, outputs = _forward(layers, inputs)

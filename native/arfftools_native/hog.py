@@ -122,8 +122,8 @@ def _normalise(cells: Singles, orientations: int, cell_size: int, rows: int, col
             either_way[cell] = one_way[cell] + other_way[cell]
         for cell in range(count):
             energy[cell] += either_way[cell] * either_way[cell]
-    # The floor is the energy of a gradient of about one grey level, which would else be blown up from noise.
-    scales = _block_scales(energy, rows, columns, np.float32(cell_size * cell_size) ** 2)
+    # The floor, a slope of about one grey level a pixel, keeps JPEG noise in flat areas from being blown up.
+    scales = _block_scales(energy, rows, columns, np.float32(5 * cell_size * cell_size) ** 2)
     weight = np.float32(1 / math.sqrt(orientations))
     for block in range(4):
         texture, scale = cells[3 * orientations + block], scales[block]

@@ -14,7 +14,7 @@ from arfftools_native.jit import kernel_with
 
 DEFAULT_LAMBDA = 1e-4
 _MAX_FULL_PASSES = 300
-_PASSES_OVER_SUPPORT = 10
+_SETTLED_MARGIN = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,8 @@ def fit_linear_svm(
     random = np.random.default_rng(seed % 2**64)
     movable = np.arange(len(points))
     for _ in range(_MAX_FULL_PASSES):
-        for _ in range(min(len(points) * _PASSES_OVER_SUPPORT // max(len(movable), 1) // 4, 100)):
+        # About as much work between checks of the gap as three passes over every row.
+        for _ in range(min(3 * len(points) // max(len(movable), 1), 100)):
             _descend(points, signs, caps, curvatures, random.permutation(movable), duals, plane)
         shortfalls = 1 - signs * (np.einsum("ij,j->i", points, plane[:-1].astype(np.float32)) + plane[-1])
         norm = np.square(plane).sum()
@@ -57,7 +58,9 @@ def fit_linear_svm(
         if converged := objective - (duals.sum() - norm / 2) <= tolerance * objective:
             break
         # Most rows lie well to one side of the margin with their dual at a bound, and can sit out a while.
-        settled = ((duals == 0) & (shortfalls < -0.05)) | ((duals == caps) & (shortfalls > 0.05))
+        settled = ((duals == 0) & (shortfalls < -_SETTLED_MARGIN)) | (
+            (duals == caps) & (shortfalls > _SETTLED_MARGIN)
+        )
         movable = np.flatnonzero(~settled)
     return Hyperplane(plane[:-1], float(plane[-1]), bool(converged))
 

@@ -7,34 +7,34 @@ from arfftools_native.arrays import Bytes, Floats, Singles
 from arfftools_native.warp import warp_patches
 
 
-def augment(patches: Bytes, random: np.random.Generator, *, mirror: bool, strength: float = 1.0) -> Bytes:
+def augment(patches: Bytes, random: np.random.Generator, *, strength: float = 1.0) -> Bytes:
     """A changed copy of each patch.
 
     Objects and background must both go through this, or a model learns to spot the changes themselves.
     """
-    pixels = _repose(patches, random, mirror, strength) / np.float32(255)
+    pixels = _repose(patches, random, strength) / np.float32(255)
     _cover(pixels, random, 0.2 * strength)
+    _cut_off(pixels, random, 0.12 * strength)
     pixels = _relight(_refocus(pixels, random, strength), random, strength)
     return (np.clip(pixels, 0, 1) * 255 + 0.5).astype(np.uint8)
 
 
 def fragments(patches: Bytes, random: np.random.Generator) -> Bytes:
-    """A magnified part of each patch: what a window sees when it is far too small for the object."""
+    """A magnified, turned part of each patch: what a window sees when it is far too small for the object."""
     count, height, width = patches.shape
     size = random.uniform(0.3, 0.55, count)
-    maps = _turns(random.normal(0, 0.2, count), size, size)
+    maps = _turns(random.uniform(-np.pi, np.pi, count), size, size)
     maps[:, :, 2] = random.uniform(-0.55, 0.55, (count, 2)) * (1 - size[:, None]) * (width, height)
     return warp_patches(patches, maps, np.zeros(count)).astype(np.uint8)
 
 
-def _repose(patches: Bytes, random: np.random.Generator, mirror: bool, strength: float) -> Singles:
+def _repose(patches: Bytes, random: np.random.Generator, strength: float) -> Singles:
     count, height, width = patches.shape
     size = np.exp(random.uniform(-0.16, 0.1, count) * strength)
     stretch = np.exp(random.normal(0, 0.06 * strength, count))
-    side = random.choice([-1, 1], count) if mirror else 1
-    maps = _turns(random.normal(0, 0.2 * strength, count), size * stretch * side, size / stretch)
+    maps = _turns(random.normal(0, 0.22 * strength, count), size * stretch, size / stretch)
     maps[:, :, 2] = random.normal(0, 0.04 * strength, (count, 2)) * (width, height)
-    bends = random.uniform(-0.2, 0.2, count) * _sometimes(random, count, 0.5)[:, 0, 0] * strength * width
+    bends = random.uniform(-0.28, 0.28, count) * _sometimes(random, count, 0.5)[:, 0, 0] * strength * width
     return warp_patches(patches, maps, bends)
 
 
@@ -52,6 +52,17 @@ def _cover(pixels: Singles, random: np.random.Generator, chance: float) -> None:
         ).astype(int)
         part = np.s_[y : y + tall, x : x + wide]
         pixels[index][part] = pixels[index - 1, ::-1][part]
+
+
+def _cut_off(pixels: Singles, random: np.random.Generator, chance: float) -> None:
+    """Replace one side of some patches: as the image's edge does, or with a side of another patch."""
+    for index in np.flatnonzero(random.random(len(pixels)) < chance):
+        turns = random.choice((0, 1, 1, 2, 3, 3))
+        patch = np.rot90(pixels[index], turns)
+        depth = int(random.uniform(0.15, 0.42) * len(patch))
+        patch[:depth] = (
+            patch[depth] if random.random() < 0.6 else np.rot90(pixels[index - 1], turns + 2)[:depth]
+        )
 
 
 def _refocus(pixels: Singles, random: np.random.Generator, strength: float) -> Singles:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.evaluation.boxes import Detection
-from arfftools.vision.detection.pyramid import pyramid
+from arfftools.vision.detection.pyramid import DEFAULT_REACH, pyramid
 from arfftools.vision.detection.storage import read_stages, write_stages
 from arfftools.vision.detection.template import Band, Template
 from arfftools.vision.detection.verifier import Verifier
@@ -24,10 +24,13 @@ from arfftools_native.threads import parallel_map
 
 __all__ = ["Detection", "Detector", "default_detector", "load_detector"]
 
-LOWEST_SCORE = -2.0  # Windows that score less are not worth keeping at any threshold.
-_DEFAULT_REACH = 2 / 3  # Of the window's width: how small an object is looked for unless told.
-_FURTHEST_REACH = 1 / 3
-_VOTE_SOFTNESS = 0.25
+_FURTHEST_REACH = 1 / 3  # Of the window's width.
+_LOWEST_MARGIN, _LOWEST_SCORE = -1.0, -2.5  # Windows below these are not worth keeping at any threshold.
+# Chosen on the FDDB photos. The cautions put score 0 where false alarms become rare.
+_ODDS_WEIGHT, _MARGIN_WEIGHT, _RARITY_WEIGHT = 0.25, 0.4, 0.3
+_FLOOR_BY_RARITY, _RARITY_LIMIT = 0.4, 3.0
+_CAUTION, _PLAIN_CAUTION = 1.25, 0.75
+_VOTE_SOFTNESS = 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +78,7 @@ class Detector:
 
     def _widths(self, smallest: float | None, largest: float | None) -> tuple[float, float]:
         width = self.template.window.width
-        smallest = width * _DEFAULT_REACH if smallest is None else smallest
+        smallest = width * DEFAULT_REACH if smallest is None else smallest
         largest = math.inf if largest is None else largest
         if not width * _FURTHEST_REACH <= smallest < math.inf:
             raise UsageError(f"the smallest width must be {width * _FURTHEST_REACH:g} pixels or more")
@@ -86,10 +89,16 @@ class Detector:
     def _search(self, band: Band) -> Floats:
         """A row of four edges and a score for each promising window."""
         window = self.template.window
-        corners, scores = self.template.scan(band, self.verifier.floor if self.verifier else LOWEST_SCORE / 2)
-        if self.verifier:
-            scores = self.verifier.log_odds(band.level.patches(corners, window)) / 4 - 0.5
-        return np.column_stack([band.level.boxes(corners, window), scores])[scores >= LOWEST_SCORE]
+        if self.verifier is None:
+            corners, margins = self.template.scan(band, _LOWEST_MARGIN)
+            scores = margins - _PLAIN_CAUTION
+        else:
+            # Small windows far outnumber large ones, so any one of them is less likely to hold an object.
+            rarity = math.log(min(1 / band.level.zoom[0], _RARITY_LIMIT))
+            corners, margins = self.template.scan(band, self.verifier.floor - _FLOOR_BY_RARITY * rarity)
+            odds = self.verifier.log_odds(band.level.patches(corners, window))
+            scores = _ODDS_WEIGHT * odds + _MARGIN_WEIGHT * margins + _RARITY_WEIGHT * rarity - _CAUTION
+        return np.column_stack([band.level.boxes(corners, window), scores])[scores >= _LOWEST_SCORE]
 
 
 def load_detector(path: PathLike | None = None) -> Detector:
@@ -111,11 +120,16 @@ def _as_grey(image: ArrayLike | PathLike) -> Bytes:
 
 
 def _merge(boxes: Floats, scores: Floats) -> tuple[Floats, Floats]:
-    """One box for each group of overlapping windows, best first: their mean, with the surer ones weighing more."""
+    """One box and score for each group of overlapping windows, best first.
+
+    The box is their mean, in which the surer ones weigh more. The score is a soft maximum: a real object
+    is found at several places and scales, and a false alarm seldom is.
+    """
     owners = suppressors(boxes, scores)
     kept, groups = np.unique(owners, return_inverse=True)
     votes = np.exp((scores - scores[owners]) / _VOTE_SOFTNESS)
     totals = np.bincount(groups, votes)
     means = np.column_stack([np.bincount(groups, votes * edge) / totals for edge in boxes.T])
-    order = np.argsort(-scores[kept], kind="stable")
-    return means[order], scores[kept][order]
+    merged = scores[kept] + _VOTE_SOFTNESS * np.log(totals)
+    order = np.argsort(-merged, kind="stable")
+    return means[order], merged[order]

@@ -9,7 +9,7 @@ import numpy as np
 from arfftools.core.errors import DataError
 from arfftools.core.progress import track
 from arfftools.vision.batch import process_images
-from arfftools.vision.detection.pyramid import pyramid
+from arfftools.vision.detection.pyramid import DEFAULT_REACH, STEP, pyramid
 from arfftools.vision.detection.template import Template
 from arfftools.vision.detection.window import Window
 from arfftools.vision.images import load_grey
@@ -55,7 +55,7 @@ def random_windows(scenes: Sequence[Bytes], window: Window, count: int, random: 
     """`count` windows from random places and pyramid levels, shared evenly among the scenes."""
     patches = []
     for scene, share in zip(scenes, np.array_split(np.arange(count), len(scenes)), strict=True):
-        levels = list(pyramid(scene, window, window.width))
+        levels = list(pyramid(scene, window, window.width * DEFAULT_REACH))
         # By side, not by area, or the coarse levels would hardly ever be drawn.
         sides = np.sqrt([level.pixels.size for level in levels])
         for level, drawn in zip(levels, random.multinomial(len(share), sides / sides.sum()), strict=True):
@@ -76,7 +76,9 @@ def false_alarms(
     def search(job: tuple[int, Bytes]) -> list[tuple[Bytes, Singles]]:
         view, scene = job
         found = []
-        for level in pyramid(_view(scene, view), window, window.width * 2 ** -(view * 0.19 % 0.5)):
+        for level in pyramid(
+            _view(scene, view), window, window.width * DEFAULT_REACH / STEP ** (view * 0.38 % 1)
+        ):
             for band in template.bands(level):
                 corners, scores = template.scan(band, floor)
                 found.append((level.patches(corners, window), scores))

@@ -10,7 +10,8 @@ from arfftools.vision.detection.window import Window
 from arfftools_native.arrays import Bytes, Floats, Indices
 
 STEP = 2 ** (1 / 4)
-_MARGIN = 0.22  # The share of a window that may hang over the image's edge.
+DEFAULT_REACH = 2 / 3  # Of the window's width: how small an object is looked for unless told.
+_MARGIN = 0.3  # The share of a window that may hang over the image's edge.
 
 
 @dataclass(frozen=True, eq=False)

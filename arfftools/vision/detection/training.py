@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,38 +10,17 @@ from arfftools.core.progress import job
 from arfftools.vision.detection.augmentation import augment
 from arfftools.vision.detection.detector import Detector
 from arfftools.vision.detection.examples import false_alarms, load_crops, load_scenes, random_windows
+from arfftools.vision.detection.recipe import Recipe
 from arfftools.vision.detection.template import Template
 from arfftools.vision.detection.verifier_training import fit_verifier
 from arfftools.vision.detection.window import Window
 from arfftools.vision.listing import ImageSources
 from arfftools_native.arrays import Bytes
-from arfftools_native.linear_svm import DEFAULT_LAMBDA, fit_linear_svm
+from arfftools_native.linear_svm import fit_linear_svm
 
 _MOST_SVM_BYTES = 4 << 30
-_TEMPLATE_AUGMENTATION = 0.7  # One linear template cannot stretch as far as the network can.
+_TEMPLATE_AUGMENTATION = 0.35  # One linear template cannot stretch as far as the network can.
 _AUGMENTED_AT_ONCE = 512
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """How to train. `epochs` are the network's passes over the crops; with 0 the template stands alone."""
-
-    window: Window = field(default_factory=Window)
-    mirror: bool = True
-    augment: bool = True
-    random_negatives: int = 20_000
-    mining_rounds: int = 1
-    regularisation: float = DEFAULT_LAMBDA
-    epochs: int = 100
-    seed: int = 1
-
-    def __post_init__(self) -> None:
-        if not 0 < self.regularisation < math.inf:
-            raise UsageError(f"lambda must be above 0, not {self.regularisation}")
-        if self.random_negatives < 1:
-            raise UsageError("at least one random negative is needed")
-        if min(self.mining_rounds, self.epochs, self.seed) < 0:
-            raise UsageError("the rounds of mining, the epochs and the seed cannot be negative")
 
 
 def train_detector(
@@ -59,12 +37,7 @@ def fit_detector(crops: Bytes, scenes: Sequence[Bytes], recipe: Recipe) -> Detec
     template = _fit_template(crops, scenes, recipe, random)
     if not recipe.epochs:
         return Detector(template)
-    return Detector(
-        template,
-        fit_verifier(
-            template, crops, scenes, random, epochs=recipe.epochs, mirror=recipe.mirror, vary=recipe.augment
-        ),
-    )
+    return Detector(template, fit_verifier(template, crops, scenes, recipe, random))
 
 
 def _fit_template(
@@ -89,9 +62,7 @@ def _fit_template(
 
 def _varied(patches: Bytes, random: np.random.Generator) -> Bytes:
     parts = np.array_split(patches, math.ceil(len(patches) / _AUGMENTED_AT_ONCE))
-    return np.concatenate(
-        [augment(part, random, mirror=False, strength=_TEMPLATE_AUGMENTATION) for part in parts]
-    )
+    return np.concatenate([augment(part, random, strength=_TEMPLATE_AUGMENTATION) for part in parts])
 
 
 def _fit_svm(positives: Bytes, negatives: Bytes, recipe: Recipe) -> Template:
@@ -101,16 +72,20 @@ def _fit_svm(positives: Bytes, negatives: Bytes, recipe: Recipe) -> Template:
         # Centred rows converge several times sooner, and leave the bias little to be penalised for.
         centre = rows.mean(axis=0, dtype=np.float64)
         rows -= centre.astype(np.float32)
+        # With a typical length of 1, lambda means the same whatever the window and the cells.
+        length = math.sqrt(np.einsum("ij,ij->i", rows, rows).mean()) or 1.0
+        rows /= length
         plane = fit_linear_svm(
             rows, is_positive, regularisation=recipe.regularisation, tolerance=0.02, seed=recipe.seed
         )
-    weights = plane.weights.astype(np.float32).reshape(recipe.window.shape)
-    return Template(recipe.window, weights, plane.bias - float((plane.weights * centre).sum()))
+    weights = plane.weights / length
+    bias = plane.bias - float((weights * centre).sum())
+    return Template(recipe.window, weights.astype(np.float32).reshape(recipe.window.shape), bias)
 
 
 def _check_size(examples: int, window: Window) -> None:
     if (size := 4 * examples * math.prod(window.shape)) > _MOST_SVM_BYTES:
         raise UsageError(
-            f"{examples:,} examples would take {size / 2**30:.0f} GiB, and the limit is {_MOST_SVM_BYTES >> 30}",
+            f"{examples:,} examples take {size / 2**30:.0f} GiB; the limit is {_MOST_SVM_BYTES >> 30}",
             hint="use larger cells, a smaller window or fewer random negatives",
         )

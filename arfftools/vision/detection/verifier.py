@@ -30,7 +30,7 @@ class Verifier:
 
 
 def network_inputs(patches: Bytes, window: Window) -> Singles:
-    """For each cell of each patch, its HOG and then its pixels, with the patch's mean and spread taken out."""
+    """Each cell's HOG and then its pixels, less the patch's mean and over its spread."""
     count, (channels, rows, columns), cell = len(patches), window.shape, window.cell_size
     by_cell = patches.reshape(count, rows, cell, columns, cell).transpose(0, 1, 3, 2, 4)
     pixels = by_cell.reshape(count, -1).astype(np.float32)

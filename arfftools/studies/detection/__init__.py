@@ -1,0 +1,1 @@
+"""Reports on detectors: one scored on labelled images, and a study of what makes one good."""
