@@ -33,6 +33,7 @@ _WEKA_REFUSED = (
     "weka.core.Settings*",
     "weka.core.converters.**",
     "weka.core.expressionlanguage.common.JavaMacro*",
+    "weka.core.packageManagement.**",
     "weka.core.pmml.**",
     "weka.core.scripting.**",
     "weka.core.xml.**",

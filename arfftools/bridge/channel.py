@@ -1,5 +1,6 @@
 """Messages over the two pipes that join a process to its own worker. Arrays cross without being copied."""
 
+import errno
 import io
 import pickle
 import struct
@@ -24,10 +25,16 @@ def unpack(parts: Parts) -> object:
 
 
 def send(pipe: io.FileIO, parts: Parts) -> None:
+    """Raises EOFError once the other process has gone."""
     sizes = b"".join(_SIZE.pack(size) for size in (len(parts), *map(len, parts)))
-    for unsent in (memoryview(sizes), *parts):
-        while unsent:
-            unsent = unsent[pipe.write(unsent) :]
+    try:
+        for unsent in (memoryview(sizes), *parts):
+            while unsent:
+                unsent = unsent[pipe.write(unsent) :]
+    except OSError as error:
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # The second is how Windows says it.
+            raise EOFError from error
+        raise
 
 
 def receive(pipe: io.FileIO) -> Parts:

@@ -14,6 +14,13 @@ from arfftools.bridge.errors import WekaError
 # JPype's proxies for Java objects have no static types.
 JavaObject = Any
 
+_HINTS = {
+    "Cannot handle": "choose another scheme or class, or convert the data with a filter",
+    "weights are not equal to 1": "use a scheme that takes weights, or WeightedInstancesHandlerWrapper -W SCHEME",
+    "Class attribute not set": "choose a class with -c",
+    "Not enough training instances": "give it more rows that have a class",
+}
+
 _timings: defaultdict[str, float] = defaultdict(float)
 
 
@@ -51,8 +58,9 @@ def plain_error(error: Exception) -> Exception:
     if not jvm.is_running() or not isinstance(error, java("java.lang.Throwable")):
         return error
     reason = java_reason(error)
-    if isinstance(error, java("weka.core.WekaException")) and "Cannot handle" in reason:
-        return WekaError(reason, hint="choose another scheme or class, or convert the data with a filter")
+    for symptom, hint in _HINTS.items():
+        if symptom in reason:
+            return WekaError(reason, hint=hint)
     return WekaError(f"Weka failed: {reason}")
 
 
@@ -63,9 +71,12 @@ def java_reason(error: JavaObject) -> str:
     kind, message = error.getClass().getSimpleName(), " ".join((error.getMessage() or "").split())
     if isinstance(error, java("java.lang.NumberFormatException")):
         return f"{message.removeprefix('For input string: ')} is not a number of the kind needed"
-    is_deliberate = kind in ("Exception", "IOException", "IllegalArgumentException") or isinstance(
-        error, java("weka.core.WekaException")
-    )
+    is_deliberate = kind in (
+        "Exception",
+        "IOException",
+        "IllegalArgumentException",
+        "UnassignedClassException",
+    ) or isinstance(error, java("weka.core.WekaException"))
     if message and is_deliberate:
         return re.sub(r"^weka\.(?:[a-z]\w*\.)+", "", message)
     frames = [frame for frame in error.getStackTrace()[:50] if frame.getClassName().startswith("weka.")]

@@ -4,9 +4,11 @@ import copyreg
 import importlib.util
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from arfftools.bridge import allowed_classes
+from arfftools.bridge.class_archive import ClassArchive
 from arfftools.bridge.settings import Settings
 from arfftools.core.errors import SetupError
 
@@ -36,13 +38,21 @@ _NO_TRACES = (
     "-XX:+ErrorFileToStderr",
     "-XX:-CreateCoredumpOnCrash",
 )
-# A heap that fills gradually would otherwise hang the process.
-_MEMORY = ("-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError")
-
-_SAFE_LOADING = (
-    f"-Djdk.serialFilter={allowed_classes.ANYWHERE}",
-    "--add-opens=java.base/java.io=ALL-UNNAMED",
+# A heap that fills gradually would otherwise hang the process, after a long run of futile collections. These
+# give up once live data has spilled well into the young generation and collecting takes half of the time.
+_MEMORY = (
+    "-XX:+UseParallelGC",
+    "-XX:+ExitOnOutOfMemoryError",
+    "-XX:NewRatio=4",
+    "-XX:GCTimeLimit=50",
+    "-XX:GCHeapFreeLimit=75",
 )
+# Leave signals alone: one that is meant to end the worker should simply end it.
+_SIGNALS = "-Xrs"
+
+_SAFE_LOADING = f"-Djdk.serialFilter={allowed_classes.ANYWHERE}"
+# Vetting a model looks inside the stream that read it.
+_MODULES = ("--add-opens=java.base/java.io=ALL-UNNAMED",)
 
 _running = False
 
@@ -52,31 +62,38 @@ def is_running() -> bool:
     return _running
 
 
-def start(settings: Settings) -> None:
-    global _running
-    library = java_home(settings) / _LIBRARY
-    if not library.is_file():
+def start(settings: Settings, *, rehearse: Callable[[], object]) -> None:
+    """Start Java. The first start after installing also runs `rehearse`, to learn which classes to archive."""
+    home = java_home(settings)
+    if not (home / _LIBRARY).is_file():
         raise SetupError(
             f"there is no Java here: {_LIBRARY} is missing",
-            where=java_home(settings),
+            where=home,
             hint="set ARFFTOOLS_JAVA to a Java home folder, or unset it to use the embedded Java",
         )
-    _package_folder("jpype", "jpype1")
-    import jpype
-
-    flags = [*_SAME_ANSWERS_EVERYWHERE, *_NO_TRACES, *_MEMORY, *_SAFE_LOADING]
+    flags = [*_SAME_ANSWERS_EVERYWHERE, *_NO_TRACES, *_MEMORY, _SIGNALS, _SAFE_LOADING, *_MODULES]
     if settings.heap:
         flags.append(f"-Xmx{settings.heap}")
+    jpype_jar = _package_folder("jpype", "jpype1").with_name("org.jpype.jar")
+    archive = ClassArchive(home, [*jars(), jpype_jar], _MODULES)
+    with archive.flags() as archive_flags:
+        _launch(home, [*flags, *archive_flags])
+        archive.save(rehearse)
+
+
+def _launch(home: Path, flags: list[str]) -> None:
+    global _running
+    import jpype
+
     try:
+        class_path = [str(jar) for jar in jars()]
         jpype.startJVM(
-            *flags,
-            jvmpath=str(library),
-            classpath=list(map(str, jars())),
-            convertStrings=True,
-            interrupt=False,
+            str(home / _LIBRARY), *flags, classpath=class_path, convertStrings=True, interrupt=False
         )
     except (OSError, RuntimeError) as error:
-        raise SetupError(f"Java could not start: {error}", where=java_home(settings)) from error
+        raise SetupError(
+            f"Java could not start: {error}", where=home, hint="it must be Java 17 or later"
+        ) from error
     silence = jpype.JClass("java.io.PrintStream")(jpype.JClass("java.io.OutputStream").nullOutputStream())
     jpype.JClass("java.lang.System").setOut(silence)
     jpype.JClass("java.lang.System").setErr(silence)
@@ -96,7 +113,8 @@ def java_home(settings: Settings) -> Path:
 
 def jars() -> list[Path]:
     """Weka's own jar, then those that it needs."""
-    return [_package_folder("weka", "python-weka-wrapper3") / "lib" / name for name in _JARS]
+    folder = _package_folder("weka", "python-weka-wrapper3") / "lib"
+    return [folder / name for name in _JARS]
 
 
 def _package_folder(module: str, distribution: str) -> Path:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,14 +19,20 @@ from arfftools.bridge.errors import WorkerError
 from arfftools.bridge.settings import Settings
 from arfftools.core.errors import ArffToolsError, SetupError
 
-_BOOTSTRAP = (
-    "import sys; settings, sys.path[:] = sys.argv[1:3], sys.argv[3:];"
-    "from arfftools.bridge.serve import main; main(*settings)"
-)
-# These would override the pinned charset, zone and locale, or bring in the user's Weka packages.
-_UNINHERITED = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "CLASSPATH", "WEKA_HOME")
+# The worker's own import path comes first, so that no file of the user's stands in for a library. Only our
+# two packages are taken from wherever the parent found them.
+_BOOTSTRAP = """import sys
+_, java_home, heap, root, native_root, *inherited = sys.argv
+sys.path += [folder for folder in inherited if folder not in sys.path]
+import lazy_loader
+sys.path[:0] = root, native_root
+import arfftools, arfftools_native
+del sys.path[:2]
+from arfftools.bridge.serve import main
+main(java_home, heap)"""
+# These would override the pinned charset, zone and locale, or bring in code from the user's folders.
+_UNINHERITED = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH", "WEKA_HOME", "PYTHONPATH")
 _JAVA_FAILED_TO_START = "Error occurred during initialization of VM"
-MORE_MEMORY = "give Java more with, say, ARFFTOOLS_HEAP=8g, or use fewer rows"
 
 
 @dataclass(frozen=True)
@@ -67,15 +74,19 @@ class WorkerProcess:
         self._requests = cast(io.FileIO, self._process.stdin)
         self._replies = cast(io.FileIO, self._process.stdout)
 
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
+    def responds(self) -> bool:
+        """Asking is the only sure test: a process that was just killed still looks alive."""
+        try:
+            return not self._log.closed and self.ask(Request(bool, (), {})).error is None
+        except ArffToolsError:
+            return False
 
     def ask(self, request: Request | None) -> Reply:
         parts = channel.pack(request)
         try:
             channel.send(self._requests, parts)
             return cast(Reply, channel.unpack(channel.receive(self._replies)))
-        except (EOFError, BrokenPipeError):
+        except EOFError:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(timeout=2)
             error = self._cause_of_death()
@@ -86,7 +97,13 @@ class WorkerProcess:
             raise
 
     def stop(self) -> None:
-        self._process.kill()
+        if self._log.closed:
+            return
+        with suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._close_pipes()
         self._process.wait()
 
@@ -105,20 +122,21 @@ class WorkerProcess:
         last_words = log.rpartition("\n")[2]
         if _JAVA_FAILED_TO_START in log:
             return SetupError(f"Java could not start: {last_words}", hint="check ARFFTOOLS_HEAP")
-        if "OutOfMemoryError" in log:
-            return WorkerError("Weka ran out of memory", hint=MORE_MEMORY)
+        if "OutOfMemoryError" in last_words:
+            return WorkerError(
+                "Weka ran out of memory",
+                hint="give Java more with, say, ARFFTOOLS_HEAP=8g, or use fewer rows",
+            )
         code = self._process.returncode or 0
-        ending = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
+        ending = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}: {last_words}"
         return WorkerError(
-            f"the process that runs Weka {ending}" + (f": {last_words}" if last_words else ""),
+            f"the process that runs Weka {ending}",
             hint="try again; the system may have been short of memory. `arfftools doctor` checks the set-up",
         )
 
 
 def _import_path() -> list[str]:
-    """The parent's, without the folders where a user's own `random.py` or `weka.py` would be found."""
-    script_folder = Path(sys.argv[0] if sys.argv else "").resolve().parent
-    users = {Path.cwd().resolve(), script_folder}
-    ours = [str(Path(package.__path__[0]).parent) for package in (arfftools, arfftools_native)]
-    inherited = [str(Path(entry).absolute()) for entry in sys.path if Path(entry).resolve() not in users]
-    return inherited + ours
+    """The folders of our two packages, then the parent's import path without the current folder."""
+    ours = [Path(package.__path__[0]).parent for package in (arfftools, arfftools_native)]
+    inherited = [Path(entry).resolve() for entry in sys.path]
+    return [*map(str, ours), *(str(folder) for folder in inherited if folder != Path.cwd().resolve())]

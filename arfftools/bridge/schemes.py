@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 from arfftools.bridge.catalogue import best_match, class_names
 from arfftools.bridge.java import JavaObject, java, java_reason, java_strings
@@ -28,7 +29,7 @@ FILTER = Kind("filter", "weka.filters", "weka.filters.Filter")
 EVALUATOR = Kind(
     "attribute evaluator", "weka.attributeSelection", "weka.attributeSelection.AttributeEvaluator"
 )
-_KINDS = (CLASSIFIER, CLUSTERER, FILTER, EVALUATOR)
+KINDS = (CLASSIFIER, CLUSTERER, FILTER, EVALUATOR)
 
 
 def make(scheme: Scheme, kind: Kind) -> JavaObject:
@@ -48,7 +49,9 @@ def make(scheme: Scheme, kind: Kind) -> JavaObject:
 def scheme_of(made: JavaObject) -> Scheme:
     """A Weka object's full name and all of its options, defaults included."""
     options = made.getOptions() if isinstance(made, java("weka.core.OptionHandler")) else ()
-    return Scheme(made.getClass().getName(), tuple(option for option in options if option))
+    # Some classes pad the list with empty words, but one that follows an option is that option's value.
+    words = (word for before, word in pairwise(["", *options]) if word or before[:1] == "-")
+    return Scheme(made.getClass().getName(), tuple(words))
 
 
 @in_worker
@@ -66,7 +69,7 @@ def scheme_names(kind: Kind) -> list[str]:
 def _full_name(name: str, kind: Kind) -> str:
     if found := _find(name, kind):
         return found
-    for other in _KINDS:
+    for other in KINDS:
         if _find(name, other):
             raise UsageError(f"{name} is not among Weka's {kind.noun}s: it is one of its {other.noun}s")
     simple_names = [known.rpartition(".")[2] for known in scheme_names(kind)]
@@ -100,11 +103,11 @@ def _class_options(name: str) -> dict[str, Kind]:
     if "--" in defaults and not name.endswith(".BayesNet"):  # BayesNet has options of its own after `--`.
         defaults = defaults[: defaults.index("--")]
     found = {}
-    for flag, value in zip(defaults, defaults[1:], strict=False):
+    for flag, value in pairwise(defaults):
         if value.startswith("weka."):
             default = value.split()[0]
             package = ".".join(default.split(".")[:2])
-            kinds = (kind for kind in _KINDS[:3] if _can_make(default, kind.base))
+            kinds = (kind for kind in KINDS[:3] if _can_make(default, kind.base))
             found[flag] = next(kinds, Kind("class", package, "java.lang.Object"))
     return found
 
@@ -133,9 +136,10 @@ def _with_full_names(options: Sequence[str], class_options: Mapping[str, Kind], 
 def _options_hint(made: JavaObject) -> str | None:
     if not isinstance(made, java("weka.core.OptionHandler")):
         return "it takes no options"
-    synopses = [
-        option.synopsis().strip() for option in java("java.util.Collections").list(made.listOptions())
-    ]
-    own = synopses[: synopses.index("")] if "" in synopses else synopses  # A base scheme's follow a blank.
+    listed = java("java.util.Collections").list(made.listOptions())
+    synopses = [option.synopsis().strip() for option in listed]
+    own = list(takewhile(lambda synopsis: synopsis.startswith("-"), synopses))  # A heading starts the rest.
     flags = " ".join(dict.fromkeys(synopsis.split()[0] for synopsis in own))
-    return f"its options are {flags}" + ("; those of the -W scheme go after --" if own != synopses else "")
+    return f"its options are {flags}" + (
+        "; those of the -W scheme go after --" if "-W" in flags and own != synopses else ""
+    )

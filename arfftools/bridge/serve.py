@@ -3,10 +3,13 @@
 import io
 import os
 import queue
+import signal
+import sys
 import threading
 import traceback
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import Any, NoReturn, cast
 
 from arfftools.bridge import channel, jvm
@@ -29,6 +32,8 @@ def main(java_home: str, heap: str) -> NoReturn:
         while True:
             inbox.put(channel.receive(requests))
     except EOFError:
+        if sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)  # Its own group, which includes a Java that is archiving.
         os._exit(0)
     except BaseException:
         _crash()
@@ -56,15 +61,23 @@ def _crash() -> NoReturn:
     os._exit(1)
 
 
+def _rehearse() -> None:
+    from arfftools.bridge.doctor import learn_small_rule
+
+    learn_small_rule()
+
+
 class _Server:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._stream: Iterator[Any] = iter(())
+        self._folder = Path()
 
     def answer(self, parts: channel.Parts) -> channel.Parts:
         try:
             if not jvm.is_running():
-                jvm.start(self._settings)
+                jvm.start(self._settings, rehearse=_rehearse)
+                take_timings()
             value = self._run(cast(Request | None, channel.unpack(parts)))
             return channel.pack(Reply(value, seconds=take_timings()))
         except Exception as error:
@@ -74,12 +87,15 @@ class _Server:
             return channel.pack(Reply(error=plain, seconds=take_timings()))
 
     def _run(self, request: Request | None) -> Any:
-        if request is None:
+        if request is not None:
+            self._stream, self._folder = iter(()), request.folder
+        os.chdir(self._folder)  # Options may name files, such as a list of stop words.
+        try:
+            if request is not None:
+                value = request.function(*request.args, **request.kwargs)
+                if not request.is_stream:
+                    return value
+                self._stream = value
             return list(islice(self._stream, 1))
-        self._stream = iter(())
-        os.chdir(request.folder)  # Options may name files, such as a list of stop words.
-        value = request.function(*request.args, **request.kwargs)
-        if not request.is_stream:
-            return value
-        self._stream = value
-        return self._run(None)
+        finally:
+            os.chdir(sys.prefix)  # Windows will not delete a folder that a process is in.

@@ -120,7 +120,7 @@ class _Pool:
         with self._lock:
             while self._idle:
                 worker = self._idle.pop()
-                if worker.is_alive() and worker.settings == settings:
+                if worker.settings == settings and worker.responds():
                     return worker
                 self._retire(worker)
             worker = WorkerProcess(settings)

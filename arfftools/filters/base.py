@@ -7,12 +7,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.typing import NDArray
 
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import DataError
 from arfftools.core.learning import Engine
 from arfftools.core.matching import match_header
 from arfftools.core.scheme import Options, Scheme
 from arfftools.core.table import Table
+from arfftools_native.arrays import Floats
 
 # All that a filter takes from its training data. Plain arrays, so that any filter can be saved with a model.
 Learned = Mapping[str, NDArray[Any]]
@@ -85,3 +89,36 @@ class NativeFilter(Filter):
     def transform_training(self, train: Table, learned: Learned) -> Table:
         """Filters that shuffle or sample do so here, and so leave test data alone."""
         return self.transform(train, learned)
+
+
+class FeatureFilter(NativeFilter):
+    """A twin that leaves the class alone, unless it is given -unset-class-temporarily."""
+
+    def take_options(self, options: Options) -> None:
+        self._treats_class = options.flag("-unset-class-temporarily")
+
+    def treats(self, table: Table, index: int) -> bool:
+        return self._treats_class or index != table.class_index
+
+
+def learned_floats(learned: Learned, name: str, shape: tuple[int, ...]) -> Floats:
+    """One of the learned arrays, checked, since it may come from a file and a kernel will index it."""
+    if learned[name].shape != shape:
+        raise DataError(f"the filter's {name} do not fit the data", hint="fit the filter again")
+    return np.ascontiguousarray(learned[name], dtype=np.float64)
+
+
+def nominal_class(table: Table, user: str) -> Attribute:
+    """The class, which `user` needs to be nominal."""
+    if not (attribute := table.class_attribute).is_nominal:
+        raise DataError(
+            f"{user} needs a nominal class, but {attribute.name!r} is {attribute.type}",
+            hint='choose another class with -c, or convert this one with "NumericToNominal -R last"',
+        )
+    return attribute
+
+
+def labelled_rows(table: Table) -> Table:
+    """The rows whose class is known. The others, which make Weka refuse the data, say nothing about it."""
+    is_labelled = ~np.isnan(table.class_values())
+    return table if is_labelled.all() else table.take(is_labelled)

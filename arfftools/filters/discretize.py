@@ -1,0 +1,163 @@
+"""Weka's two Discretize filters."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import DataError, UsageError, note
+from arfftools.core.numbers import weka_number
+from arfftools.core.scheme import NotNativeError, Options
+from arfftools.core.table import Table
+from arfftools.filters.base import FeatureFilter, Learned, labelled_rows, learned_floats, nominal_class
+from arfftools.filters.cells import as_rows, mapped, whole_columns
+from arfftools.filters.indicators import spread
+from arfftools.filters.ranges import Selection
+from arfftools_native.arrays import Floats
+from arfftools_native.cell_maps import binned
+from arfftools_native.column_statistics import extents
+from arfftools_native.discretize import Penalty, mdl_cuts
+from arfftools_native.equal_frequency import equal_frequency_cuts
+from arfftools_native.threads import parallel_map
+from arfftools_native.weka_order import sorted_like_weka
+
+MAX_BINS = 100_000
+_BLOCK_CELLS = 1 << 22
+
+
+def bin_labels(cuts: Sequence[float], decimals: int = 6, *, numbered: bool = False) -> tuple[str, ...]:
+    """Weka's names for the bins around these cuts. The apostrophes are part of them."""
+    if len(cuts) == 0:
+        return ("'All'",)
+    if numbered:
+        return tuple(f"'B{number}of{len(cuts) + 1}'" for number in range(1, len(cuts) + 2))
+    edges = ["-inf", *(weka_number(cut, decimals) for cut in cuts)]
+    return (*(f"'({low}-{high}]'" for low, high in pairwise(edges)), f"'({edges[-1]}-inf)'")
+
+
+class _Binning(FeatureFilter):
+    """Turns numbers into the labels of their bins. A value equal to a cut belongs to the lower bin."""
+
+    def take_options(self, options: Options) -> None:
+        super().take_options(options)
+        self._selection = Selection.from_options(options, default="first-last")
+        self._makes_pairs = options.flag("-D")
+        self._numbers_bins = options.flag("-Y")
+        self._shares_weight = options.flag("-spread-attribute-weight")
+        self._decimals = options.value("-precision", int, 6)
+        if not 0 <= self._decimals <= 50:
+            raise UsageError("Discretize -precision must be from 0 to 50")
+
+    @abstractmethod
+    def _cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
+        """The rising cuts of each of these columns."""
+
+    def learn(self, train: Table) -> Learned:
+        columns = self._columns(train)
+        if not columns and self._selection.chosen(len(train.attributes)) == [train.class_index]:
+            note("Discretize leaves the class as it is; to bin it, add -unset-class-temporarily")
+        cuts = list(self._cuts(train, columns))
+        return {"counts": np.array([len(own) for own in cuts]), "cuts": np.concatenate([np.empty(0), *cuts])}
+
+    def transform(self, table: Table, learned: Learned) -> Table:
+        columns = self._columns(table)
+        ends = np.cumsum([0, *learned_floats(learned, "counts", (len(columns),))]).astype(np.intp)
+        all_cuts = learned_floats(learned, "cuts", (ends[-1],))
+        cuts = {
+            index: all_cuts[start:stop] for index, (start, stop) in zip(columns, pairwise(ends), strict=True)
+        }
+        attributes, pairs = list(table.attributes), {}
+        for index, own in cuts.items():
+            source = attributes[index]
+            if self._makes_pairs and len(own):
+                pairs[index] = self._one_per_cut(source, own.tolist())
+            else:
+                attributes[index] = self._binned(source.name, own.tolist(), source.weight)
+        by_column = [cuts.get(index) for index in range(len(attributes))]
+        values = mapped(table, lambda cells, places: binned(cells, places, by_column))
+        return spread(table.replace(attributes=attributes, values=values), pairs, "above")
+
+    def _columns(self, table: Table) -> list[int]:
+        chosen = self._selection.chosen(len(table.attributes))
+        return [index for index in chosen if table.attributes[index].is_numeric and self.treats(table, index)]
+
+    def _one_per_cut(self, source: Attribute, cuts: Sequence[float]) -> list[Attribute]:
+        weight = source.weight / len(cuts) if self._shares_weight else source.weight
+        return [self._binned(f"{source.name}_{number}", [cut], weight) for number, cut in enumerate(cuts, 1)]
+
+    def _binned(self, name: str, cuts: Sequence[float], weight: float) -> Attribute:
+        labels = bin_labels(cuts, self._decimals, numbered=self._numbers_bins)
+        if len(set(labels)) < len(labels):
+            raise DataError(
+                f"two bins of attribute {name!r} would have the same label",
+                hint=f"raise -precision above {self._decimals}, or number the bins with -Y",
+            )
+        return Attribute(name, "nominal", labels, weight=weight)
+
+
+class Discretize(_Binning):
+    """-B bins of equal width, or with -F of equal weight."""
+
+    def take_options(self, options: Options) -> None:
+        super().take_options(options)
+        self._bins = options.value("-B", int, 10)
+        self._by_frequency = options.flag("-F")
+        self._bin_weight = options.value("-M", float, -1.0)
+        if not 1 <= self._bins <= MAX_BINS:
+            raise UsageError(f"Discretize -B must be from 1 to {MAX_BINS:,}")
+
+    def _cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
+        if not self._by_frequency:
+            return self._equal_width_cuts(train, columns)
+        share_out = map if train.is_sparse else parallel_map  # Threads would hold every column at once.
+        return share_out(
+            lambda column: self._equal_weight_cuts(column, train.weights), whole_columns(train, columns)
+        )
+
+    def _equal_width_cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
+        low, high = extents(as_rows(train))
+        for index in columns:
+            width = (float(high[index]) - float(low[index])) / self._bins
+            if np.isinf(width):
+                raise DataError(
+                    f"attribute {train.names[index]!r} has infinite values, so no bins of equal width",
+                    hint="use -F for bins of equal frequency",
+                )
+            yield low[index] + width * np.arange(1, self._bins) if width > 0 else np.empty(0)
+
+    def _equal_weight_cuts(self, column: Floats, weights: Floats) -> Floats:
+        if np.all(weights == 1):
+            ordered = np.sort(column)
+        else:  # Sums of fractions depend on the order of equal values.
+            values = np.ascontiguousarray(column)[:, np.newaxis]
+            order = sorted_like_weka(values, np.arange(len(column)), np.zeros(1, np.intp))
+            ordered, weights = column[order], weights[order]
+        known = np.count_nonzero(~np.isnan(ordered))
+        return equal_frequency_cuts(
+            ordered[:known], weights[:known], bins=self._bins, bin_weight=self._bin_weight
+        )
+
+
+class SupervisedDiscretize(_Binning):
+    """Cuts wherever that pays for itself in describing the class (Fayyad and Irani's MDL rule)."""
+
+    def take_options(self, options: Options) -> None:
+        super().take_options(options)
+        self._penalty: Penalty = "candidates" if options.flag("-E") else "rows"
+        if self._treats_class:
+            raise NotNativeError("the supervised Discretize has no option -unset-class-temporarily")
+
+    def _cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
+        classes = len(nominal_class(train, "the supervised Discretize").labels)
+        train = labelled_rows(train)
+        labels = train.class_values()
+        step = max(1, _BLOCK_CELLS // max(1, len(train)) if train.is_sparse else len(columns))
+        for start in range(0, len(columns), step):
+            block = columns[start : start + step]
+            source = train.select(block) if train.is_sparse else train
+            positions = range(len(block)) if train.is_sparse else block
+            yield from mdl_cuts(
+                source.to_numpy(), positions, labels, train.weights, classes, penalty=self._penalty
+            )

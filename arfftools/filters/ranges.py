@@ -1,0 +1,49 @@
+"""Weka's lists of attribute positions, such as `first-3,5,last`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from arfftools.core.errors import UsageError
+from arfftools.core.scheme import Options
+
+_SPAN = re.compile(r"(first|last|[0-9]+)(?:-(first|last|[0-9]+))?")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The attributes that the options -R and -V choose."""
+
+    text: str
+    is_inverted: bool
+
+    @classmethod
+    def from_options(cls, options: Options, default: str) -> Selection:
+        return cls(options.value("-R", str, default), options.flag("-V"))
+
+    def listed(self, width: int) -> list[int]:
+        """The positions from 0 that -R names, once each and in its order."""
+        positions: list[int] = []
+        for part in filter(None, map(str.strip, self.text.lower().split(","))):
+            if (span := _SPAN.fullmatch(part)) is None:
+                raise UsageError(
+                    f"-R cannot hold {part!r}",
+                    hint="give positions from 1, as in -R first-3,5,last; `arfftools info` lists them",
+                )
+            low, high = sorted(_position(end, width) for end in (span[1], span[2] or span[1]))
+            positions += range(low, high + 1)
+        return list(dict.fromkeys(positions))
+
+    def unlisted(self, width: int) -> list[int]:
+        return sorted(set(range(width)).difference(self.listed(width)))
+
+    def chosen(self, width: int) -> list[int]:
+        return self.unlisted(width) if self.is_inverted else sorted(self.listed(width))
+
+
+def _position(word: str, width: int) -> int:
+    number = 1 if word == "first" else width if word == "last" else int(word)
+    if not 1 <= number <= width:
+        raise UsageError(f"-R names attribute {number}, but the data has attributes 1 to {width}")
+    return number - 1

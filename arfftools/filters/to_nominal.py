@@ -1,0 +1,149 @@
+"""Weka's NumericToNominal and StringToNominal."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import note
+from arfftools.core.numbers import weka_number
+from arfftools.core.scheme import Options
+from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Table
+from arfftools.filters.base import Learned, NativeFilter
+from arfftools.filters.cells import mapped, stored_columns, whole_columns
+from arfftools.filters.ranges import Selection
+from arfftools_native.arrays import Floats, Int32s
+from arfftools_native.cell_maps import binned
+
+_LABEL_DECIMALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class _Vocabulary:
+    """A column's distinct known values, rising, and the text of each."""
+
+    values: Floats
+    texts: Sequence[str]
+
+
+class _ToNominal(NativeFilter):
+    """The labels are those of the training data. In test data any other value becomes missing."""
+
+    default_range: ClassVar[str]
+
+    def take_options(self, options: Options) -> None:
+        self._selection = Selection.from_options(options, self.default_range)
+
+    @abstractmethod
+    def _converts(self, attribute: Attribute) -> bool: ...
+
+    @abstractmethod
+    def _texts(self, attribute: Attribute, values: Floats) -> list[str]: ...
+
+    @abstractmethod
+    def _labels(self, train: Table) -> list[Sequence[str]]:
+        """The texts of each converted column, in the order of their labels. They may repeat."""
+
+    def learn(self, train: Table) -> Learned:
+        labels = [list(dict.fromkeys(texts)) for texts in self._labels(train)]
+        return {"labels": np.frombuffer(json.dumps(labels).encode(), dtype=np.uint8)}
+
+    def transform(self, table: Table, learned: Learned) -> Table:
+        attributes, recodings = list(table.attributes), {}
+        all_labels = json.loads(learned["labels"].tobytes())
+        for (index, found), labels in zip(self._vocabularies(table).items(), all_labels, strict=True):
+            source = attributes[index]
+            attributes[index] = target = Attribute(
+                source.name, "nominal", tuple(labels), weight=source.weight
+            )
+            if unseen := [text for text in found.texts if text not in target.label_index]:
+                note(
+                    f"attribute {source.name!r}: values that the training data lacks, such as {unseen[0]!r}, "
+                    f"are now missing ({len(unseen):,} distinct)"
+                )
+            recodings[index] = (found.values, [target.label_index.get(text, np.nan) for text in found.texts])
+        return table.replace(attributes=attributes, values=_recoded(table, recodings))
+
+    def _columns(self, table: Table) -> list[int]:
+        return [
+            i for i in self._selection.chosen(len(table.attributes)) if self._converts(table.attributes[i])
+        ]
+
+    def _vocabularies(self, table: Table) -> dict[int, _Vocabulary]:
+        columns = self._columns(table)
+        return {
+            index: _Vocabulary(values, self._texts(table.attributes[index], values))
+            for index, values in zip(columns, _distinct_values(table, columns), strict=True)
+        }
+
+
+class NumericToNominal(_ToNominal):
+    """Each number, to six decimals, or each date becomes a label. They are in rising order."""
+
+    default_range = "first-last"
+
+    def _converts(self, attribute: Attribute) -> bool:
+        return attribute.is_numeric
+
+    def _texts(self, attribute: Attribute, values: Floats) -> list[str]:
+        if attribute.type == "date":
+            from arfftools.formats.dates import format_dates
+
+            return format_dates(values, attribute.date_format)
+        return [weka_number(value, _LABEL_DECIMALS) for value in values.tolist()]
+
+    def _labels(self, train: Table) -> list[Sequence[str]]:
+        return [found.texts for found in self._vocabularies(train).values()]
+
+
+class StringToNominal(_ToNominal):
+    """Each text becomes a label. They are in order of first appearance."""
+
+    default_range = "last"
+
+    def _converts(self, attribute: Attribute) -> bool:
+        return attribute.type == "string"
+
+    def _texts(self, attribute: Attribute, values: Floats) -> list[str]:
+        return [attribute.labels[code] for code in values.astype(np.intp).tolist()]
+
+    def _labels(self, train: Table) -> list[Sequence[str]]:
+        columns = self._columns(train)
+        if not columns and any(attribute.type == "string" for attribute in train.attributes):
+            note(f"-R {self._selection.text} holds no string attribute; -R first-last converts them all")
+        return [
+            self._texts(train.attributes[index], column[~np.isnan(column)])
+            for index, column in zip(columns, whole_columns(train, columns), strict=True)
+        ]
+
+
+def _distinct_values(table: Table, columns: list[int]) -> list[Floats]:
+    if isinstance(table.values, SparseRows):
+        stored = (values for _, values in stored_columns(table.values, columns))
+        cells = (np.append(values, 0.0) if len(values) < len(table) else values for values in stored)
+    else:
+        cells = (table.column(index) for index in columns)
+    return [values[~np.isnan(values)] + 0.0 for values in map(np.unique, cells)]  # -0 + 0 is 0.
+
+
+def _recoded(table: Table, recodings: Mapping[int, tuple[Floats, list[float]]]) -> Floats | SparseRows:
+    """Replace each of a column's rising values by the code that is listed with it."""
+    width = len(table.attributes)
+    rising = [recodings[index][0] if index in recodings else None for index in range(width)]
+    # A sparse column is also asked about zero, which may lie past its last value.
+    codes = [[*recodings[index][1], 0.0] if index in recodings else [] for index in range(width)]
+    starts = np.cumsum([0, *map(len, codes)])
+    all_codes, is_recoded = np.concatenate([np.empty(0), *codes]), np.diff(starts) > 0
+
+    def recode(cells: Floats, columns: Int32s) -> Floats:
+        out = binned(cells, columns, rising)
+        chosen = is_recoded[columns] & ~np.isnan(out)
+        out[chosen] = all_codes[(out + starts[columns])[chosen].astype(np.intp)]
+        return out
+
+    return mapped(table, recode)

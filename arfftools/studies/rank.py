@@ -1,0 +1,48 @@
+"""The report of an attribute ranking."""
+
+from collections.abc import Iterable
+
+from arfftools.core.atomic import PathLike
+from arfftools.core.learning import Engine
+from arfftools.core.scheme import Scheme
+from arfftools.core.table import Table
+from arfftools.filters.ranking import INFORMATION_GAIN, rank_attributes
+from arfftools.report.blocks import Chart, Grid, Series
+from arfftools.report.model import Report, Section
+from arfftools.report.provenance import provenance
+
+_CHARTED = 20
+
+
+def rank_report(
+    table: Table,
+    evaluator: str = INFORMATION_GAIN,
+    *,
+    engine: Engine | None = None,
+    top: int | None = None,
+    inputs: Iterable[PathLike] = (),
+) -> Report:
+    """Rank a table's attributes and show the best `top`, or all. Positions count from 1, as Weka's do."""
+    ranking = rank_attributes(table, evaluator, engine=engine)
+    shown, target = ranking.attributes[:top], table.class_attribute.name
+    measure = "Information gain, bits" if Scheme.parse(evaluator).short_name == INFORMATION_GAIN else "Merit"
+    grid = Grid(
+        ["Rank", measure, "Position", "Attribute"],
+        [[str(rank), f"{one.merit:.5f}", str(one.index + 1), one.name] for rank, one in enumerate(shown, 1)],
+    )
+    best = shown[:_CHARTED]
+    bars = Series(measure, [one.name for one in best], [one.merit for one in best], "bars")
+    options = {"evaluator": ranking.evaluator, "engine": ranking.engine, "class": target}
+    return Report(
+        title=f"Attributes of {table.relation}, ranked",
+        subtitle=f"{ranking.evaluator} on the {ranking.engine} engine; {len(table):,} rows, class {target}",
+        sections=[
+            Section("Best attributes", [Chart([bars], y_label=measure)] if best else [], in_terminal=False),
+            Section("Ranking", [grid]),
+        ],
+        provenance=provenance(options, inputs, used_weka=ranking.engine == "weka"),
+        results={
+            **options,
+            "ranking": [{"name": one.name, "position": one.index + 1, "merit": one.merit} for one in shown],
+        },
+    )
