@@ -45,7 +45,7 @@ def pair_masks(images: ImageSources, masks: PathLike) -> list[MaskedPhoto]:
     paired, unpaired = match_masks(images, masks)
     if unpaired:
         raise DataError(
-            f"no mask for {_names(unpaired)}",
+            f"no mask for {names_of(unpaired)}",
             where=masks,
             hint=f"add a mask such as {unpaired[0].stem}.png or {unpaired[0].stem}_mask.png "
             "(all black if there is no skin), or leave the photo out",
@@ -74,7 +74,7 @@ def match_masks(images: ImageSources, masks: PathLike) -> tuple[list[MaskedPhoto
     _refuse_ambiguity(chosen)
     spare = [mask for mask in mask_files if identity[mask] not in used and identity[mask] not in photo_files]
     if spare and all(source.is_dir() for source in sources):
-        note(f"no photo for the mask{'s' * (len(spare) > 1)} {_names(spare)}")
+        note(f"no photo for the mask{'s' * (len(spare) > 1)} {names_of(spare)}")
     paired = [MaskedPhoto(photo, found[0]) for photo, found in chosen.items() if found]
     return paired, [photo for photo, found in chosen.items() if not found]
 
@@ -104,7 +104,7 @@ def _refuse_ambiguity(chosen: dict[Path, list[Path]]) -> None:
     owners: dict[Path, Path] = {}
     for photo, found in chosen.items():
         if len(found) > 1:
-            raise DataError(f"its mask could be any of {_names(found)}", where=photo, hint="keep only one")
+            raise DataError(f"its mask could be any of {names_of(found)}", where=photo, hint="keep only one")
         if found and owners.setdefault(found[0], photo) != photo:
             raise DataError(
                 f"this mask fits the names of both {owners[found[0]]} and {photo}",
@@ -117,6 +117,7 @@ def _plain(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()  # macOS stores accents as separate characters.
 
 
-def _names(paths: Sequence[Path]) -> str:
+def names_of(paths: Sequence[Path]) -> str:
+    """File names for a message."""
     more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
     return ", ".join(path.name for path in paths[:_MOST_NAMED]) + more

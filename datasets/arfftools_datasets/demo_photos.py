@@ -6,7 +6,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class DemoPhotos:
-    """Folders of photos and their masks: left halves to train on, right halves to test on, two whole portraits."""
+    """Folders of photos and their masks: left parts to train on, right parts to test on, whole portraits."""
 
     train: Path
     train_masks: Path

@@ -1,4 +1,4 @@
-"""arfftools extract pixels"""
+"""`arfftools extract pixels`."""
 
 from arfftools.cli import options, skin_options
 from arfftools.cli.output import say

@@ -1,0 +1,99 @@
+"""The tables and pictures that the skin reports share."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from arfftools.core.table import Table
+from arfftools.report.blocks import Block, Chart, Gallery, Grid, Matrix, Picture, Series
+from arfftools.studies.skin.survey import Finding, Survey, scores_of
+from arfftools.vision.skin.overlays import LEGEND
+from arfftools.vision.skin.scoring import SkinScore, mean_percentages
+
+POOLED_COLUMNS = ("F1", "Precision", "Recall", "Accuracy")
+RATE_COLUMNS = ("TP", "FN", "FP", "TN")
+RATES_EXPLAINED = "TP and FN are percentages of a photo's skin pixels, FP and TN of its other pixels."
+
+_MOST_OVERLAYS = 30
+_MOST_FAILURES = 3
+_MOST_POINTS = 2000
+_LONGEST_NAME = 20
+
+
+def pooled_cells(score: SkinScore) -> list[str]:
+    return [*(cell(ratio, 3) for ratio in (score.f1, score.precision, score.recall)), percent(score.accuracy)]
+
+
+def rate_cells(percentages: Sequence[float]) -> list[str]:
+    return [cell(percentage, 1) for percentage in percentages]
+
+
+def cell(value: float, decimals: int) -> str:
+    return "-" if math.isnan(value) else f"{value:.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    return "-" if math.isnan(share) else f"{share:.1%}"
+
+
+def pooled_grid(scores: Mapping[str, SkinScore], heading: str, caption: str) -> Grid:
+    return Grid([heading, *POOLED_COLUMNS], [[name, *pooled_cells(s)] for name, s in scores.items()], caption)
+
+
+def per_photo_grid(findings: Sequence[Finding], caption: str) -> Grid:
+    """Each photo's four rates and F1, and the rates' means."""
+    scores = scores_of(findings)
+    rows = [[name, *rate_cells(score.percentages), cell(score.f1, 3)] for name, score in scores.items()]
+    rows.append(["Mean over photos", *rate_cells(mean_percentages(scores.values())), ""])
+    return Grid(["Photo", *RATE_COLUMNS, "F1"], rows, f"{caption} {RATES_EXPLAINED}")
+
+
+def mean_confusion(findings: Sequence[Finding], caption: str) -> Matrix:
+    """The confusion matrix in percentages, averaged over photos so that each counts the same."""
+    rates = np.reshape(mean_percentages(scores_of(findings).values()), (2, 2)).round(1)
+    return Matrix(rates.tolist(), ["skin", "other"], ["skin", "other"], caption=caption)
+
+
+def overlay_gallery(findings: Sequence[Finding], caption: str) -> Gallery:
+    pictures = [_captioned(finding, _short(finding.name)) for finding in findings[:_MOST_OVERLAYS]]
+    if len(findings) > _MOST_OVERLAYS:
+        caption += f" The first {_MOST_OVERLAYS} of {len(findings):,}."
+    if scores_of(findings):
+        caption += f" {LEGEND}"
+    if not all(finding.score for finding in findings):
+        caption += " In a photo without a mask, all that was taken for skin is green."
+    return Gallery(pictures, 5, caption)
+
+
+def worst_failures(found: Survey, caption: str) -> list[Block]:
+    """The photos with the greatest share of wrong pixels, with every model's overlay side by side."""
+    by_photo = [findings for findings in zip(*found.values(), strict=True) if findings[0].score]
+    by_photo.sort(key=lambda findings: sum(f.score.accuracy for f in findings if f.score))
+    pictures = [
+        _captioned(finding, f"{_short(finding.name)}, {model}" if len(found) > 1 else _short(finding.name))
+        for findings in by_photo[:_MOST_FAILURES]
+        for model, finding in zip(found, findings, strict=True)
+    ]
+    columns = len(found) if len(found) > 1 else _MOST_FAILURES
+    return [Gallery(pictures, columns, f"{caption} {LEGEND}")] if pictures else []
+
+
+def class_scatter(table: Table, x: str, y: str, caption: str) -> Chart:
+    """Two features of the first rows, coloured by class."""
+    shown = table.take(np.arange(min(len(table), _MOST_POINTS)))
+    parts = {name: shown.take(shown.class_values() == code) for code, name in enumerate(("other", "skin"))}
+    series = [
+        Series(name, p.column(x).tolist(), p.column(y).tolist(), "scatter") for name, p in parts.items()
+    ]
+    return Chart(series, x, y, caption)
+
+
+def _captioned(finding: Finding, caption: str) -> Picture:
+    wrong = f": {1 - finding.score.accuracy:.1%} wrong" if finding.score else ""
+    return replace(finding.overlay, caption=caption + wrong)
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"

@@ -1,0 +1,82 @@
+"""Making many training scenes out of a few photos, most of which show light skin in good light."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from arfftools.vision.skin.boosted.scene import SCENE_AREA, Scene, resized
+from arfftools_native.arrays import Bytes, Flags, Floats, Singles
+
+# Darker skin takes more from blue than from red.
+_DARKENING = np.array([0.38, 0.43, 0.44], dtype=np.float32)
+# Trees that compare colours with the faces' can learn from far odder light than those with no such guide.
+_LIGHT_SPREAD_WITH_FACES = 1.8
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A scene, and how much of each of its pixels is skin, from 0 to 255."""
+
+    scene: Scene
+    skin: Bytes
+
+    @classmethod
+    def of(cls, scene: Scene, is_skin: Flags) -> Example:
+        """From a mask at the photo's own size."""
+        size = scene.rgb.shape[1::-1]
+        return cls(scene, np.asarray(cv2.resize(is_skin * np.uint8(255), size, interpolation=cv2.INTER_AREA)))
+
+
+def varied(example: Example, random: Generator) -> Example:
+    """A randomly changed copy, which keeps at least one face if it had any."""
+    if random.random() < 0.33:
+        example = _cropped(example, random)
+    scene, has_faces = example.scene, len(example.scene.faces) > 0
+    colours = scene.rgb * np.float32(1 / 255)
+    skin = np.asarray(cv2.blur(example.skin, (3, 3)))[..., None] * np.float32(1 / 255)
+    if random.random() < (0.25 if has_faces else 0.1):
+        colours = _relit(colours, random, 1.7) * (1 - skin) + colours * skin
+    if random.random() < 0.35:
+        amount = random.uniform(0.3, 1)
+        colours += skin * (colours ** (1 + 0.3 * amount) * (1 - amount * _DARKENING) - colours)
+    colours = _relit(colours, random, _LIGHT_SPREAD_WITH_FACES if has_faces else 1)
+    rgb = (colours * 255 + 0.5).astype(np.uint8)
+    if random.random() < 0.2:
+        small = resized(rgb, int(SCENE_AREA * random.uniform(0.3, 1) ** 2))
+        rgb = np.asarray(cv2.resize(small, example.skin.shape[::-1]))
+    return Example(Scene(rgb, _misdetected(scene.faces, random) if has_faces else scene.faces), example.skin)
+
+
+def _cropped(example: Example, random: Generator) -> Example:
+    """A closer look, around one of the faces if there are any."""
+    faces, share = example.scene.faces, random.uniform(0.35, 0.8)
+    corner = random.uniform(0, 1 - share, 2)
+    if len(faces):
+        corner = np.clip(random.choice(faces)[:2] - share * random.uniform(0.2, 0.8, 2), 0, 1 - share)
+    faces = (faces - (*corner, 0)) / share
+    size = np.array(example.skin.shape[::-1])
+    (left, top), (right, bottom) = (corner * size).astype(int), np.ceil((corner + share) * size).astype(int)
+    rgb, skin = (
+        resized(part[top:bottom, left:right], SCENE_AREA) for part in (example.scene.rgb, example.skin)
+    )
+    return Example(Scene(rgb, faces[np.all(np.abs(faces[:, :2] - 0.5) <= 0.5 + 1e-9, axis=1)]), skin)
+
+
+def _relit(colours: Singles, random: Generator, spread: float) -> Singles:
+    """Another gamma, exposure, white balance and saturation."""
+    gamma, exposure, saturation = np.exp(random.normal(0, (0.15, 0.1, 0.15)) * spread).tolist()
+    gains = exposure * np.exp(random.normal(0, 0.04 * spread, 3))
+    mixing = (saturation * np.eye(3) + (1 - saturation) / 3) * gains
+    return np.asarray(cv2.transform(np.maximum(colours, 0) ** gamma, mixing)).clip(0, 1)
+
+
+def _misdetected(faces: Floats, random: Generator) -> Floats:
+    """The faces as a less lucky search would give them: some missed, all a little off, at times a false one."""
+    kept = faces[(random.random(len(faces)) > 0.15) | (np.arange(len(faces)) == 0)]
+    kept = kept + kept[:, 2:] * random.normal(0, (0.03, 0.03, 0.06), kept.shape)
+    false = random.uniform((0, 0, 0.04), (1, 1, 0.12))
+    return np.vstack([kept, false]) if random.random() < 0.25 else kept

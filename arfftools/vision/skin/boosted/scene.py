@@ -1,0 +1,54 @@
+"""A photo at a standard size, with its faces. Nothing later depends on how many pixels it had."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from arfftools.vision.detection.detector import default_detector
+from arfftools_native.arrays import Bytes, Floats
+
+SCENE_AREA = 160_000
+
+_SEARCH_AREA = 400_000
+_SURE_FACE = 0.5  # A false face teaches a wrong colour, which costs more than a missed face does.
+_MOST_FACES = 40
+# The detector's box takes in the whole head. The face is narrower, and lies a little below its middle.
+_FACE_WIDTH, _FACE_DROP = 0.66, 0.06
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`faces` has a row of x, y and width for each face, as shares of the width, height and √area."""
+
+    rgb: Bytes
+    faces: Floats
+
+    @classmethod
+    def of(cls, rgb: Bytes) -> Scene:
+        searched = resized(rgb, _SEARCH_AREA)
+        source = searched if searched.size < rgb.size else rgb
+        return cls(resized(source, SCENE_AREA), _find_faces(searched))
+
+    def without_faces(self) -> Scene:
+        return Scene(self.rgb, self.faces[:0])
+
+
+def resized(pixels: Bytes, area: int) -> Bytes:
+    """The picture in about `area` pixels, in proportion."""
+    height, width = pixels.shape[:2]
+    zoom = (area / (height * width)) ** 0.5
+    size = [min(max(round(side * zoom), 1), area) for side in (width, height)]
+    return np.asarray(
+        cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
+    )
+
+
+def _find_faces(rgb: Bytes) -> Floats:
+    found = default_detector().detect(rgb, threshold=_SURE_FACE)[:_MOST_FACES]
+    left, top, right, bottom = np.reshape([face.box for face in found], (-1, 4)).T
+    heads, (height, width) = np.maximum(right - left, bottom - top) + 1, rgb.shape[:2]
+    x, y = (left + right + 1) / 2, (top + bottom + 1) / 2 + _FACE_DROP * heads
+    return np.column_stack([x / width, y / height, _FACE_WIDTH * heads / (height * width) ** 0.5])

@@ -1,0 +1,76 @@
+"""The two classic methods: any classifier applied to each pixel, or to each colour cluster."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from arfftools.core.learning import Model
+from arfftools.core.table import Table
+from arfftools.vision.centroid_features import Clustering, centroid_table
+from arfftools.vision.pixel_features import EDGE_THRESHOLD, pixel_codes, pixel_table
+from arfftools.vision.skin.model import SkinModel
+from arfftools_native.arrays import Bytes, Flags, Int32s
+from arfftools_native.pixel_features import distinct_codes
+from arfftools_native.threads import parallel_map
+
+# Longer runs of pixels repeat more of their codes; shorter ones keep their rows in the processor's cache.
+_RUN_LENGTH = 1 << 16
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassicModel(SkinModel):
+    classifier: Model
+
+    @property
+    def uses_weka(self) -> bool:
+        return self.classifier.engine == "weka"
+
+    @property
+    def _name(self) -> str:
+        return f"{self.classifier.scheme} ({self.classifier.engine})"
+
+    def _says_skin(self, table: Table) -> Flags:
+        """For each row, whether skin is the likelier class. A tie is not skin, as in Weka."""
+        distribution = self.classifier.distribution(table)
+        return distribution[:, 1] > distribution[:, 0]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PixelModel(ClassicModel):
+    """A classifier of some or all of the ten pixel features."""
+
+    edge_threshold: float = EDGE_THRESHOLD
+
+    @property
+    def features(self) -> list[str]:
+        return self.classifier.header.names[:-1]
+
+    @property
+    def method(self) -> str:
+        return f"{self._name} on each pixel's {','.join(self.features)}"
+
+    def _mask(self, rgb: Bytes) -> Flags:
+        codes = pixel_codes(rgb, self.edge_threshold if "T" in self.features else None).ravel()
+        runs = np.array_split(codes, -(-len(codes) // _RUN_LENGTH))
+        return np.concatenate(list(parallel_map(self._classify, runs))).reshape(rgb.shape[:2])
+
+    def _classify(self, codes: Int32s) -> Flags:
+        """Pixels with the same colour and texture have the same features, so one of them is asked for all."""
+        distinct, positions = distinct_codes(codes)
+        return self._says_skin(pixel_table(distinct, np.nan, self.features)).take(positions)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClusterModel(ClassicModel):
+    """A classifier of clusters' mean r and g. Each pixel takes its cluster's class."""
+
+    clustering: Clustering
+
+    @property
+    def method(self) -> str:
+        clusters = f"{self.clustering.k} clusters in {self.clustering.space}"
+        return f"{self._name} on the mean r,g of {clusters}"
+
+    def _mask(self, rgb: Bytes) -> Flags:
+        labels, means = self.clustering.clusters(rgb)
+        return self._says_skin(centroid_table(means, np.nan))[labels]

@@ -1,0 +1,23 @@
+"""Painting found skin onto its photo."""
+
+import cv2
+import numpy as np
+
+from arfftools_native.arrays import Bytes, Flags
+
+# These stay apart for readers with any common kind of colour blindness.
+_FOUND, _FALSE, _MISSED = (0, 230, 170), (255, 40, 0), (40, 60, 255)
+LEGEND = "Green is skin that was found, blue is skin that was missed, and red was wrongly taken for skin."
+_OPACITY = 0.6
+
+
+def skin_overlay(rgb: Bytes, found: Flags, truth: Flags | None = None) -> Bytes:
+    """The photo with found skin tinted green. Given the `truth`, missed skin is blue and false skin red."""
+    tints = {_FOUND: found}
+    if truth is not None:
+        tints = {_FOUND: found & truth, _FALSE: found & ~truth, _MISSED: truth & ~found}
+    painted = rgb.copy()
+    for colour, where in tints.items():
+        blend = np.column_stack([np.eye(3) * (1 - _OPACITY), np.multiply(colour, _OPACITY)])
+        cv2.copyTo(cv2.transform(rgb, blend), np.ascontiguousarray(where).view(np.uint8), painted)
+    return painted
