@@ -13,6 +13,7 @@ from arfftools.core.table import Table
 from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
 from arfftools.formats.endings import stem
 from arfftools.formats.files import read, read_together
+from arfftools.formats.frames import from_frame, is_frame
 from arfftools.formats.text import is_standard_stream
 
 # The last stands for a pandas or polars data frame, whose packages are not imported here.
@@ -42,13 +43,18 @@ def load(source: Source, *, class_attribute: int | str | None = None, encoding: 
     """A table with its class set: by default a table's own, or else the last attribute."""
     if is_path(source):
         return read(source, class_attribute=_or_last(class_attribute), encoding=encoding)
-    table = source if isinstance(source, Table) else _from_frame(source)
-    return table if class_attribute is None else table.with_class(class_attribute)
+    if is_frame(source):
+        return from_frame(source, class_attribute=_or_last(class_attribute))
+    return as_table(source) if class_attribute is None else as_table(source).with_class(class_attribute)
 
 
-def load_like(source: Source, header: Table, *, encoding: str | None = None) -> Table:
-    """Data that is to be matched to `header`."""
-    return read(source, like=header, encoding=encoding) if is_path(source) else load(source)
+def as_table(data: Source) -> Table:
+    """A table as it is, or a data frame with no column taken for a class of labels."""
+    if is_frame(data):
+        return from_frame(data)
+    if not isinstance(data, Table):
+        raise DataError(f"data must be a path, a Table or a data frame, not {type(data).__name__}")
+    return data
 
 
 def choose_protocol(
@@ -72,7 +78,7 @@ def choose_protocol(
         return holdout(*read_together(paths, class_attribute=_or_last(class_attribute), encoding=encoding))
     table = load(train, class_attribute=class_attribute, encoding=encoding)
     if test is not None:
-        return holdout(table, load_like(test, table.header(), encoding=encoding))
+        return holdout(table, read(test, like=table, encoding=encoding) if is_path(test) else as_table(test))
     if split is not None:
         return percentage_split(table, split, seed=seed, preserve_order=preserve_order)
     return cross_validation(table, DEFAULT_FOLDS if folds is None else folds, seed=seed)
@@ -80,14 +86,3 @@ def choose_protocol(
 
 def _or_last(class_attribute: int | str | None) -> int | str:
     return "last" if class_attribute is None else class_attribute
-
-
-def _from_frame(frame: Any) -> Table:
-    from arfftools.formats import frames
-
-    match type(frame).__module__.partition(".")[0]:
-        case "pandas":
-            return frames.from_pandas(frame)
-        case "polars":
-            return frames.from_polars(frame)
-    raise DataError(f"data must be a path, a Table or a data frame, not {type(frame).__name__}")

@@ -42,7 +42,7 @@ def warm_up(learner: Learner, table: Table) -> None:
         list(learner.fold_distributions(sample, [Fold(rows, rows)]))
 
 
-def timed(work: Callable[[], T], *, may_compile: bool) -> tuple[T, float]:
+def timed(work: Callable[[], T], *, may_compile: bool = True) -> tuple[T, float]:
     """The result, and the best wall time of a few runs. A run that had to load a kernel does not count."""
 
     def attempt() -> tuple[T, float | None]:

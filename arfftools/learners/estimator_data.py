@@ -23,7 +23,9 @@ def features_of(estimator: Any, X: Any, *, like: Table | None) -> Table:
 
     if is_frame(X) and 0 not in X.shape:
         validate_data(estimator, X, reset=like is None, skip_check_array=True)
-        table = from_frame(X).replace(class_index=None)
+        # To scikit-learn a pandas index is never a feature, even if it has a name.
+        columns = X.reset_index(drop=True) if hasattr(X, "reset_index") else X
+        table = from_frame(columns).replace(class_index=None)
     else:
         checks = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": "allow-nan"}
         table = _numeric_table(validate_data(estimator, X, reset=like is None, **checks))

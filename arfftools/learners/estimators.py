@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arfftools.bridge.errors import WekaError
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError, require
 from arfftools.core.learning import Engine, Learner
@@ -65,7 +66,13 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         labels = _target_column(y, dtype=None)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
-        return self._fit(X, Attribute.nominal("class", map(str, self.classes_)), codes.astype(float), weights)
+        target = Attribute.nominal("class", map(str, self.classes_))
+        try:
+            return self._fit(X, target, codes.astype(np.float64), weights)
+        except WekaError as error:
+            if len(self.classes_) > 1:
+                raise
+            raise DataError(f"y has only one class ({error.message})") from error
 
 
 class _WeightedClassifier(_Classifier):

@@ -13,7 +13,7 @@ from arfftools.core.matching import match_header
 from arfftools.core.table import Table
 from arfftools.core.widening import widened
 from arfftools.evaluation.metrics import predictions_of
-from arfftools.evaluation.sources import Source, is_path, load, refuse_to_overwrite
+from arfftools.evaluation.sources import Source, as_table, is_path, refuse_to_overwrite
 from arfftools.formats.files import read, write
 from arfftools.learners.saved import load_model
 
@@ -39,7 +39,7 @@ def predict(
     if is_path(data):
         table = read(data, like=wanted, keep_extra=True, repair=repair, encoding=encoding)
     else:
-        table = load(data)
+        table = as_table(data)
     distributions = fitted.distribution(match_header(table, wanted, repair=repair))
     target = replace(fitted.header.class_attribute, name="predicted", weight=1.0)
     shares = [Attribute(f"probability_{label}") for label in target.labels]

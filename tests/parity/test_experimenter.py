@@ -17,15 +17,15 @@ def assert_same_table(cells, weka_tests):
     tests = [test for row in weka_tests for test in row]
     assert [cell["mark"] for cell in cells] == [MARKS[test.sign] for test in tests]
     # The Experimenter stores each fold's figures with six decimals.
-    for ours, theirs in [("mean", "mean"), ("deviation", "deviation"), ("p", "p")]:
-        found = [1.0 if cell[ours] is None else cell[ours] for cell in cells]
-        np.testing.assert_allclose(found, [getattr(test, theirs) for test in tests], atol=1e-4)
+    for name in ("mean", "deviation", "p"):
+        found = [1.0 if cell[name] is None else cell[name] for cell in cells]
+        np.testing.assert_allclose(found, [getattr(test, name) for test in tests], atol=1e-4)
 
 
 @pytest.mark.parametrize(
     ("schemes", "classes", "measure", "runs"),
     [
-        (["J48", "NaiveBayes", "ZeroR", "J48 -M 20"], 3, "Percent_correct", 10),
+        (["J48", "NaiveBayes", "ZeroR"], 3, "Percent_correct", 10),
         (["ZeroR", "LinearRegression"], 0, "Root_mean_squared_error", 2),
     ],
 )

@@ -17,7 +17,12 @@ def command(
     folds: options.Folds = None,
     split: Split = None,
     preserve_order: PreserveOrder = False,
-    class_attribute: options.ClassAttribute = "last",
+    class_attribute: Annotated[
+        str | None,
+        typer.Option(
+            "-c", "--class", help="The class: first, last, a position or a name. Clusterers need none."
+        ),
+    ] = None,
     seed: options.Seed = 1,
     filters: Filters = None,
     engines: Engines = None,

@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from typing import Any
 
 from arfftools.core.errors import ArffToolsError, UsageError, note, require
@@ -34,11 +35,11 @@ def run_on_cluster(
 ) -> Iterator[None]:
     """Yields once for each task. The data travels over the network: workers need no file."""
     distributed = require("distributed", extra="dask")
-    with _connect(distributed, scheduler) as client:
+    with _connected(distributed, scheduler) as client:
         if not client.nthreads():
             note(f"waiting for a worker to join; start one with: dask worker {scheduler}")
         futures = _submit(client, tasks, tables)
-        for future in distributed.as_completed(futures):
+        for future in distributed.as_completed(futures, loop=client.loop):
             try:
                 outcome = future.result()
             except distributed.KilledWorker:
@@ -54,15 +55,23 @@ def run_on_cluster(
             yield
 
 
-def _connect(distributed: Any, scheduler: str) -> Any:
-    logging.getLogger("distributed.client").addHandler(logging.NullHandler())
+@contextmanager
+def _connected(distributed: Any, scheduler: str) -> Iterator[Any]:
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)  # It would print a traceback for each failure that we put in words.
     try:
-        return distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise UsageError(
-            f"no Dask scheduler answers at {scheduler}",
-            hint="start one with `dask scheduler`, and give the address that it prints: tcp://HOST:8786",
-        ) from error
+        try:
+            client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UsageError(
+                f"no Dask scheduler answers at {scheduler}",
+                hint="start one with `dask scheduler`, and give the address that it prints: tcp://HOST:8786",
+            ) from error
+        with client:
+            yield client
+    finally:
+        log.setLevel(level)
 
 
 def _submit(client: Any, tasks: Sequence[Task], tables: Mapping[str, Table]) -> dict[Any, Task]:
