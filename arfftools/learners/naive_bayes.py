@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from arfftools.learners.native import Fitter, NativeLearner, NativeModel, column
 from arfftools.learners.stored import Arrays, Fields, stored_array
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.discretize import bin_indices, mdl_cuts
-from arfftools_native.naive_bayes.fit import Estimates, fit_estimates
+from arfftools_native.naive_bayes.fit import Estimates, Estimator
 from arfftools_native.naive_bayes.predict import class_probabilities
 from arfftools_native.sample import Sample, label_offsets, numeric_features
 
@@ -37,7 +38,8 @@ class NaiveBayesModel(NativeModel):
 
     def predictor(self) -> Callable[[Floats], Floats]:
         features = columns_of(self.header)[1]
-        powers = np.array([attribute.weight for attribute in self.header.attributes], np.float64)
+        # Weka gives the n-th feature the n-th attribute's weight, even if the class comes before it.
+        powers = np.array([attribute.weight for attribute in self.header.attributes[:-1]], np.float64)
         return lambda rows: class_probabilities(self._estimates, features, powers, _binned(rows, self._cuts))
 
     def state(self) -> tuple[Fields, Arrays]:
@@ -79,11 +81,13 @@ class NaiveBayes(NativeLearner):
             raise UsageError("NaiveBayes takes kernels (-K) or discretisation (-D), not both")
 
     def fitter(self, header: Table, sample: Sample, *, for_folds: bool) -> Fitter:
+        prepare = partial(Estimator, kernels=self._kernels, for_printing=not for_folds)
+        shared = None if self._discretised else prepare(sample)
+
         def fit(rows: Indices, _: Indices) -> NaiveBayesModel:
-            data, cuts = _discretised(sample, rows) if self._discretised else (sample, {})
-            chosen = np.arange(len(rows)) if self._discretised else rows
+            binned, cuts = (sample, {}) if shared else _discretised(sample, rows)
             with np.errstate(all="ignore"):
-                estimates = fit_estimates(data, chosen, kernels=self._kernels, for_printing=not for_folds)
+                estimates = shared.fit(rows) if shared else prepare(binned).fit(np.arange(len(rows)))
             if not (usable := np.isfinite(estimates.mean + estimates.deviation).all(axis=1)).all():
                 raise too_large("NaiveBayes", header.attributes[usable.argmin()])
             return NaiveBayesModel(header, self.scheme, estimates, cuts)

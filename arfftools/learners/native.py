@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import ClassVar
 
 import numpy as np
@@ -21,6 +22,7 @@ from arfftools_native.threads import parallel_map
 MAX_DENSE_CELLS = 250_000_000
 _CELLS_PER_BLOCK = 4_000_000
 _CELLS_WORTH_THREADS = 10_000
+_FOLDS_PER_BATCH = 128
 
 
 class NativeModel(Model):
@@ -83,7 +85,12 @@ class NativeLearner(Learner):
                 return self.fit(table.take(rows)).distribution(table.take(fold.test))
             return fit(rows[has_class[rows]], rows).predictor()(sample.values.take(fold.test, axis=0))
 
-        return (parallel_map if sample.values.size > _CELLS_WORTH_THREADS else map)(distribution, folds)
+        if sample.values.size < _CELLS_WORTH_THREADS:
+            return map(distribution, folds)
+        # In batches, so that leave-one-out never holds all its training sets at once.
+        waiting = iter(folds)
+        batches = iter(lambda: list(islice(waiting, _FOLDS_PER_BATCH)), [])
+        return chain.from_iterable(parallel_map(distribution, batch) for batch in batches)
 
     def _sample(self, table: Table) -> tuple[Sample, Flags]:
         self._check_types(table)

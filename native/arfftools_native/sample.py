@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arfftools_native.arrays import Floats, Indices
+from arfftools_native.arrays import Flags, Floats, Indices
 
 # Unsigned, because numba tests every signed index for counting back from the end.
 Positions = NDArray[np.uint32]
@@ -39,6 +39,13 @@ def label_offsets(arity: Indices, features: Indices) -> Indices:
     sizes = np.zeros(len(arity) + 1, np.intp)
     sizes[features + 1] = arity[features]
     return np.cumsum(sizes)
+
+
+def flags_of(rows: Indices, size: int) -> Flags:
+    """Which of `size` rows are among `rows`. Its `flatnonzero` lists them as they lie in memory."""
+    flags = np.zeros(size, np.bool_)
+    flags[rows] = True
+    return flags
 
 
 def sums_are_exact(weights: Floats) -> bool:

@@ -1,7 +1,9 @@
 """Weka's comparisons, which take numbers within a millionth of each other to be equal."""
 
-from arfftools_native.arrays import Floats
-from arfftools_native.bare import inlined
+import numpy as np
+
+from arfftools_native.arrays import Floats, Indices
+from arfftools_native.bare import bare_kernel, inlined
 
 TOLERANCE = 1e-6
 
@@ -26,3 +28,16 @@ def majority(counts: Floats) -> int:
         if beats(counts[label], most):
             winner, most = label, counts[label]
     return winner
+
+
+def majorities(counts: Floats) -> Indices:
+    """The `majority` of each row."""
+    winners = np.empty(len(counts), np.intp)
+    _majorities.sized(counts.size)(counts, winners)
+    return winners
+
+
+@bare_kernel
+def _majorities(counts: Floats, winners: Indices) -> None:
+    for row in range(len(counts)):
+        winners[row] = majority(counts[row])

@@ -7,7 +7,7 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.bare import bare_kernel
-from arfftools_native.sample import Sample, label_offsets, numeric_features, sums_are_exact
+from arfftools_native.sample import Sample, flags_of, label_offsets, numeric_features, sums_are_exact
 from arfftools_native.threads import map_ranges
 from arfftools_native.tolerance import TOLERANCE
 from arfftools_native.weka_order import CELLS_CHEAP_TO_SORT, sorted_like_weka
@@ -41,47 +41,60 @@ class Estimates(NamedTuple):
     kernel_weights: Floats
 
 
-def fit_estimates(sample: Sample, rows: Indices, *, kernels: bool, for_printing: bool) -> Estimates:
-    """Estimate from these rows.
+class Estimator:
+    """Fits estimates to subsets of one sample, whose numeric columns it sorts once.
 
     Weka adds rows up in the order that sorting by every numeric feature leaves. That costs more than all the
-    rest, so it is done for small tables, and wherever it could change a probability or a printed digit.
+    rest, so it is done for small tables, and wherever it could change a probability or, with `for_printing`,
+    a printed digit.
     """
-    numeric = numeric_features(sample)
-    grid = _grid(sample.values, rows, numeric)
-    if kernels:
-        np.maximum(grid[0], TOLERANCE, out=grid[0])
-    in_order = len(rows) * len(numeric) <= CELLS_CHEAP_TO_SORT
-    in_order |= for_printing and (kernels or not sums_are_exact(sample.weights))
-    if not in_order:
-        estimates = _estimates(sample, rows, grid)
-        in_order = not kernels and _is_delicate(estimates, numeric, for_printing)
-    if in_order:
-        rows = sorted_like_weka(sample.values, rows, numeric)
-        estimates = _estimates(sample, rows, grid)
-    return _with_kernels(estimates, sample, rows) if kernels else estimates
+
+    def __init__(self, sample: Sample, *, kernels: bool, for_printing: bool) -> None:
+        self._sample, self._kernels, self._for_printing = sample, kernels, for_printing
+        self._numeric, self._exact_weights = numeric_features(sample), sums_are_exact(sample.weights)
+        self._sorted = _sorted_columns(sample.values, np.arange(len(sample.values)), self._numeric)
+
+    def fit(self, rows: Indices) -> Estimates:
+        """Estimate from these distinct rows."""
+        sample, numeric = self._sample, self._numeric
+        chosen = flags_of(rows, len(sample.values))
+        grid = self._grid(np.flatnonzero(~chosen))
+        if len(numeric):
+            in_order = len(rows) * len(numeric) <= CELLS_CHEAP_TO_SORT
+            in_order |= self._for_printing and (self._kernels or not self._exact_weights)
+        else:
+            in_order = not self._exact_weights
+        if not in_order:
+            estimates = _estimates(sample, np.flatnonzero(chosen), grid)
+            in_order = not self._kernels and _is_delicate(estimates, numeric, self._for_printing)
+        if in_order:
+            rows = sorted_like_weka(sample.values, rows, numeric)
+            estimates = _estimates(sample, rows, grid)
+        return _with_kernels(estimates, sample, rows) if self._kernels else estimates
+
+    def _grid(self, left_out: Indices) -> Floats:
+        """Each column's precision (the mean gap between its distinct values), least value and greatest."""
+        grid = np.zeros((3, len(self._sample.arity)))
+        grid[0] = _DEFAULT_PRECISION
+        unwanted = _sorted_columns(self._sample.values, left_out, self._numeric)
+        _measure.sized(self._sorted.size)(self._sorted, unwanted, self._numeric, grid)
+        if self._kernels:
+            np.maximum(grid[0], TOLERANCE, out=grid[0])
+        return grid
 
 
-def _grid(values: Floats, rows: Indices, numeric: Indices) -> Floats:
-    """Each column's precision (the mean gap between its distinct values), least value and greatest."""
-    grid = np.zeros((3, values.shape[1]))
-    grid[0] = _DEFAULT_PRECISION
-    gather, measure = (
-        _gather.sized(len(rows) * len(numeric) / 2),
-        _measure.sized(len(rows) * len(numeric) / 2),
-    )
+def _sorted_columns(values: Floats, rows: Indices, features: Indices) -> Floats:
+    columns = np.empty((len(features), len(rows)))
+    gather = _gather.sized(columns.size / 2)
 
-    def measure_range(start: int, stop: int) -> None:
-        buffer = np.empty((min(_COLUMNS_PER_PASS, stop - start), len(rows)))
+    def sort_range(start: int, stop: int) -> None:
         for first in range(start, stop, _COLUMNS_PER_PASS):
-            features = numeric[first : min(first + _COLUMNS_PER_PASS, stop)]
-            columns = buffer[: len(features)]
-            gather(values, rows, features, columns)
-            columns.sort()
-            measure(columns, features, grid)
+            some = slice(first, min(first + _COLUMNS_PER_PASS, stop))
+            gather(values, rows, features[some], columns[some])
+            columns[some].sort()
 
-    map_ranges(measure_range, len(numeric), smallest=1 + 100_000 // (len(rows) + 1))
-    return grid
+    map_ranges(sort_range, len(features), smallest=1 + 100_000 // (len(rows) + 1))
+    return columns
 
 
 @bare_kernel
@@ -93,19 +106,23 @@ def _gather(values: Floats, rows: Indices, features: Indices, columns: Floats) -
 
 
 @bare_kernel
-def _measure(sorted_columns: Floats, features: Indices, grid: Floats) -> None:
+def _measure(columns: Floats, unwanted: Floats, features: Indices, grid: Floats) -> None:
+    """Fill in `grid` from sorted `columns`, less the values in the sorted columns `unwanted`."""
     for index in range(len(features)):
-        values, size = sorted_columns[index], sorted_columns.shape[1]
-        while size and math.isnan(values[size - 1]):
-            size -= 1
-        total, gaps = 0.0, 0
-        for position in range(size - 1):
-            total += values[position + 1] - values[position]
-            gaps += 1 if values[position + 1] != values[position] else 0
+        low = high = math.nan
+        total, gaps, skipped = 0.0, 0, 0
+        for position in range(columns.shape[1]):
+            value = columns[index, position]
+            if skipped < unwanted.shape[1] and value == unwanted[index, skipped]:
+                skipped += 1
+            elif value > high:
+                total, gaps, high = total + (value - high), gaps + 1, value
+            elif math.isnan(low):
+                low = high = value
         if gaps:
             grid[0, features[index]] = total / gaps
-        if size:
-            grid[1, features[index]], grid[2, features[index]] = values[0], values[size - 1]
+        if not math.isnan(low):
+            grid[1, features[index]], grid[2, features[index]] = low, high
 
 
 def _estimates(sample: Sample, rows: Indices, grid: Floats) -> Estimates:
@@ -159,12 +176,16 @@ def _add_up(
 
 def _is_delicate(estimates: Estimates, numeric: Indices, for_printing: bool) -> bool:
     """Whether sums in another order could give another deviation, or other printed digits."""
+    if not len(numeric):
+        return False
     mean, deviation = estimates.mean[numeric], estimates.deviation[numeric]
     with np.errstate(all="ignore"):
         size = np.hypot(mean, deviation)
         deviation_noise = _SUM_NOISE * size * size / deviation
         if np.any(deviation_noise > TOLERANCE * deviation):
             return True
+        if not for_printing:
+            return False
         step, mean_noise = 10.0**-PRINTED_DECIMALS, _SUM_NOISE * size
         on_edge = np.abs(mean % step - step / 2) < mean_noise
         on_edge |= np.abs(deviation % step - step / 2) < deviation_noise
@@ -172,7 +193,7 @@ def _is_delicate(estimates: Estimates, numeric: Indices, for_printing: bool) -> 
         is_whole = (estimates.precision[numeric, None] % 1 == 0) & (
             size * size * estimates.weight[numeric] < 2**42
         )
-    return for_printing and bool(np.any(on_edge & ~is_whole))
+    return bool(np.any(on_edge & ~is_whole))
 
 
 def _with_kernels(estimates: Estimates, sample: Sample, rows: Indices) -> Estimates:

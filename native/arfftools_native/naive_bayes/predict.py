@@ -15,6 +15,8 @@ _CEILING = 2.0**800  # Products are scaled down past this. A power of two change
 _KERNEL_ERROR = 0.01  # A sum over kernels stops when the rest can add no more than this share.
 _LARGEST_MEMO = 1 << 24
 _LOG_OF_LARGEST = 709.782712893384
+_NARROW = 0.2  # The first term that the series leaves out is this to the sixth, over 322,560.
+_PEAK = 1 / math.sqrt(2 * math.pi)
 _ROOT_HALF = math.sqrt(0.5)
 
 
@@ -33,7 +35,7 @@ class _Memo(NamedTuple):
 
 
 def class_probabilities(estimates: Estimates, features: Indices, powers: Floats, rows: Floats) -> Floats:
-    """(rows, classes) probabilities. `powers` are the columns' weights; nominal values must be in range."""
+    """(rows, classes) probabilities. `powers` are the features' weights; nominal values must be in range."""
     classes = len(estimates.prior)
     probabilities = np.empty((len(rows), classes))
     per_factor = 5 + 4 * len(estimates.kernel_means) / max(1, len(features) * classes)
@@ -52,7 +54,7 @@ def _blank_memo(estimates: Estimates, features: Indices, rows: int) -> _Memo:
     steps = np.where(arity, 1.0, estimates.precision[features])
     first_cells = np.rint(estimates.low[features] / steps)
     cells = np.where(arity, arity, np.rint(estimates.high[features] / steps) - first_cells + 1)
-    sizes = np.where((cells > 0) & (cells <= 4 * rows), cells, 0)
+    sizes = np.where((cells > 0) & (cells <= rows), cells, 0)
     sizes[np.cumsum(sizes) * classes > _LARGEST_MEMO] = 0
     starts = (1 + np.cumsum(sizes) - sizes).astype(np.intp)
     return _Memo(starts, sizes, first_cells, steps, np.zeros((1 + int(sizes.sum()), classes)))
@@ -75,7 +77,7 @@ def _predict(
             slot = memo.starts[index] + int(offset) if 0 <= offset < memo.sizes[index] else 0
             factors = memo.factors[np.uint64(slot)]
             if slot == 0 or factors[0] == 0:
-                _set_factors(estimates, features[index], powers[features[index]], cell, factors)
+                _set_factors(estimates, features[index], powers[index], cell, factors)
             _multiply(products, factors)
         total = 0.0
         for product in products:
@@ -95,7 +97,7 @@ def _multiply(products: Floats, factors: Floats) -> None:
             products[label] *= 1e75 if largest < _FLOOR else 2.0**-400
 
 
-@bare_subkernel
+@inlined
 def _set_factors(estimates: Estimates, feature: int, power: float, cell: float, factors: Floats) -> None:
     first_label, step = estimates.offsets[feature], estimates.precision[feature]
     for label in range(len(factors)):
@@ -109,7 +111,12 @@ def _set_factors(estimates: Estimates, feature: int, power: float, cell: float, 
             likelihood = _kernel_density(means, weights, weight, cell * step, step, deviation)
         else:
             likelihood = _mass(cell * step - estimates.mean[feature, label], step, deviation) / step
-        factors[label] = max(_FLOOR, likelihood if power == 1 else likelihood**power)
+        factors[label] = likelihood
+    if power != 1:  # Apart from the loop above, where the compiler would take every power in advance.
+        for label in range(len(factors)):
+            factors[label] **= power
+    for label in range(len(factors)):
+        factors[label] = factors[label] if factors[label] > _FLOOR else _FLOOR
 
 
 @bare_subkernel
@@ -136,7 +143,18 @@ def _kernel_density(
 
 @inlined
 def _mass(distance: float, step: float, deviation: float) -> float:
-    """The normal probability of one grid cell. As in Weka, the far upper tail cancels to 0."""
+    """The normal probability of one grid cell, as the difference of two cumulative ones.
+
+    That difference loses its digits in the upper tail and in very narrow cells, and Weka's answers show it.
+    Where it keeps nine, a narrow cell's series around its middle gives the same for a fifth of the work.
+    """
+    width, z = step / deviation, distance / deviation
+    if width * max(abs(z), 2.0) < _NARROW and width > 1e-5 and z > -30:
+        w2, z2 = width * width, z * z
+        series = 1 + w2 * (1 / 24) * (z2 - 1 + w2 * (1 / 80) * (z2 * (z2 - 6) + 3))
+        mass = width * _PEAK * math.exp(-0.5 * z2) * series
+        if z < 0 or mass > 1e-7:
+            return mass
     return _below((distance + step / 2) / deviation) - _below((distance - step / 2) / deviation)
 
 

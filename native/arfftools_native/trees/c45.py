@@ -11,13 +11,20 @@ from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.bare import OutOfRoomError
 from arfftools_native.folds import stratified_folds
 from arfftools_native.java_random import seeded, shuffled
-from arfftools_native.sample import Sample, label_offsets, nominal_features, numeric_features, sums_are_exact
-from arfftools_native.tolerance import TOLERANCE
+from arfftools_native.sample import (
+    Sample,
+    flags_of,
+    label_offsets,
+    nominal_features,
+    numeric_features,
+    sums_are_exact,
+)
+from arfftools_native.tolerance import TOLERANCE, majorities
 from arfftools_native.trees.c45_grow import grow, sorted_columns
-from arfftools_native.trees.c45_prune import Draft, Pruning, collapse, prune, prune_by_holdout
+from arfftools_native.trees.c45_prune import Draft, Pruning, collapse, find_parents, prune, prune_by_holdout
 from arfftools_native.trees.c45_split import Rules, fixed_point_n_log_n
-from arfftools_native.trees.c45_tally import Tally, blank_tally, count_nodes, new_sorting
-from arfftools_native.trees.flat import AT_MOST, LEAF, ClassTree, FlatTree, parents, taken
+from arfftools_native.trees.c45_tally import Tally, new_sorting, recount
+from arfftools_native.trees.flat import AT_MOST, LEAF, ClassTree, FlatTree, taken
 from arfftools_native.trees.members import Members, root_members
 from arfftools_native.weka_order import CELLS_CHEAP_TO_SORT
 
@@ -66,14 +73,15 @@ class C45:
             *growing, holdout = stratified_folds(rows, classes, settings.holdout_folds)
             rows = shuffled(np.concatenate(growing), seeded(settings.seed))
         room = len(rows) + (len(rows) // 4 if self._has_missing.any() else 0)
-        tree = grow(self._sample, self._rules(len(all_rows)), rows, room, self._presorted)
+        in_memory_order = np.flatnonzero(flags_of(rows, len(self._sample.values)))
+        tree = grow(self._sample, self._rules(len(all_rows)), in_memory_order, room, self._presorted)
         draft = Draft(tree, np.zeros(len(tree.test), np.bool_), np.zeros(len(tree.test), np.bool_))
         if holdout is None and settings.collapsed:
             collapse.sized(10 * len(tree.test))(draft, np.empty(len(tree.test)))
         if holdout is None and settings.pruned:
-            draft = self._pruned(draft, rows)
+            draft = self._pruned(draft, in_memory_order)
         if settings.actual_thresholds:
-            self._lower_thresholds(draft.tree, all_rows)
+            self._lower_thresholds(draft, all_rows)
         tally = self._tally(draft, rows)
         if holdout is not None:
             self._prune_by_holdout(draft, tally, holdout)
@@ -112,9 +120,10 @@ class C45:
 
         return self._with_members(grown.tree, rows, attempt)
 
-    def _lower_thresholds(self, tree: FlatTree, rows: Indices) -> None:
+    def _lower_thresholds(self, draft: Draft, rows: Indices) -> None:
         """Move each threshold down to a training value. No training row changes sides."""
-        tests = np.flatnonzero(tree.test == AT_MOST)
+        tree = draft.tree
+        tests = np.flatnonzero((tree.test == AT_MOST) & ~draft.cut & (_parents(draft) >= 0))
         for feature in set(tree.feature[tests].tolist()):
             nodes = tests[tree.feature[tests] == feature]
             values = self._sample.values[:, feature][rows]
@@ -122,82 +131,85 @@ class C45:
             tree.threshold[nodes] = values[np.searchsorted(values, tree.threshold[nodes], side="right") - 1]
 
     def _tally(self, draft: Draft, rows: Indices) -> Tally:
-        """Count the nodes, sorting as Weka does wherever the order of a sum could show."""
-
-        def counted(careful: Flags) -> Tally:
-            def attempt(members: Members) -> Tally:
-                tally, sorting = blank_tally(draft.tree), new_sorting(self._sample, self._numeric, careful)
-                steps = _walking_steps(rows, draft.tree) * (1 + 3 * len(self._numeric) * careful[0])
-                count_nodes.sized(steps)(self._sample, draft, members, sorting, tally)
-                return tally
-
-            return self._with_members(draft.tree, rows, attempt)
-
-        order_matters = len(self._numeric) > 0 and (self._has_missing.any() or not self._exact_weights)
-        is_small = len(rows) * len(self._numeric) <= CELLS_CHEAP_TO_SORT
-        tally = counted(np.full(len(draft.cut), order_matters and is_small))
-        if order_matters and not is_small:
-            careful = _with_ancestors(draft, tally.reached, _delicate(tally, self._exact_weights))
-            if careful.any():
-                return counted(careful)
+        """The nodes' weights, counted again in Weka's order wherever the order of a sum could show."""
+        tree, parents = draft.tree, _parents(draft)
+        total = tree.output.sum(axis=1)
+        tree.share[:] = total / np.maximum(total[parents], TOLERANCE)
+        if self._exact_weights and not self._has_missing.any():
+            return Tally(total, total, tree.output)
+        tally = Tally(total, total.copy(), tree.output.copy())
+        if len(rows) * len(self._numeric) <= CELLS_CHEAP_TO_SORT:
+            careful = np.ones(len(parents), np.bool_)
+        elif not (careful := _delicate(tally, parents, self._exact_weights)).any():
+            return tally
+        sorting = new_sorting(self._sample, self._numeric, careful)
+        run = recount.sized(_walking_steps(rows, tree) * (2 + 3 * len(self._numeric)))
+        self._with_members(tree, rows, lambda members: run(self._sample, draft, members, sorting, tally))
+        tally.weight[0], tally.counts[0] = tally.total[0], tree.output[0]
         return tally
 
     def _prune_by_holdout(self, draft: Draft, tally: Tally, holdout: Indices) -> None:
-        tree, run = draft.tree, prune_by_holdout.sized(_walking_steps(holdout, draft.tree))
-        space = np.empty(len(tree.test)), np.empty(self._sample.classes), np.empty(len(tree.test), np.intp)
-        self._with_members(
-            tree, holdout, lambda members: run(self._sample, draft, members, tally.label, *space)
-        )
-        for node in np.flatnonzero(tree.test != LEAF):
-            if draft.cut[node] or not tally.reached[node]:
-                tally.reached[tree.first_child[node] :][: tree.branches[node]] = False
+        tree, labels = draft.tree, _labels(tally.counts, tally.weight, draft.tree.output, _parents(draft))
+        space = np.empty(len(labels)), np.empty(self._sample.classes), np.empty(len(labels), np.intp)
+        run = prune_by_holdout.sized(_walking_steps(holdout, tree))
+        self._with_members(tree, holdout, lambda members: run(self._sample, draft, members, labels, *space))
 
 
 def _walking_steps(rows: Indices, tree: FlatTree) -> int:
-    return 4 * len(rows) * len(tree.test).bit_length() + 20 * len(tree.test)
+    return 2 * len(rows) * len(tree.test).bit_length() + 20 * len(tree.test)
 
 
-def _delicate(tally: Tally, exact_weights: bool) -> Flags:
-    """Nodes whose two heaviest classes, or whose printed numbers' roundings, are within noise of a tie."""
-    nodes = np.flatnonzero(tally.reached & (tally.weight > TOLERANCE))
+def _parents(draft: Draft) -> Indices:
+    """The parent of each node that is still in the tree, and -1 for any other. The root is its own."""
+    parents = np.full(len(draft.cut), -1, np.intp)
+    parents[0] = 0
+    find_parents.sized(2 * len(parents))(draft, parents)
+    return parents
+
+
+def _labels(counts: Floats, weight: Floats, own_counts: Floats, parents: Indices) -> Indices:
+    """Each node's heaviest class. An empty node takes its parent's."""
+    return np.where(weight > TOLERANCE, majorities(counts), majorities(own_counts)[parents])
+
+
+def _delicate(tally: Tally, parents: Indices, exact_weights: bool) -> Flags:
+    """Nodes whose heaviest classes or printed digits are within noise of a tie, and all above them."""
+    nodes = np.flatnonzero((parents >= 0) & (tally.weight > TOLERANCE))
     if exact_weights:
         nodes = nodes[np.any(tally.counts[nodes] % 1 != 0, axis=1)]
     weight, counts = tally.weight[nodes], tally.counts[nodes]
     noise, most = _ROUNDING_NOISE * weight, counts.max(axis=1)
-    is_delicate = np.sum(counts > (most - noise)[:, None], axis=1) > 1
+    is_close = np.sum(counts > (most - noise)[:, None], axis=1) > 1
     for printed in (weight, weight - most):
-        is_delicate |= np.abs(printed % 0.01 - 0.005) < noise
-    delicate = np.zeros(len(tally.reached), np.bool_)
-    delicate[nodes[is_delicate]] = True
+        is_close |= np.abs(printed % 0.01 - 0.005) < noise
+    delicate, nodes = np.zeros(len(parents), np.bool_), nodes[is_close]
+    while len(nodes):
+        delicate[nodes] = True
+        nodes = parents[nodes][~delicate[parents[nodes]]]
     return delicate
-
-
-def _with_ancestors(draft: Draft, reached: Flags, marked: Flags) -> Flags:
-    tree = draft.tree
-    if marked.any():
-        for node in np.flatnonzero(reached & (tree.test != LEAF) & ~draft.cut)[::-1]:
-            marked[node] |= marked[tree.first_child[node] :][: tree.branches[node]].any()
-    return marked
 
 
 def _finished(draft: Draft, tally: Tally, *, laplace: bool) -> ClassTree:
     """The nodes that are left, renumbered, with probabilities for outputs."""
-    kept = np.flatnonzero(tally.reached)
-    tree = taken(draft.tree, kept)
-    tree.first_child[:] = np.searchsorted(kept, tree.first_child)
-    leaves = draft.cut[kept] | (tree.test == LEAF)
+    parents = _parents(draft)
+    kept = np.flatnonzero(parents >= 0)
+    numbers = np.cumsum(parents >= 0) - 1
+    tree, parents = taken(draft.tree, kept), numbers[parents[kept]]
+    total, weight, counts = (column.take(kept, axis=0) for column in tally)
+    label = _labels(counts, weight, tree.output, parents)
+    tree.first_child[:] = numbers[tree.first_child]
+    leaves = np.flatnonzero(draft.cut[kept] | (tree.test == LEAF))
     for column in (tree.test, tree.feature, tree.threshold, tree.first_child, tree.branches):
         column[leaves] = 0
 
-    is_empty = tally.total[kept] < TOLERANCE
-    speaker = np.where(is_empty, np.maximum(parents(tree), 0), np.arange(len(kept)))
-    tree.share[is_empty] = 0
-    tree.output[:] = _probabilities(tree.output[speaker], tally.total[kept][speaker, None], laplace)
-    weight, label = tally.weight[kept], tally.label[kept]
-    return ClassTree(tree, weight, label, weight - tally.counts[kept, label])
-
-
-def _probabilities(counts: Floats, total: Floats, laplace: bool) -> Floats:
+    empty = np.flatnonzero(total < TOLERANCE)
+    tree.share[empty], tree.output[empty], total[empty] = (
+        0,
+        tree.output[parents[empty]],
+        total[parents[empty]],
+    )
     if laplace:
-        return (counts + 1) / (total + counts.shape[1])
-    return counts / np.where(total < TOLERANCE, np.inf, total)
+        tree.output[:] = (tree.output + 1) / (total + counts.shape[1])[:, None]
+    else:
+        tree.output[:] /= np.where(total < TOLERANCE, np.inf, total)[:, None]
+    return ClassTree(tree, weight, label, weight - counts[np.arange(len(kept)), label])

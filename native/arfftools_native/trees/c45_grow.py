@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.bare import OutOfRoomError, bare_kernel, bare_subkernel
-from arfftools_native.sample import Positions, Sample, numeric_features
+from arfftools_native.sample import Positions, Sample, flags_of, numeric_features
 from arfftools_native.threads import map_ranges, parallel_map, thread_count
 from arfftools_native.tolerance import TOLERANCE, beats, majority
 from arfftools_native.trees.c45_split import (
@@ -135,10 +135,8 @@ def _longer(array: NDArray[Any], axis: int) -> NDArray[Any]:
 
 
 def _selected(presorted: SortedColumns, rows: Indices, room: int) -> SortedColumns:
-    wanted = np.zeros(presorted.rows.shape[1], np.bool_)
-    wanted[rows] = True
     columns = _blank_columns(presorted.features, room)
-    _select.sized(presorted.rows.size)(presorted, wanted, columns)
+    _select.sized(presorted.rows.size)(presorted, flags_of(rows, presorted.rows.shape[1]), columns)
     return columns
 
 

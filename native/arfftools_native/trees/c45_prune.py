@@ -71,6 +71,15 @@ def collapse(draft: Draft, errors: Floats) -> None:
 
 
 @bare_kernel
+def find_parents(draft: Draft, parents: Indices) -> None:
+    """Fill in the parent of each node that is still in the tree. The root's entry must not be negative."""
+    for node in range(len(parents)):
+        if parents[node] >= 0 and not is_leaf(draft, node):
+            for child in children(draft.tree, node):
+                parents[child] = node
+
+
+@bare_kernel
 def prune(sample: Sample, draft: Draft, members: Members, pruning: Pruning) -> None:
     """From the bottom up, make each node a leaf, or its heaviest branch, if that promises to be as good."""
     tree, stack = draft.tree, pruning.stacks[0]
@@ -84,8 +93,9 @@ def prune(sample: Sample, draft: Draft, members: Members, pruning: Pruning) -> N
                 stack[waiting] = ~node
                 waiting += 1
             continue
-        rows, weights = members_of(members, node)
-        count_classes(sample.labels, rows, weights, tree.output[node])
+        if draft.raised[node]:
+            rows, weights = members_of(members, node)
+            count_classes(sample.labels, rows, weights, tree.output[node])
         if is_leaf(draft, node):
             if draft.raised[node]:
                 tree.test[node], tree.branches[node] = LEAF, 0

@@ -19,7 +19,7 @@ GAIN, RATIO, THRESHOLD = 0, 1, 2
 
 
 class Rules(NamedTuple):
-    """What holds for every node of one tree. `n_log_n[n]` is n ln n in fixed point, `unit` being 1."""
+    """What holds for every node of one tree. `n_log_n` and `unit` are from `fixed_point_n_log_n`."""
 
     min_weight: float
     binary: bool
@@ -42,11 +42,15 @@ class Search(NamedTuple):
 
 
 def fixed_point_n_log_n(rows: int) -> tuple[NDArray[np.int64], float]:
-    """`Rules.n_log_n` and its unit. Integers let a scan keep a running sum that never drifts."""
+    """A row of n ln n, a row of its steps to n + 1, and the integer that stands for 1.
+
+    Integers let a scan keep a running sum that never drifts.
+    """
     counts = np.arange(rows + 2.0)
     exact = counts * np.log(np.maximum(counts, 1))
     unit = 2.0**60 / (exact[-1] + 1e3)
-    return (exact * unit).astype(np.int64), float(unit)
+    table = (exact * unit).astype(np.int64)
+    return np.array([table[:-1], np.diff(table)]), float(unit)
 
 
 def new_search(sample: Sample, rules: Rules) -> Search:
@@ -186,27 +190,25 @@ def _scan_counts(
 
     Where each row weighs 1, moving it across the cut changes two terms of the entropy, both in a table.
     """
-    table, left, right = rules.n_log_n, search.class_rows[0], search.class_rows[1]
+    table, steps, left, right = rules.n_log_n[0], rules.n_log_n[1], search.class_rows[0], search.class_rows[1]
     size, cells = len(values), 0
     for label in range(len(left)):
         left[label], right[label] = 0, int(search.class_weights[0, label])
         cells += table[right[label]]
-    before = least = table[size] - cells
-    per_bit = rules.unit * _LN_2 * total
-    margin = int(TOLERANCE * per_bit)
-    fewest = max(1, int(side - TOLERANCE) + 1)
-    cut = candidates = 0
+    before, per_bit = table[size] - cells, rules.unit * _LN_2 * total
+    margin, fewest = int(TOLERANCE * per_bit), max(1, int(side - TOLERANCE) + 1)
+    to_beat, cut, candidates = before - margin, 0, 0
     for last in range(size - fewest):
         of_class = labels[rows[last]]
         was_left, now_right = left[of_class], np.uint32(right[of_class] - 1)
         left[of_class], right[of_class] = was_left + 1, now_right
-        cells += table[was_left + 1] - table[was_left] - (table[now_right + 1] - table[now_right])
+        cells += steps[was_left] - steps[now_right]
         is_candidate = (values[last] + _SMALLEST_GAP < values[last + 1]) & (last + 1 >= fewest)
         candidates += 1 if is_candidate else 0
         after = table[last + 1] + table[np.uint64(size - last - 1)] - cells
-        if is_candidate & (after < least - margin):
-            least, cut = after, last + 1
-    return (before - least) / per_bit, cut, float(cut), candidates
+        if is_candidate & (after < to_beat):
+            to_beat, cut = after - margin, last + 1
+    return (before - to_beat - margin) / per_bit, cut, float(cut), candidates
 
 
 @inlined

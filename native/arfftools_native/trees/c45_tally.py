@@ -3,7 +3,7 @@
 Choosing tests and pruning allow a millionth for rounding. Which of two equally heavy classes a leaf predicts,
 and whether 2.125 prints as 2.12 or 2.13, do not: they hang on the last digit of a sum of fractions. Weka
 sorts a node's rows by every numeric feature in turn, and sums at set points on the way. This does the same
-at the nodes marked `careful`, and skips the sorting elsewhere.
+at the nodes marked `careful`.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ import numpy as np
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.bare import bare_kernel, bare_subkernel
 from arfftools_native.sample import Sample
-from arfftools_native.tolerance import TOLERANCE, majority
+from arfftools_native.tolerance import TOLERANCE
 from arfftools_native.trees.c45_prune import Draft
 from arfftools_native.trees.flat import AT_MOST, EQUALS, LEAF, FlatTree
 from arfftools_native.trees.members import (
@@ -29,16 +29,14 @@ from arfftools_native.weka_order import PENDING_SHAPE, sort_by_column
 
 
 class Tally(NamedTuple):
-    """Each node that is `reached`, as it counts itself (`total` and its output) and as its parent does.
+    """Each node as it counts itself (`total`, and its output), and as its parent does (`weight`, `counts`).
 
-    Predictions use the first, and the printed tree the second: `weight`, `counts` and their `label`.
+    Predictions use the first, and the printed tree the second.
     """
 
-    reached: Flags
     total: Floats
     weight: Floats
     counts: Floats
-    label: Indices
 
 
 class Sorting(NamedTuple):
@@ -51,43 +49,31 @@ class Sorting(NamedTuple):
     stack: Indices
 
 
-def blank_tally(tree: FlatTree) -> Tally:
-    nodes = len(tree.test)
-    reached, label = np.zeros(nodes, np.bool_), np.zeros(nodes, np.intp)
-    return Tally(reached, np.zeros(nodes), np.zeros(nodes), np.zeros(tree.output.shape), label)
-
-
 def new_sorting(sample: Sample, numeric: Indices, careful: Flags) -> Sorting:
     pending, stack = np.empty(PENDING_SHAPE, np.intp), np.empty(len(careful), np.intp)
     return Sorting(careful, numeric, np.empty(len(sample.values)), pending, stack)
 
 
 @bare_kernel
-def count_nodes(sample: Sample, draft: Draft, members: Members, sorting: Sorting, tally: Tally) -> None:
-    """Fill in a blank `tally`, and the tree's outputs and shares."""
+def recount(sample: Sample, draft: Draft, members: Members, sorting: Sorting, tally: Tally) -> None:
+    """Count the careful nodes again, and their branches. The parent of a careful node must be one too."""
     tree, stack = draft.tree, sorting.stack
     # Below a raised node Weka does not sort rows again. Nodes there are stacked as their complements.
     stack[0], waiting = 0, 1
     while waiting:
         waiting -= 1
         node = max(stack[waiting], ~stack[waiting])
-        tally.reached[node] = True
         if tree.test[node] == LEAF:
             rows, weights = members_of(members, node)
             tally.total[node] = count_classes(sample.labels, rows, weights, tree.output[node])
             continue
-        sorted_by = len(sorting.numeric) if sorting.careful[node] and stack[waiting] >= 0 else 0
-        unknown = _count_branches(sample, draft, members, sorting, tally, node, sorting.numeric[:sorted_by])
+        numeric = sorting.numeric[: len(sorting.numeric) if stack[waiting] >= 0 else 0]
+        unknown = _count_branches(sample, draft, members, sorting, tally, node, numeric)
         if not draft.cut[node]:
             hand_down(tree, node, members, unknown, np.bool_(True))
             for child in children(tree, node):
-                is_empty = tally.weight[child] <= TOLERANCE
-                tally.label[child] = majority(tree.output[node] if is_empty else tally.counts[child])
                 stack[waiting] = ~child if draft.raised[node] else child
-                waiting += 1
-    tally.weight[0], tally.label[0] = tally.total[0], majority(tree.output[0])
-    for label in range(sample.classes):
-        tally.counts[0, label] = tree.output[0, label]
+                waiting += 1 if sorting.careful[child] else 0
 
 
 @bare_subkernel
@@ -142,12 +128,16 @@ def _count_known(sample: Sample, tree: FlatTree, members: Members, tally: Tally,
     own, total = tree.output[node], 0.0
     for label in range(len(own)):
         own[label] = 0.0
+    for child in children(tree, node):
+        tally.weight[child] = 0.0
+        for label in range(len(own)):
+            tally.counts[child, label] = 0.0
     for position in range(len(rows)):
         branch = members.branch_of_row[rows[position]]
         if branch != UNKNOWN:
-            child, of_class = tree.first_child[node] + branch, sample.labels[rows[position]]
-            tally.counts[child, of_class] += weights[position]
-            tally.weight[child] += weights[position]
+            taken, of_class = tree.first_child[node] + branch, sample.labels[rows[position]]
+            tally.counts[taken, of_class] += weights[position]
+            tally.weight[taken] += weights[position]
             own[of_class] += weights[position]
             total += weights[position]
     tally.total[node] = total

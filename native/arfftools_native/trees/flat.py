@@ -45,6 +45,9 @@ class ClassTree(NamedTuple):
     errors: Floats
 
 
+# An inner node's test, threshold, span and number of branches.
+Question = tuple[int, float, float, int]
+
 _DTYPES = (np.uint8, np.uint32, np.float64, np.float64, np.uint32, np.uint32, np.float64, np.float64)
 
 
@@ -124,13 +127,18 @@ def bin_of(value: float, low: float, span: float, bins: int) -> int:
 
 
 @inlined
-def branch_taken(tree: FlatTree, node: int, value: float) -> int:
+def question_at(tree: FlatTree, node: int) -> Question:
+    return tree.test[node], tree.threshold[node], tree.span[node], tree.branches[node]
+
+
+@inlined
+def branch_taken(question: Question, value: float) -> int:
     """The branch of an inner node for a value that is not missing."""
-    test = tree.test[node]
+    test, threshold, span, branches = question
     if test == AT_MOST:
-        return 1 if value > tree.threshold[node] else 0
+        return 1 if value > threshold else 0
     if test == EQUALS:
-        return 1 if value != tree.threshold[node] else 0
+        return 1 if value != threshold else 0
     if test == BY_LABEL:
-        return int(min(max(value, 0.0), tree.branches[node] - 1.0))
-    return bin_of(value, tree.threshold[node], tree.span[node], int(tree.branches[node]))
+        return int(min(value, branches - 1.0)) if value > 0 else 0
+    return bin_of(value, threshold, span, branches)

@@ -8,7 +8,7 @@ from arfftools_native.arrays import Floats, Indices
 from arfftools_native.bare import OutOfRoomError, bare_subkernel, inlined
 from arfftools_native.sample import Positions, Sample
 from arfftools_native.tolerance import TOLERANCE
-from arfftools_native.trees.flat import FlatTree, branch_taken
+from arfftools_native.trees.flat import FlatTree, branch_taken, question_at
 
 UNKNOWN = 0xFFFFFFFF
 # The columns of `Members.spans`. Nothing from FREE onwards is in use while a node is being worked on.
@@ -71,18 +71,24 @@ def count_classes(labels: Positions, rows: Positions, weights: Floats, counts: F
 def assign_branches(values: Floats, tree: FlatTree, node: int, members: Members) -> int:
     """Note the branch of each of the node's rows, and count them in `cursors`. Returns how many have none."""
     rows, _ = members_of(members, node)
-    for branch in range(tree.branches[node]):
-        members.cursors[branch] = 0
-    unknown = 0
+    question, feature, sizes = question_at(tree, node), tree.feature[node], members.cursors
+    unknown = branch_sum = 0
     for row in rows:
-        value = values[row, tree.feature[node]]
+        value = values[row, feature]
         if value == value:
-            branch = branch_taken(tree, node, value)
-            members.branch_of_row[row] = branch
-            members.cursors[branch] += 1
+            taken = branch_taken(question, value)
+            members.branch_of_row[row] = taken
+            branch_sum += taken
         else:
             members.branch_of_row[row] = UNKNOWN
             unknown += 1
+    sizes[0], sizes[1] = len(rows) - unknown - branch_sum, branch_sum
+    if tree.branches[node] > 2:
+        for branch in range(tree.branches[node]):
+            sizes[branch] = 0
+        for row in rows:
+            if members.branch_of_row[row] != UNKNOWN:
+                sizes[members.branch_of_row[row]] += 1
     return unknown
 
 

@@ -8,7 +8,7 @@ from arfftools_native.arrays import Floats, Indices, Singles
 from arfftools_native.bare import bare_kernel, bare_subkernel
 from arfftools_native.sample import Positions
 from arfftools_native.threads import map_ranges
-from arfftools_native.trees.flat import LEAF, FlatTree, branch_taken
+from arfftools_native.trees.flat import LEAF, FlatTree, branch_taken, question_at
 
 # Rows go down a level at a time in groups, so the processor overlaps their loads and has no exit to guess.
 _IN_FLIGHT = 128
@@ -66,7 +66,7 @@ def _descend(tree: FlatTree, rows: Floats | Singles, reached: Positions, moving:
             node = reached[row]
             value = rows[row, tree.feature[node]]
             if value == value:
-                child = np.uint32(tree.first_child[node] + branch_taken(tree, node, value))
+                child = np.uint32(tree.first_child[node] + branch_taken(question_at(tree, node), value))
                 reached[row] = child
                 moving[np.uint32(kept)] = row
                 kept += 1 if tree.test[child] != LEAF else 0
@@ -83,7 +83,9 @@ def _blend(tree: FlatTree, node: int, row: Floats | Singles, path: Indices, sums
     depth, weight = -1, 1.0
     while True:
         while tree.test[node] != LEAF and not math.isnan(row[tree.feature[node]]):
-            node = int(tree.first_child[node]) + branch_taken(tree, node, row[tree.feature[node]])
+            node = int(tree.first_child[node]) + branch_taken(
+                question_at(tree, node), row[tree.feature[node]]
+            )
         if tree.test[node] == LEAF:
             for index in range(1, sums.shape[1]):
                 sums[depth, index] += weight * tree.output[node, index - 1]

@@ -1,0 +1,42 @@
+"""Seeded tables that force ties, missing values and fractional weights."""
+
+import numpy as np
+
+from arfftools.core.attribute import Attribute
+from arfftools.core.learning import Fold
+from arfftools.core.table import Table
+
+_WEIGHTS = ([1.0], [1.0], [0.5, 1.0, 2.0], [0.1, 0.2, 0.3, 0.7, 1.5], [0.0, 1.0, 1 / 3, 3.0])
+
+
+def awkward_table(seed, *, rows=None, numeric_class=False):
+    """Few distinct values, some closer than J48 cuts, a class that partly follows them, and unused labels."""
+    rng = np.random.default_rng(seed)
+    rows = rows or int(rng.choice([8, 25, 60, 150, 300]))
+    attributes, columns = [], []
+    for index in range(rng.integers(1, 7)):
+        if rng.random() < 0.4:
+            used = int(rng.choice([1, 2, 3, 5, 12]))
+            labels = [f"v{label}" for label in range(used + rng.integers(2))]
+            attributes.append(Attribute.nominal(f"a{index}", labels))
+            columns.append(rng.integers(used, size=rows).astype(float))
+        else:
+            step = rng.choice([1, 1, 0.1, 0.37, 6e-6, 1000])
+            attributes.append(Attribute(f"a{index}"))
+            columns.append((rng.integers(rng.choice([2, 4, 10, 100]), size=rows) - rng.integers(3)) * step)
+    classes = int(rng.integers(2, 5))
+    signal = sum(np.unique(column, return_inverse=True)[1] // rng.integers(1, 4) for column in columns[:2])
+    target = np.where(rng.random(rows) < 0.3, rng.integers(classes, size=rows), signal % classes)
+    labels = [f"c{label}" for label in range(classes + rng.integers(2))]
+    position = int(rng.integers(len(columns) + 1))
+    attributes.insert(position, Attribute("class") if numeric_class else Attribute.nominal("class", labels))
+    columns.insert(position, target.astype(float))
+    values = np.column_stack(columns)
+    values[rng.random(values.shape) < rng.choice([0, 0.05, 0.3], size=len(columns))] = np.nan
+    weights = rng.choice(_WEIGHTS[rng.integers(len(_WEIGHTS))], size=rows)
+    return Table(attributes, values, weights=weights, class_index=position)
+
+
+def random_folds(rows, count=3):
+    parts = np.array_split(np.random.default_rng(0).permutation(rows), count)
+    return [Fold(np.concatenate(parts[:at] + parts[at + 1 :]), parts[at]) for at in range(count)]

@@ -1,0 +1,108 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from arfftools.core.archive import Archive, open_archive, write_archive
+from arfftools.core.errors import DataError, UsageError
+from arfftools.learners.registry import learner
+from arfftools.learners.saved import KIND, VERSION, embedded, load_model, restored, save_model
+from tests.learners.tables import awkward_table
+
+SCHEMES = [
+    "J48",
+    "J48 -B",
+    "InfoGainTree",
+    "NaiveBayes",
+    "NaiveBayes -K",
+    "NaiveBayes -D",
+    "IBk -K 3 -I",
+    "ZeroR",
+]
+FIXTURES = Path(__file__).parent / "fixtures"
+TABLE = awkward_table(4, rows=60)
+
+
+def assert_same(loaded, model):
+    assert (loaded.scheme, loaded.engine, loaded.describe()) == (model.scheme, model.engine, model.describe())
+    np.testing.assert_array_equal(loaded.distribution(TABLE), model.distribution(TABLE))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "engine"), [*((scheme, "native") for scheme in SCHEMES), ("DecisionStump", "weka")]
+)
+def test_a_model_comes_back_the_same_alone_or_inside_another_archive(tmp_path, scheme, engine):
+    model = learner(scheme, engine).fit(TABLE)
+    save_model(model, tmp_path / "alone")
+    assert_same(load_model(tmp_path / "alone"), model)
+
+    fields, arrays = embedded(model, "inner/")
+    write_archive(Archive("box", 1, {"inner": fields}, {**arrays, "weight": np.ones(1)}), tmp_path / "box")
+    with open_archive(tmp_path / "box", "box", newest_version=1) as box:
+        assert_same(restored(box.fields["inner"], box.arrays, "inner/"), model)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_version_1_files_still_load(scheme):
+    model = load_model(FIXTURES / f"{scheme.replace(' ', '')}.v1.model")
+    rows = load_model(FIXTURES / "IBk-K3-I.v1.model").state()[1]
+    table = model.header.replace(values=rows["values"], weights=rows["weights"])
+    fresh = learner(scheme).fit(table)
+    assert model.describe() == fresh.describe()
+    np.testing.assert_allclose(model.distribution(table), fresh.distribution(table), atol=1e-9)
+
+
+def damaged(array):
+    yield array[:-1]
+    yield array.astype(np.float32)
+    yield array[None]
+    for value in (np.nan, -1e300, 1e300) if array.dtype.kind == "f" else (0, 1, 200):
+        for position in (0, -1):
+            changed = array.copy()
+            changed.reshape(-1)[position:][:1] = value
+            yield changed
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_damaged_array_is_refused_or_harmless(tmp_path, monkeypatch, scheme):
+    archive = Archive(KIND, VERSION, *embedded(learner(scheme).fit(TABLE)))
+    monkeypatch.setenv("ARFFTOOLS_JIT", "never")  # Uncompiled, an index out of range raises.
+    refused = 0
+    for name, array in archive.arrays.items():
+        for changed in damaged(array):
+            write_archive(replace(archive, arrays={**archive.arrays, name: changed}), tmp_path / "model")
+            try:
+                model = load_model(tmp_path / "model")
+            except DataError:
+                refused += 1
+            else:
+                assert model.describe()
+                assert len(model.distribution(TABLE.take(range(4)))) == 4
+    assert refused >= 2 * len(archive.arrays)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"version": VERSION + 1}, "newer"), ({"model": "os"}, "damaged"), ({"header": 3}, "damaged")],
+)
+def test_a_damaged_or_newer_manifest_is_refused(tmp_path, change, message):
+    fields, arrays = embedded(learner("ZeroR").fit(TABLE))
+    write_archive(Archive(KIND, VERSION, {**fields, **change}, arrays), tmp_path / "model")
+    with pytest.raises(DataError, match=message):
+        load_model(tmp_path / "model")
+
+
+def test_files_that_are_no_models_are_refused(tmp_path):
+    (tmp_path / "data.arff").write_text("@relation r\n")
+    with pytest.raises(DataError, match="not an arfftools classifier"):
+        load_model(tmp_path / "data.arff")
+    with pytest.raises(DataError, match="no such model"):
+        load_model(tmp_path / "absent")
+
+
+def test_a_scikit_learn_model_is_not_saved(tmp_path):
+    with pytest.raises(UsageError, match="cannot be saved"):
+        save_model(learner("J48", "sklearn").fit(TABLE), tmp_path / "model")
+    assert not list(tmp_path.iterdir())
