@@ -12,7 +12,13 @@ from arfftools.report.provenance import provenance
 from arfftools.vision.listing import source_paths
 from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike
 from arfftools.vision.recognition.users import UserBase
-from arfftools.vision.recognition.verification import FOLDS, OperatingPoint, ThresholdChoice, choose_threshold
+from arfftools.vision.recognition.verification import (
+    FOLDS,
+    OperatingPoint,
+    ThresholdChoice,
+    choose_threshold,
+    error_counts,
+)
 
 
 def threshold_report(users: UserBase, probes: GalleryLike) -> Report:
@@ -71,13 +77,12 @@ def threshold_blocks(choices: Mapping[str, ThresholdChoice]) -> list[Block]:
 
 def error_chart(choice: ThresholdChoice, method: str) -> Chart:
     """Both error rates as the threshold rises."""
-    true, impostor = np.sort(choice.distances[choice.is_true]), np.sort(choice.distances[~choice.is_true])
-    levels = np.linspace(choice.distances.min(), max(true[-1], np.median(impostor)), 100)
-    accepts = np.searchsorted(impostor, levels, "right") / len(impostor)
-    rejects = 1 - np.searchsorted(true, levels, "right") / len(true)
+    distances, is_true = choice.distances, choice.is_true
+    levels = np.linspace(distances.min(), max(distances[is_true].max(), np.median(distances)), 100)
+    accepts, rejects = error_counts(distances, is_true, levels)
     series = [
-        Series("false accepts", levels.tolist(), accepts.tolist()),
-        Series("false rejects", levels.tolist(), rejects.tolist()),
+        Series("false accepts", levels.tolist(), (accepts / (~is_true).sum()).tolist()),
+        Series("false rejects", levels.tolist(), (rejects / is_true.sum()).tolist()),
     ]
     return Chart(series, "Threshold", "Rate", f"Errors of the {method} method")
 

@@ -4,6 +4,8 @@ Patches are described by HOG cells, which lighting changes little, and may move 
 expression, pose and framing. Nothing is learnt, so one photo of one person is enough.
 """
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Sequence
 
@@ -12,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from arfftools.core.progress import track
 from arfftools.vision.recognition.faces import stacked
+from arfftools.vision.recognition.framing import Framer
 from arfftools_native.arrays import Bytes, Flags, Floats, Indices, Singles
 from arfftools_native.hog import hog
 from arfftools_native.threads import parallel_map
@@ -40,8 +43,31 @@ def elastic_threshold(people: int) -> float:
 class ElasticMatcher:
     """Distances are near 1 between strangers and 0 between copies of one photo.
 
-    A bland face is a little like everyone. So each mismatch is divided by how much the probe, and how much
-    the enrolled face, usually mismatch other people.
+    A probe that is framed unlike the gallery gets two more tries: cut again, in case it is far looser, and
+    against the middles of the enrolled faces, in case it is far tighter.
+    """
+
+    def __init__(self, faces: Sequence[Bytes], owners: Indices, framer: Framer) -> None:
+        self._faces, self._owners, self._framer = faces, owners, framer
+        self._whole = _EnrolledPatches(faces, owners)
+
+    def distances(self, faces: Sequence[Bytes]) -> Floats:
+        distances = self._whole.distances(faces)
+        if rows := [row for row, face in enumerate(faces) if not self._framer.is_well_framed(face)]:
+            misfits = [faces[row] for row in rows]
+            recut = self._whole.distances(list(parallel_map(self._framer.reframed, misfits)))
+            distances[rows] = np.min([distances[rows], recut, self._middles.distances(misfits)], axis=0)
+        return distances
+
+    @functools.cached_property
+    def _middles(self) -> _EnrolledPatches:
+        return _EnrolledPatches([_middle(face) for face in self._faces], self._owners)
+
+
+class _EnrolledPatches:
+    """Mismatches, each divided by how much the two faces usually mismatch other people.
+
+    Without that a bland face, which is a little like everyone, would win too often.
     """
 
     def __init__(self, faces: Sequence[Bytes], owners: Indices) -> None:
@@ -83,6 +109,12 @@ def _mismatch(probes: Singles, enrolled: Singles) -> Singles:
     return np.asarray(np.maximum(1 - total / (enrolled.shape[0] * enrolled.shape[1]), 0))
 
 
+def _middle(face: Bytes) -> Bytes:
+    """Two thirds of each side, low enough to keep the mouth."""
+    height, width = face.shape
+    return face[height // 5 : height - height * 2 // 15, width // 6 : width - width // 6]
+
+
 def _around(step: int) -> slice:
     return slice(max(step * _STRIDE - _REACH, 0), step * _STRIDE + _REACH + 1)
 
@@ -92,7 +124,7 @@ def _in_blocks(faces: Sequence[Bytes], length: int) -> list[Sequence[Bytes]]:
 
 
 def _pixels(faces: Sequence[Bytes]) -> Bytes:
-    return _BRIGHTENED.take(stacked(faces, (_SIDE * _CELL, _SIDE * _CELL)))
+    return np.asarray(_BRIGHTENED[stacked(faces, (_SIDE * _CELL, _SIDE * _CELL))])
 
 
 def _enrolled_patches(faces: Sequence[Bytes]) -> Singles:

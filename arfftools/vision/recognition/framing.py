@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,17 +23,21 @@ _SMALL_PART = 0.2  # Of an image's area.
 # The frames that are tried, in widths of the detector's box.
 _WIDTHS = 1.1 ** np.arange(-7, 6)
 _SHIFTS_RIGHT = (-0.06, 0.0, 0.06)
-_SHIFTS_DOWN = (-0.08, 0.0, 0.08, 0.16)
+_SHIFTS_DOWN = (-0.16, -0.08, 0.0, 0.08, 0.16)
+_FRAMES_KEPT = 24
+# The best of many frames always fits a little better than the user's own crop, which should still win.
+_OWN_CROP_SHARE = 0.7
+_WELL_FRAMED = 0.4
 _LARGEST_BOX = 96
 _SKETCH = (48, 48)
 _MOST_EXAMPLES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Framed:
-    """A cut-out, and the cosine of its edges with those of the gallery's average face."""
+class Frames:
+    """Cut-outs of one face, best first, and the `likeness` of the best."""
 
-    face: Bytes
+    faces: Sequence[Bytes]
     likeness: float
 
 
@@ -44,24 +49,36 @@ class Framer:
         average = _sketches(faces[:: len(faces) // _MOST_EXAMPLES + 1]).mean(axis=0)
         self._average = average / (np.linalg.norm(average) or 1)
 
-    def best(self, faces: Sequence[Bytes]) -> Framed:
-        """The one of `faces` that is framed most like the gallery."""
-        likeness = _sketches(faces) @ self._average
-        return Framed(faces[int(likeness.argmax())], float(likeness.max()))
+    def likeness(self, face: Bytes) -> float:
+        """The cosine of a crop's edges with those of the gallery's average face."""
+        return float(_sketches([face])[0] @ self._average)
 
-    def cut(self, photo: Bytes, box: Box) -> Framed:
-        """The best of many frames around a detected face."""
+    def fits_better(self, frames: Frames, crop: Bytes) -> bool:
+        return self.likeness(crop) < _OWN_CROP_SHARE * frames.likeness
+
+    def is_well_framed(self, crop: Bytes) -> bool:
+        return self.likeness(crop) >= _WELL_FRAMED
+
+    def reframed(self, crop: Bytes) -> Bytes:
+        """The best frame in and around a crop."""
+        return self.frames(crop, (0, 0, crop.shape[1] - 1, crop.shape[0] - 1)).faces[0]
+
+    def frames(self, photo: Bytes, box: Box) -> Frames:
+        """The best of many frames around a box."""
         x0, y0, x1, y1 = box
         side = max(x1 - x0, y1 - y0) + 1
         span = round(side * (_WIDTHS[-1] * max(self._aspect, 1) + 2 * max(_SHIFTS_DOWN))) + 2
         scene = _cut_out(photo, (x0 + x1) // 2, (y0 + y1) // 2, span, span)
         zoom = min(1.0, _LARGEST_BOX / side)
         scene, unit = resized(scene, (round(span * zoom),) * 2), side * zoom
-        frames = []
-        for width, right, down in itertools.product(_WIDTHS, _SHIFTS_RIGHT, _SHIFTS_DOWN):
+        cuts = []
+        for share, right, down in itertools.product(_WIDTHS, _SHIFTS_RIGHT, _SHIFTS_DOWN):
             x, y = (round(len(scene) / 2 + shift * unit) for shift in (right, down))
-            frames.append(_cut_out(scene, x, y, round(width * unit), round(width * unit * self._aspect)))
-        return self.best(frames)
+            width, height = (math.ceil(share * unit * stretch) for stretch in (1, self._aspect))
+            cuts.append(_cut_out(scene, x, y, width, height))
+        likeness = _sketches(cuts) @ self._average
+        best = np.argsort(-likeness, kind="stable")[:_FRAMES_KEPT]
+        return Frames([cuts[index] for index in best], float(likeness.max()))
 
 
 def main_face(image: Bytes) -> Bytes:

@@ -23,9 +23,6 @@ from arfftools.vision.recognition.gallery import true_name
 from arfftools.vision.recognition.users import Match, UserBase
 from arfftools_native.arrays import Bytes
 
-# The best of many frames always fits a little better than the user's own crop, which should still win.
-_OWN_CROP_SHARE = 0.7
-
 
 @dataclass(frozen=True)
 class Recognition:
@@ -79,12 +76,15 @@ def face_views(users: UserBase, image: Bytes, detect: bool | None = None) -> lis
     whole = as_face(image)
     if detect is False or (detect is None and min(image.shape) < SMALLEST_PHOTO):
         return [(None, whole)]
-    cuts = {found.box: users.framer.cut(image, found.box) for found in default_detector().detect(image)}
-    if detect is None:
-        best = max((cut.likeness for cut in cuts.values()), default=-np.inf)
-        if users.framer.best([whole]).likeness >= _OWN_CROP_SHARE * best:
-            return [(None, whole)]
-    return [(box, as_face(cuts[box].face)) for box in sorted(cuts)]
+    framed = {found.box: users.framer.frames(image, found.box) for found in default_detector().detect(image)}
+    if detect is None and not any(users.framer.fits_better(frames, whole) for frames in framed.values()):
+        return [(None, whole)]
+    return [(box, _best_frame(users, framed[box].faces)) for box in sorted(framed)]
+
+
+def _best_frame(users: UserBase, frames: Sequence[Bytes]) -> Bytes:
+    """Patches find their own places, but pixels must line up with someone's photo."""
+    return frames[0 if users.method == "elastic" else int(users.distances(frames).min(axis=1).argmin())]
 
 
 def save_named_photos(results: Mapping[Path, Sequence[Recognition]], folder: PathLike) -> None:

@@ -79,7 +79,7 @@ class UserBase:
     def matcher(self) -> Matcher:
         faces = self.gallery.faces
         if self.method == "elastic":
-            return ElasticMatcher(faces, self.owners)
+            return ElasticMatcher(faces, self.owners, self.framer)
         if self.method == "fisher":
             return fisher_matcher(faces, self.owners, count=self.count, size=self.size)
         return SubspaceMatcher(Eigenfaces.of(faces, count=self.count, size=self.size), faces)

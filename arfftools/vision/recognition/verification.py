@@ -12,7 +12,7 @@ from arfftools.vision.recognition.faces import ImageLike, as_grey
 from arfftools.vision.recognition.gallery import GalleryLike, load_probes
 from arfftools.vision.recognition.naming import face_views
 from arfftools.vision.recognition.users import UserBase
-from arfftools_native.arrays import Flags, Floats
+from arfftools_native.arrays import Flags, Floats, Indices
 
 FOLDS = 5
 _TOO_MANY_REJECTED = 0.5
@@ -101,7 +101,7 @@ def threshold_choice(distances: Floats, is_true: Flags) -> ThresholdChoice:
             "a threshold needs at least two probes of enrolled people, and two that can pose as someone else",
             hint="add probes, of other people too",
         )
-    curve = _curve(distances, is_true)
+    curve = ThresholdCurve.of(-distances.ravel(), is_true.ravel(), np.ones(distances.size))
     accepts = curve.false_positives / curve.false_positives[-1]
     rejects = 1 - curve.true_positives / curve.true_positives[-1]
     return ThresholdChoice(
@@ -112,6 +112,14 @@ def threshold_choice(distances: Floats, is_true: Flags) -> ThresholdChoice:
         distances,
         is_true,
     )
+
+
+def error_counts(distances: Floats, is_true: Flags, thresholds: Floats) -> tuple[Indices, Indices]:
+    """The false accepts and the false rejects at each threshold."""
+    impostors, true = (
+        np.searchsorted(np.sort(distances[side]), thresholds, "right") for side in (~is_true, is_true)
+    )
+    return impostors, is_true.sum() - true
 
 
 def _cross_validated(distances: Floats, is_true: Flags, *, balanced: bool) -> OperatingPoint:
@@ -133,14 +141,8 @@ def _cross_validated(distances: Floats, is_true: Flags, *, balanced: bool) -> Op
 
 def _best_threshold(distances: Floats, is_true: Flags, balanced: bool) -> float:
     """Halfway between the last distance that is best accepted and the first that is best rejected."""
-    curve = _curve(distances, is_true)
-    false_accepts, false_rejects = curve.false_positives, curve.true_positives[-1] - curve.true_positives
-    reject_cost = false_accepts[-1] / false_rejects[0] if balanced else 1
-    best = int(np.argmin(false_accepts + reject_cost * false_rejects))
     levels = np.unique(distances)
-    bounds = np.concatenate([[0], levels, levels[-1:]])
-    return float(bounds[best : best + 2].mean())
-
-
-def _curve(distances: Floats, is_true: Flags) -> ThresholdCurve:
-    return ThresholdCurve.of(-distances.ravel(), is_true.ravel(), np.ones(distances.size))
+    candidates = (np.append(0, levels) + np.append(levels, levels[-1])) / 2
+    false_accepts, false_rejects = error_counts(distances, is_true, candidates)
+    reject_cost = (~is_true).sum() / is_true.sum() if balanced else 1
+    return float(candidates[np.argmin(false_accepts + reject_cost * false_rejects)])

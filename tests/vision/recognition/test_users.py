@@ -70,6 +70,15 @@ def test_the_eigen_distance_is_the_mean_squared_error_of_coefficients():
     np.testing.assert_allclose(found, expected)
 
 
+@pytest.mark.parametrize(
+    "recut", [lambda f: f[10:-10, 9:-9], lambda f: np.pad(f, 18, "edge")], ids=["tight", "loose"]
+)
+def test_a_far_tighter_or_looser_crop_is_reframed(recut):
+    probes = gallery(range(12), [1])
+
+    assert correct(enroll(gallery(range(12), [0])), [recut(f) for f in probes.faces], probes.names) == 12
+
+
 def test_a_blank_image_is_like_nobody():
     [match] = enroll(gallery(range(5), [0])).recognize(np.zeros((3, 3), np.uint8))
 
@@ -115,7 +124,7 @@ def test_a_detected_face_is_framed_like_the_gallery(box):
     users = enroll(gallery(range(8), [0]))
     photo = scene({(100, 40): coloured(face(3, 1))})[..., 0]
 
-    cut = users.framer.cut(photo, box).face
+    cut = users.framer.frames(photo, box).faces[0]
 
     assert cut.shape == pytest.approx((56, 48), rel=0.12)
     assert users.recognize(cut)[0].name == "p3"

@@ -25,10 +25,12 @@ def test_an_unknown_name_and_a_missing_threshold_are_explained():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_threshold_makes_fewer_errors_even_with_ties(seed):
+def test_no_threshold_makes_fewer_errors_with_or_without_ties(seed):
     random = np.random.default_rng(seed)
     is_true = np.eye(8, dtype=bool)[random.integers(0, 8, 30)]
-    distances = random.integers(1, 12, is_true.shape) + 5.0 * ~is_true
+    distances = (
+        random.integers(1, 12, is_true.shape) + 5.0 * ~is_true + seed % 2 * random.random(is_true.shape)
+    )
 
     def errors(limit, average):
         return average(distances[~is_true] <= limit) + average(distances[is_true] > limit)
@@ -36,7 +38,9 @@ def test_no_threshold_makes_fewer_errors_even_with_ties(seed):
     choice = threshold_choice(distances, is_true)
 
     for point, average in ((choice.fewest_errors, np.sum), (choice.balanced, np.mean)):
-        assert errors(point.threshold, average) == pytest.approx(min(errors(t, average) for t in range(20)))
+        assert errors(point.threshold, average) == pytest.approx(
+            min(errors(t, average) for t in [0, *distances.flat])
+        )
 
 
 def test_errors_come_from_probes_that_did_not_set_the_threshold():
