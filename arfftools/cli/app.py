@@ -1,42 +1,18 @@
 """The typer app and its one error handler."""
 
-import importlib
 import logging
 import os
-import pkgutil
 import signal
 import sys
 import warnings
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
+from arfftools.cli.command_folder import CommandFolder
 from arfftools.cli.progress import show_progress
 from arfftools.core.errors import ArffToolsError, Note
 from arfftools.core.version import VERSION
-
-
-class CommandFolder(TyperGroup):
-    """A group with a command for each module of a package. A module loads only when it is needed."""
-
-    package = "arfftools.cli.commands"
-
-    def list_commands(self, ctx: Any) -> list[str]:
-        folder = importlib.import_module(self.package).__path__
-        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(folder)]
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        module = importlib.import_module(f"{self.package}.{cmd_name.replace('-', '_')}")
-        if hasattr(module, "__path__"):
-            group = CommandFolder(name=cmd_name, help=module.__doc__, no_args_is_help=True)
-            group.package = module.__name__
-            return group
-        single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(cmd_name, no_args_is_help=False)(module.command)
-        return typer.main.get_command(single)
 
 
 app = typer.Typer(
