@@ -9,13 +9,15 @@ import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from arfftools.bridge.errors import WekaError
 from arfftools.core.atomic import write_bytes
-from arfftools.core.errors import ArffToolsError, DataError, Note, UsageError
+from arfftools.core.errors import DataError, Note
 from arfftools.core.table import Table
 from arfftools.core.version import VERSION, WEKA_VERSION
 from arfftools.evaluation.comparison import Entry, compare_schemes
 from arfftools.evaluation.protocols import cross_validation
 from arfftools.formats.files import read
+from arfftools.learners.registry import learner
 from arfftools_native.threads import thread_count
 
 DEFAULTS = ["J48", "NaiveBayes"]
@@ -32,7 +34,7 @@ SAMPLE = [
         f"weka/{name}"
         for name in ("breast-cancer", "credit-g", "diabetes", "glass", "labor", "soybean", "vote")
     ),
-    *(f"uci/{name}" for name in ("anneal.orig", "ecoli", "zoo")),
+    *("weka/hypothyroid", "weka/segment-challenge", "uci/anneal.orig", "uci/zoo"),
 ]
 # Weka needs minutes for the few sets that are larger than this.
 MOST_CELLS = 500_000
@@ -77,23 +79,15 @@ def _classification_sets(folder: Path, skipped: dict[str, str]) -> Iterator[tupl
 
 
 def _entries(name: str, table: Table, schemes: list[str], skipped: dict[str, str]) -> Sequence[Entry]:
+    """Nothing for a set that Weka refuses. If only the native engine refuses one, the run ends with that."""
     print(name, file=sys.stderr, flush=True)
     try:
-        protocol = cross_validation(table, min(10, len(table)))
-        return compare_schemes(schemes, protocol, engines=("native", "weka")).entries
-    except (DataError, UsageError) as error:
-        if _weka_accepts(table, schemes):
-            raise
-        skipped[name] = f"both engines refuse it ({error.message})"
+        learner("NaiveBayes", engine="weka").fit(table.header())
+    except WekaError as error:
+        skipped[name] = f"Weka refuses it ({error.message})"
         return ()
-
-
-def _weka_accepts(table: Table, schemes: list[str]) -> bool:
-    try:
-        compare_schemes(schemes, cross_validation(table, min(10, len(table))), engines=("weka",))
-    except ArffToolsError:
-        return False
-    return True
+    protocol = cross_validation(table, min(10, len(table)))
+    return compare_schemes(schemes, protocol, engines=("native", "weka")).entries
 
 
 def _page(
@@ -111,7 +105,7 @@ def _page(
         "Data set",
         "Rows",
         "Attributes",
-        *(f"{s}{end}" for s in DEFAULTS for end in ("", " speed")),
+        *(f"{s}{end}" for s in DEFAULTS for end in ("", ", ms", " speed")),
     ]
     scheme_columns = [
         "Scheme",
@@ -120,7 +114,8 @@ def _page(
         "Predictions",
         "Differing",
         "Largest gap",
-        "Speed",
+        "Speed, total",
+        "Speed, mean",
     ]
     reasons = {reason: [name for name in skipped if skipped[name] == reason] for reason in skipped.values()}
     left_out = "\n".join(f"- {', '.join(names)}: {reason}." for reason, names in reasons.items())
@@ -138,8 +133,10 @@ in Weka. The two agree if the model texts are identical, no cross-validated pred
 probability differs by more than 1e-6. `arfftools compare SCHEME -t FILE --check` does the same on any file.
 
 Speed is Weka's time for the cross-validation divided by ours, warm, on {platform.machine()} with
-{thread_count()} threads for the native engine; Weka's learners use one. Over several sets it is the
-geometric mean.
+{thread_count()} threads for the native engine; Weka's learners use one. Weka's time is taken inside Java
+and covers only fitting and predicting; ours includes drawing the folds and all else, which is most of it on
+sets that take a millisecond or two. Over several sets, "total" divides the sums of the times and "mean" is
+the geometric mean of the ratios.
 
 ## By scheme
 
@@ -171,16 +168,21 @@ def _scheme_row(entries: Sequence[Entry]) -> list[str]:
         f"{sum(each.compared for each in found):,}",
         f"{sum(len(each.rows) for each in found):,}",
         f"{max(each.largest_gap for each in found):.0e}".replace("0e+00", "0"),
+        f"{sum(e.runs[1].test_seconds for e in twins) / sum(e.runs[0].test_seconds for e in twins):.1f}x",
         f"{statistics.geometric_mean(map(_speed, twins)):.1f}x",
     ]
 
 
 def _set_cells(entry: Entry) -> list[str]:
     if (found := entry.agreement) is None:
-        return [f"**{entry.remark}**", ""]
+        return [f"**{entry.remark}**", "", ""]
     text = "same text" if found.same_model_text else "other text"
     fault = f"**{len(found.rows):,} rows differ, gap {found.largest_gap:.0e}, {text}**"
-    return ["agrees" if found.agrees else fault, f"{_speed(entry):.1f}x"]
+    return [
+        "agrees" if found.agrees else fault,
+        f"{1000 * entry.runs[0].test_seconds:,.1f}",
+        f"{_speed(entry):.1f}x",
+    ]
 
 
 def _agrees(entry: Entry) -> bool:

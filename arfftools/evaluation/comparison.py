@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_args
@@ -19,6 +19,7 @@ from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.evaluation.timing import compiled_kernels, timed, timed_in_weka, warm_up
 from arfftools.learners.filtered import as_texts, checked_learner, filtered_learner
 from arfftools.learners.registry import has_weka_twin
+from arfftools.learners.sklearn_engine import baseline_for, is_sklearn_name
 from arfftools.learners.weka_engine import WekaLearner
 
 _BROKEN_IN_WEKA = (
@@ -119,9 +120,13 @@ def compare_schemes(
     if not parsed:
         raise UsageError("there is no scheme to compare", hint="name some, such as J48 and NaiveBayes")
     engines, filters = _checked_engines(engines), as_texts(filters)
-    twinned = [] if set(engines) == {"sklearn"} else parsed
+    only_sklearn = set(engines) == {"sklearn"}
+    named = [each for each in parsed if only_sklearn or (is_sklearn_name(each) and "sklearn" in engines)]
+    twinned = [scheme for scheme in parsed if scheme not in named]
     plans = [_plan(scheme, engines, filters) for scheme in twinned]
-    baselines = _baseline_learners(parsed, engines, filters)
+    wanted = dict(_baselines(twinned, engines))
+    wanted |= {str(scheme): "sklearn" for scheme in named}
+    baselines = [filtered_learner(scheme, filters, engine=engine) for scheme, engine in wanted.items()]
     with compiled_kernels():
         entries = tuple(_run_entry(plan, protocol) for plan in plans)
         others = tuple(_run_baseline(learner, protocol, optional=bool(entries)) for learner in baselines)
@@ -196,20 +201,12 @@ def _weka_alone(reason: NotNativeError) -> str:
     return f"ran in Weka alone, because {reason.message}."
 
 
-def _baseline_learners(
-    schemes: list[Scheme], engines: Collection[Engine], filters: Sequence[str]
-) -> list[Learner]:
-    learners, names = [], {scheme.short_name for scheme in schemes}
+def _baselines(schemes: list[Scheme], engines: Collection[Engine]) -> Iterator[tuple[str, Engine]]:
+    names = {scheme.short_name for scheme in schemes}
     if "weka" in engines and "InfoGainTree" in names and "J48" not in names:
-        learners.append(filtered_learner("J48", filters, engine="weka"))
+        yield "J48", "weka"
     if "sklearn" in engines:
-        from arfftools.learners.sklearn_engine import baseline_for
-
-        baselines = dict.fromkeys(filter(None, map(baseline_for, schemes)))
-        # With nothing else to run, a scheme without a baseline is asked for by name, and so is refused.
-        chosen = map(str, schemes) if set(engines) == {"sklearn"} else baselines
-        learners += [filtered_learner(scheme, filters, engine="sklearn") for scheme in chosen]
-    return learners
+        yield from ((name, "sklearn") for name in map(baseline_for, schemes) if name)
 
 
 def _run_baseline(learner: Learner, protocol: Protocol, *, optional: bool) -> Entry:

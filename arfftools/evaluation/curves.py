@@ -14,19 +14,22 @@ _DRAWN_POINTS = 120
 
 @dataclass(frozen=True, eq=False)
 class ThresholdCurve:
-    """The weight of true and false positives as the threshold falls past each distinct score, from zero."""
+    """The weight of true and false positives, from none to all, as the threshold falls.
+
+    There is a point just before and just after each positive's score: between them the curve is flat.
+    """
 
     true_positives: Floats
     false_positives: Floats
 
     @classmethod
     def of(cls, scores: Floats, is_positive: Flags, weights: Floats) -> ThresholdCurve:
-        order = np.argsort(-scores)
-        last_of_ties = np.flatnonzero(np.diff(scores[order], append=-np.inf))
-        positive, negative = (weights * is_positive)[order], (weights * ~is_positive)[order]
-        return cls(
-            np.append(0.0, positive.cumsum()[last_of_ties]), np.append(0.0, negative.cumsum()[last_of_ties])
-        )
+        falling = -scores
+        positives, negatives = (_ranked(falling[side], weights[side]) for side in (is_positive, ~is_positive))
+        ranks = positives[0]
+        is_new = np.ones(len(ranks), dtype=bool)
+        is_new[1:] = ranks[1:] != ranks[:-1]
+        return cls(_corners(*positives, ranks[is_new]), _corners(*negatives, ranks[is_new]))
 
     @property
     def roc_area(self) -> float:
@@ -63,6 +66,22 @@ class ThresholdCurve:
         ends = np.searchsorted(found / found[-1] + wrong / wrong[-1], np.linspace(0, 2, _DRAWN_POINTS))
         kept = np.flatnonzero(np.bincount(np.append(ends, np.maximum(ends - 1, 0))))
         return found[kept], wrong[kept]
+
+
+def _ranked(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The values in order, and the weight that lies before each position."""
+    if not (weights == 1).all():
+        order = values.argsort()
+        return values[order], np.append(0.0, weights[order].cumsum())
+    return np.sort(values), np.arange(len(values) + 1.0)  # Sorting is several times quicker than argsort.
+
+
+def _corners(values: Floats, totals: Floats, thresholds: Floats) -> Floats:
+    positions = np.zeros(2 * len(thresholds) + 2, dtype=np.intp)
+    positions[1:-1:2] = values.searchsorted(thresholds, "left")
+    positions[2:-1:2] = values.searchsorted(thresholds, "right")
+    positions[-1] = len(values)
+    return totals[positions]
 
 
 def _rounded(values: Floats) -> list[float]:

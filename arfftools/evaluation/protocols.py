@@ -105,6 +105,8 @@ def _check_trainable(table: Table) -> None:
         )
     if len(table) == 0:
         raise DataError("the training data has no rows")
+    if not table.weights.any():
+        raise DataError("every row of the training data has a weight of zero")
     if np.isnan(table.class_values()).all():
         raise DataError(
             f"no row of the training data has a value for the class, {attribute.name!r}",

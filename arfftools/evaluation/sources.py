@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError
@@ -22,7 +22,7 @@ Source: TypeAlias = PathLike | Table | Any
 DEFAULT_FOLDS = 10
 
 
-def is_path(source: Source) -> bool:
+def is_path(source: object) -> TypeGuard[PathLike]:
     return isinstance(source, str | os.PathLike)
 
 
@@ -74,8 +74,9 @@ def choose_protocol(
     if preserve_order and split is None:
         raise UsageError("only a percentage split can preserve the order", hint="add --split 66")
     if is_path(train) and is_path(test):
-        paths: Any = [train, test]
-        return holdout(*read_together(paths, class_attribute=_or_last(class_attribute), encoding=encoding))
+        return holdout(
+            *read_together([train, test], class_attribute=_or_last(class_attribute), encoding=encoding)
+        )
     table = load(train, class_attribute=class_attribute, encoding=encoding)
     if test is not None:
         return holdout(table, read(test, like=table, encoding=encoding) if is_path(test) else as_table(test))

@@ -12,6 +12,7 @@ from arfftools.core.learning import Engine, Fold, Learner, Model
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 from arfftools.learners.registry import learner
+from arfftools.learners.sklearn_engine import is_sklearn_name
 from arfftools.learners.stored import Arrays, Fields
 from arfftools_native.arrays import Floats
 from arfftools_native.threads import parallel_map
@@ -27,6 +28,8 @@ def filtered_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine
 
     `engine` is the learner's. Each filter runs on its default engine, so that twins get the very same data.
     """
+    if engine is None and is_sklearn_name(Scheme.parse(scheme)):
+        engine = "sklearn"
     base = learner(scheme, engine=engine)
     if not filters:
         return base
@@ -69,7 +72,7 @@ class FilteredLearner(Learner):
         return FilteredModel(header, steps, self.base.fit(table))
 
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
-        if any(part.engine != "native" for part in (self, *self.filters)):
+        if {self.engine, *(each.engine for each in self.filters)} != {"native"}:
             return super().fold_distributions(table, folds)  # Each thread would start a Java of its own.
         return parallel_map(lambda f: self.fit(table.take(f.train)).distribution(table.take(f.test)), folds)
 

@@ -23,6 +23,11 @@ def baseline_for(scheme: Scheme) -> str | None:
     return _BASELINES.get(scheme.short_name)
 
 
+def is_sklearn_name(scheme: Scheme) -> bool:
+    """Whether this is scikit-learn's own name, which no other engine has."""
+    return scheme.name in (_TREE, _BAYES)
+
+
 class SklearnLearner(Learner):
     """J48 and InfoGainTree stand for an unpruned entropy tree, which takes -M; NaiveBayes for GaussianNB."""
 

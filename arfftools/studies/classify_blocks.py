@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -20,6 +21,7 @@ ROC_AXES = ("False positive rate", "True positive rate")
 
 _MOST_CURVES = 6
 _MOST_POINTS = 2000
+_WIDEST_HEADING = 60
 _CLASS_COLUMNS = {
     "Precision": "precision",
     "Recall": "recall",
@@ -39,11 +41,11 @@ def protocol_options(protocol: Protocol) -> dict[str, object]:
 def data_sentence(protocol: Protocol, filters: Sequence[str] = ()) -> str:
     """What was learned from, what was predicted, and how it was tested."""
     table, target = protocol.train, protocol.train.class_attribute
-    kind = f"has {len(target.labels):,} labels" if target.is_nominal else "is numeric"
+    kind = f"has {_counted(len(target.labels), 'label')}" if target.is_nominal else "is numeric"
     filtering = f" Filtered by {', then '.join(filters)}, fitted on training rows only." if filters else ""
     return (
-        f"{len(table):,} training rows of {len(table.attributes):,} attributes. The class attribute, "
-        f"{target.name!r}, {kind}. Tested by {protocol.description}.{filtering}"
+        f"{_counted(len(table), 'training row')} of {_counted(len(table.attributes), 'attribute')}. "
+        f"The class attribute, {target.name!r}, {kind}. Tested by {protocol.description}.{filtering}"
     )
 
 
@@ -61,9 +63,12 @@ def class_grid(evaluation: Evaluation, caption: str = "") -> Grid:
 
 
 def confusion_matrix(evaluation: Evaluation, caption: str = "") -> Matrix:
-    return Matrix(
-        evaluation.confusion.round(2).tolist(), evaluation.labels, evaluation.labels, caption=caption
-    )
+    """Long labels give way to letters, as in Weka, so that the columns fit a terminal or a page."""
+    rows = columns = evaluation.labels
+    if len(rows) <= len(ascii_lowercase) and sum(map(len, rows)) > _WIDEST_HEADING:
+        columns = tuple(ascii_lowercase[: len(rows)])
+        rows = tuple(f"{letter} = {label}" for letter, label in zip(columns, rows, strict=True))
+    return Matrix(evaluation.confusion.round(2).tolist(), rows, columns, caption=caption)
 
 
 def roc_chart(evaluation: Evaluation, caption: str = "") -> list[Chart]:
@@ -100,8 +105,10 @@ def model_blocks(model: Model, name: str) -> list[Block]:
 
 def tree_drawing(model: Model, caption: str = "") -> list[TreeDrawing]:
     base = model.base if isinstance(model, FilteredModel) else model
-    outline = base.outline() if hasattr(base, "outline") else None
-    return [TreeDrawing(*outline, caption=caption)] if outline else []
+    if not hasattr(base, "outline") or (outline := base.outline()) is None:
+        return []
+    parents, labels, edges = outline
+    return [TreeDrawing(parents, labels, edges, caption)]
 
 
 def prediction_text(value: float, labels: Sequence[str], distribution: Floats | None = None) -> str:
@@ -111,3 +118,7 @@ def prediction_text(value: float, labels: Sequence[str], distribution: Floats | 
     if not labels:
         return weka_number(value, 6)
     return labels[int(value)] + ("" if distribution is None else f" ({distribution[int(value)]:.6f})")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -137,7 +137,7 @@ class Analysis:
     def _failure_blocks(self) -> list[Block]:
         failures, cells = self.results.failures, len(self.results.scores) + len(self.results.failures)
         rows = [[name, self._name(contender), reason] for (name, contender), reason in failures.items()]
-        verdict = f"{len(failures):,} of the {cells:,} cells failed, and are left out of the tests."
+        verdict = f"{len(failures):,} of the {cells:,} cells failed. The tests leave such cells out."
         return [Paragraph(verdict, "bad"), Grid(["Data set", "Scheme", "Reason"], rows)]
 
     def _charts(self) -> list[Block]:

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import nullcontext
 
 import pytest
 
@@ -22,6 +22,12 @@ SCHEMES = ["ZeroR", "NaiveBayes"]
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def after_each_task(action):
+    return listening(
+        lambda name, total: nullcontext(action if name == "Cross-validating" else lambda _: None)
+    )
 
 
 def test_a_killed_process_resumes_and_ends_with_the_same_results(tmp_path, cli):
@@ -42,6 +48,19 @@ def test_a_killed_process_resumes_and_ends_with_the_same_results(tmp_path, cli):
     assert fresh["resumed"] == 0
     assert resumed["cells"] == fresh["cells"]
     assert rows == (tmp_path / "folds.csv").read_bytes()
+
+
+def test_an_interruption_ends_work_in_weka_and_keeps_what_is_done(monkeypatch):
+    monkeypatch.setenv("ARFFTOOLS_THREADS", "2")
+    endless = "MultilayerPerceptron -N 2000000000"
+
+    def interrupt(amount):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), after_each_task(interrupt):
+        experiment(["ZeroR", endless], sample_table(), runs=1)
+
+    assert experiment("ZeroR", sample_table(), runs=1).results["resumed"] == 1
 
 
 def test_nothing_is_left_behind(tmp_path):
@@ -159,16 +178,12 @@ def test_dask_gives_identical_results_though_the_worker_with_the_data_is_killed(
             workers[0].kill()
             start_worker()
 
-    @contextmanager
-    def listener(description, total):
-        yield advance if description == "Cross-validating" else lambda amount: None
-
     with LocalCluster(
         n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address="127.0.0.1:0"
     ) as cluster:
         try:
             start_worker()
-            with listening(listener):
+            with after_each_task(advance):
                 remote = experiment(
                     SCHEMES, "data.arff", output="dask.csv", scheduler=cluster.scheduler_address
                 )

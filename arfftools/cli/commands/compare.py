@@ -61,5 +61,5 @@ def command(
     show_report(found, as_json=as_json, paths=report)
     if check:
         if found.results["agrees"] is False:
-            raise ArffToolsError("the check failed: the native engine and Weka do not agree")
+            raise ArffToolsError("the check failed: the native engine does not match Weka")
         say("Check passed." if found.results["agrees"] else "Nothing was checked: no scheme had a twin.")

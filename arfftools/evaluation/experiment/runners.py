@@ -2,12 +2,14 @@
 
 import logging
 import threading
+import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
+from arfftools.bridge.worker import interrupt_weka
 from arfftools.core.errors import ArffToolsError, UsageError, note, require
 from arfftools.core.table import Table
 from arfftools.evaluation.experiment.tasks import Outcome, Task, run_task
@@ -19,20 +21,29 @@ Recorder = Callable[[Task, Outcome], None]
 _CONNECT_SECONDS = 10
 
 
-def run_locally(tasks: Sequence[Task], tables: Mapping[str, Table], record: Recorder) -> Iterator[None]:
+def run_locally(tasks: Sequence[Task], tables: Mapping[str, Table], record: Recorder) -> Generator[None]:
     """Yields once for each task. Threads suffice: kernels release the GIL, and each has its own Weka."""
-    cancelled = threading.Event()
+    cancelled, busy = threading.Event(), set[int]()
+
+    def work(task: Task) -> None:
+        busy.add(threading.get_ident())
+        try:
+            record(task, run_task(task, tables[task.data], cancelled))
+        finally:
+            busy.discard(threading.get_ident())
+
     try:
-        yield from parallel_map(
-            lambda task: record(task, run_task(task, tables[task.data], cancelled)), tasks
-        )
-    finally:
+        yield from parallel_map(work, tasks)
+    finally:  # Ctrl-C reaches only this thread, and Python would wait for the others before it exits.
         cancelled.set()
+        while busy:  # Again and again, as a thread may not have reached Weka yet.
+            interrupt_weka(busy.copy())
+            time.sleep(0.02)
 
 
 def run_on_cluster(
     tasks: Sequence[Task], tables: Mapping[str, Table], record: Recorder, *, scheduler: str
-) -> Iterator[None]:
+) -> Generator[None]:
     """Yields once for each task. The data travels over the network: workers need no file."""
     distributed = require("distributed", extra="dask")
     with _connected(distributed, scheduler) as client:

@@ -1,12 +1,13 @@
 """Planning an experiment, and running whatever part of it is not yet done."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import closing
 
 import numpy as np
 
 from arfftools.core.errors import UsageError, note
 from arfftools.core.learning import Engine
-from arfftools.core.progress import track
+from arfftools.core.progress import job
 from arfftools.core.table import Table
 from arfftools.evaluation.experiment.checkpoint import Checkpoint
 from arfftools.evaluation.experiment.results import Contender, ExperimentResults
@@ -21,10 +22,11 @@ def choose_contenders(
     schemes: Iterable[str], engines: Collection[Engine] | None, filters: Sequence[str]
 ) -> list[Contender]:
     """Each scheme on each of `engines` that has it, or on its default one. A mistake is refused at once."""
+    wanted: list[Engine | None] = [*dict.fromkeys(engines)] if engines else [None]
     contenders = []
     for scheme in as_texts(schemes):
         refusals = []
-        for engine in (wanted := list(dict.fromkeys(engines or [None]))):
+        for engine in wanted:
             try:
                 learner = checked_learner(scheme, filters, engine=engine)
             except UsageError as error:
@@ -102,5 +104,6 @@ def _complete(
         steps = run_locally(tasks, tables, record)
     else:
         steps = run_on_cluster(tasks, tables, record, scheduler=scheduler)
-    for _ in track(steps, "Cross-validating", len(tasks)):
-        pass
+    with closing(steps), job("Cross-validating", len(tasks)) as advance:
+        for _ in steps:
+            advance(1)
