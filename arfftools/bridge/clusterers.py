@@ -18,7 +18,7 @@ from arfftools_native.arrays import Indices
 
 @dataclass(frozen=True, eq=False)
 class WekaClustering:
-    """A fitted clusterer. `assignments` are the training rows'; only SimpleKMeans has `sse` and `centroids`."""
+    """A fitted clusterer. `assignments` are the training rows'. Only k-means has `sse` and `centroids`."""
 
     header: Table
     text: str

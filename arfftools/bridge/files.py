@@ -1,4 +1,4 @@
-"""Weka's own loaders and savers, to check ours against. Under a `stopwatch` they count as "load" and "save"."""
+"""Weka's own loaders and savers, to check ours against. A `stopwatch` counts them as "load" and "save"."""
 
 from pathlib import Path
 

@@ -16,7 +16,7 @@ JavaObject = Any
 
 _HINTS = {
     "Cannot handle": "choose another scheme or class, or convert the data with a filter",
-    "weights are not equal to 1": "use a scheme that takes weights, or WeightedInstancesHandlerWrapper -W SCHEME",
+    "weights are not equal to 1": "choose a scheme that takes weights",
     "Class attribute not set": "choose a class with -c",
     "Not enough training instances": "give it more rows that have a class",
 }

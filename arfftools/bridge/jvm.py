@@ -63,7 +63,7 @@ def is_running() -> bool:
 
 
 def start(settings: Settings, *, rehearse: Callable[[], object]) -> None:
-    """Start Java. The first start after installing also runs `rehearse`, to learn which classes to archive."""
+    """The first start after installing also runs `rehearse`, to learn which classes to archive."""
     home = java_home(settings)
     if not (home / _LIBRARY).is_file():
         raise SetupError(

@@ -96,7 +96,8 @@ class WorkerProcess:
             self.stop()
             raise
 
-    def stop(self) -> None:
+    def kill(self) -> None:
+        """Safe from any thread: the one that is asking then gets a WorkerError."""
         if self._log.closed:
             return
         with suppress(ProcessLookupError, PermissionError):
@@ -104,6 +105,9 @@ class WorkerProcess:
                 self._process.kill()
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
+
+    def stop(self) -> None:
+        self.kill()
         self._close_pipes()
         self._process.wait()
 

@@ -16,7 +16,7 @@ import functools
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
@@ -75,6 +75,11 @@ def stop_weka() -> None:
     _pool.stop_idle()
 
 
+def interrupt_weka(thread_ids: Collection[int]) -> None:
+    """End the work that these threads are waiting for. Ctrl-C itself reaches only the main thread."""
+    _pool.kill_leased(thread_ids)
+
+
 def _stream(request: Request) -> Iterator[Any]:
     with _pool.lease() as worker:
         next_request: Request | None = request
@@ -104,37 +109,38 @@ class _Pool:
         self.turns = threading.Semaphore(os.cpu_count() or 1)
         self._lock = threading.RLock()
         self._idle: list[WorkerProcess] = []
-        self._all: set[WorkerProcess] = set()
+        self._leased: dict[WorkerProcess, int] = {}
 
     @contextmanager
     def lease(self) -> Iterator[WorkerProcess]:
-        worker = self._take(Settings.from_environment())
+        with self._lock:
+            worker = self._take(Settings.from_environment())
+            self._leased[worker] = threading.get_ident()
         try:
             yield worker
         finally:
             with self._lock:
-                if worker in self._all:
-                    self._idle.append(worker)
+                del self._leased[worker]
+                self._idle.append(worker)
 
     def _take(self, settings: Settings) -> WorkerProcess:
-        with self._lock:
-            while self._idle:
-                worker = self._idle.pop()
-                if worker.settings == settings and worker.responds():
-                    return worker
-                self._retire(worker)
-            worker = WorkerProcess(settings)
-            self._all.add(worker)
-            return worker
-
-    def _retire(self, worker: WorkerProcess) -> None:
-        self._all.discard(worker)
-        worker.stop()
+        while self._idle:
+            worker = self._idle.pop()
+            if worker.settings == settings and worker.responds():
+                return worker
+            worker.stop()
+        return WorkerProcess(settings)
 
     def stop_idle(self) -> None:
         with self._lock:
             while self._idle:
-                self._retire(self._idle.pop())
+                self._idle.pop().stop()
+
+    def kill_leased(self, thread_ids: Collection[int]) -> None:
+        with self._lock:
+            for worker, thread_id in list(self._leased.items()):
+                if thread_id in thread_ids:
+                    worker.kill()
 
     def before_fork(self) -> None:
         self._lock.acquire()
@@ -143,8 +149,8 @@ class _Pool:
         self._lock.release()
 
     def disown(self) -> None:
-        while self._all:
-            self._all.pop().disown()
+        for worker in (*self._idle, *self._leased):
+            worker.disown()
 
 
 def _start_afresh() -> None:

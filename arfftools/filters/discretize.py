@@ -16,7 +16,7 @@ from arfftools.filters.cells import as_rows, mapped, whole_columns
 from arfftools.filters.indicators import spread
 from arfftools.filters.ranges import Selection
 from arfftools_native.arrays import Floats
-from arfftools_native.cell_maps import binned
+from arfftools_native.cell_maps import Steps
 from arfftools_native.column_statistics import extents
 from arfftools_native.discretize import Penalty, mdl_cuts
 from arfftools_native.equal_frequency import equal_frequency_cuts
@@ -75,8 +75,8 @@ class _Binning(FeatureFilter):
                 pairs[index] = self._one_per_cut(source, own.tolist())
             else:
                 attributes[index] = self._binned(source.name, own.tolist(), source.weight)
-        by_column = [cuts.get(index) for index in range(len(attributes))]
-        values = mapped(table, lambda cells, places: binned(cells, places, by_column))
+        steps = {index: (own, np.arange(len(own) + 1.0)) for index, own in cuts.items()}
+        values = mapped(table, Steps(len(attributes), steps))
         return spread(table.replace(attributes=attributes, values=values), pairs, "above")
 
     def _columns(self, table: Table) -> list[int]:

@@ -83,8 +83,6 @@ class SupervisedResample(Resample):
             blend = (1 - self._bias) * sizes[label] + self._bias * len(train) / len(present)
             count = int(self._percent / 100 * blend)
             if count > sizes[label] and not self._replaces:
-                note(
-                    f"class {labels[label]!r} has only {sizes[label]:,} of the {count:,} rows that were asked for"
-                )
+                note(f"class {labels[label]!r} has only {sizes[label]:,} of the {count:,} rows wanted")
             drawn.append(self._draw(groups[label], count, state))
         return train.take(np.concatenate(drawn))

@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -17,8 +17,8 @@ from arfftools.core.table import Table
 from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import mapped, stored_columns, whole_columns
 from arfftools.filters.ranges import Selection
-from arfftools_native.arrays import Floats, Int32s
-from arfftools_native.cell_maps import binned
+from arfftools_native.arrays import Floats
+from arfftools_native.cell_maps import Steps
 
 _LABEL_DECIMALS = 6
 
@@ -54,7 +54,7 @@ class _ToNominal(NativeFilter):
         return {"labels": np.frombuffer(json.dumps(labels).encode(), dtype=np.uint8)}
 
     def transform(self, table: Table, learned: Learned) -> Table:
-        attributes, recodings = list(table.attributes), {}
+        attributes, steps = list(table.attributes), {}
         all_labels = json.loads(learned["labels"].tobytes())
         for (index, found), labels in zip(self._vocabularies(table).items(), all_labels, strict=True):
             source = attributes[index]
@@ -66,8 +66,10 @@ class _ToNominal(NativeFilter):
                     f"attribute {source.name!r}: values that the training data lacks, such as {unseen[0]!r}, "
                     f"are now missing ({len(unseen):,} distinct)"
                 )
-            recodings[index] = (found.values, [target.label_index.get(text, np.nan) for text in found.texts])
-        return table.replace(attributes=attributes, values=_recoded(table, recodings))
+            codes = [target.label_index.get(text, np.nan) for text in found.texts]
+            # No cell lies past the last value, but a sparse column is asked what would become of a zero.
+            steps[index] = (found.values, np.array([*codes, 0.0]))
+        return table.replace(attributes=attributes, values=mapped(table, Steps(len(attributes), steps)))
 
     def _columns(self, table: Table) -> list[int]:
         return [
@@ -117,9 +119,16 @@ class StringToNominal(_ToNominal):
         if not columns and any(attribute.type == "string" for attribute in train.attributes):
             note(f"-R {self._selection.text} holds no string attribute; -R first-last converts them all")
         return [
-            self._texts(train.attributes[index], column[~np.isnan(column)])
+            self._texts(train.attributes[index], _in_order_of_appearance(column))
             for index, column in zip(columns, whole_columns(train, columns), strict=True)
         ]
+
+
+def _in_order_of_appearance(column: Floats) -> Floats:
+    codes = column[~np.isnan(column)].astype(np.intp)
+    first_rows = np.full(codes.max(initial=-1) + 1, len(codes))
+    np.minimum.at(first_rows, codes, np.arange(len(codes)))
+    return np.asarray(codes[np.sort(first_rows[first_rows < len(codes)])], dtype=np.float64)
 
 
 def _distinct_values(table: Table, columns: list[int]) -> list[Floats]:
@@ -129,21 +138,3 @@ def _distinct_values(table: Table, columns: list[int]) -> list[Floats]:
     else:
         cells = (table.column(index) for index in columns)
     return [values[~np.isnan(values)] + 0.0 for values in map(np.unique, cells)]  # -0 + 0 is 0.
-
-
-def _recoded(table: Table, recodings: Mapping[int, tuple[Floats, list[float]]]) -> Floats | SparseRows:
-    """Replace each of a column's rising values by the code that is listed with it."""
-    width = len(table.attributes)
-    rising = [recodings[index][0] if index in recodings else None for index in range(width)]
-    # A sparse column is also asked about zero, which may lie past its last value.
-    codes = [[*recodings[index][1], 0.0] if index in recodings else [] for index in range(width)]
-    starts = np.cumsum([0, *map(len, codes)])
-    all_codes, is_recoded = np.concatenate([np.empty(0), *codes]), np.diff(starts) > 0
-
-    def recode(cells: Floats, columns: Int32s) -> Floats:
-        out = binned(cells, columns, rising)
-        chosen = is_recoded[columns] & ~np.isnan(out)
-        out[chosen] = all_codes[(out + starts[columns])[chosen].astype(np.intp)]
-        return out
-
-    return mapped(table, recode)

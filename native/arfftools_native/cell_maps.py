@@ -4,15 +4,17 @@
 with every column in order; sparse data comes as one long row of stored values, with their column indices.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arfftools_native.arrays import Flags, Floats, Indices, Int32s
 from arfftools_native.jit import kernel
 from arfftools_native.threads import map_ranges
 
 _CELLS_WORTH_A_THREAD = 200_000
+_SHORT_LIST = 32
 
 
 def rescaled(cells: Floats, columns: Int32s, rules: Floats) -> Floats:
@@ -29,14 +31,30 @@ def filled(cells: Floats, columns: Int32s, fillers: Floats) -> Floats:
     return out
 
 
-def binned(cells: Floats, columns: Int32s, cuts: Sequence[Floats | None]) -> Floats:
-    """How many of its column's rising cuts lie below each cell. A column without cuts (None) is kept."""
-    counts = np.array([-1 if own is None else len(own) for own in cuts], dtype=np.intp)
-    starts = np.cumsum(np.maximum(counts, 0)) - np.maximum(counts, 0)
-    all_cuts = np.concatenate([np.empty(0), *(own for own in cuts if own is not None)])
-    out, run = np.empty(cells.shape), _bin.sized(4 * cells.size)
-    _share_rows(lambda rows: run(cells[rows], columns, all_cuts, starts, counts, out[rows]), cells)
-    return out
+class Steps:
+    """For some columns, rising cuts and a result for each interval around them. Other columns are kept.
+
+    A cell equal to a cut belongs to the interval below it.
+    """
+
+    def __init__(self, width: int, steps: Mapping[int, tuple[Floats, Floats]]) -> None:
+        if any(len(results) != len(cuts) + 1 for cuts, results in steps.values()):
+            raise ValueError("n cuts need n + 1 results")
+        ordered = [steps[column] for column in sorted(steps)]
+        sizes = np.zeros(
+            width + 1, np.uintp
+        )  # Unsigned, so that the kernel need not allow for negative indices.
+        sizes[1:][sorted(steps)] = [len(results) for _, results in ordered]
+        self._starts = np.cumsum(sizes)
+        self._tops = np.concatenate([np.empty(0), *(np.append(cuts, np.inf) for cuts, _ in ordered)])
+        self._results = np.concatenate([np.empty(0), *(results for _, results in ordered)])
+
+    def __call__(self, cells: Floats, columns: Int32s) -> Floats:
+        out, run = np.empty(cells.shape), _step.sized(6 * cells.size)
+        _share_rows(
+            lambda rows: run(cells[rows], columns, self._starts, self._tops, self._results, out[rows]), cells
+        )
+        return out
 
 
 def indicators(values: Floats, starts: Indices, is_spread: Flags, *, cumulative: bool) -> Floats:
@@ -73,19 +91,23 @@ def _fill(cells: Floats, columns: Int32s, fillers: Floats, out: Floats) -> None:
 
 
 @kernel
-def _bin(cells: Floats, columns: Int32s, cuts: Floats, starts: Indices, counts: Indices, out: Floats) -> None:
+def _step(
+    cells: Floats, columns: Int32s, starts: NDArray[np.uintp], tops: Floats, results: Floats, out: Floats
+) -> None:
     for row in range(len(cells)):
         for place in range(len(columns)):
-            value, start, left = cells[row, place], starts[columns[place]], counts[columns[place]]
-            if left < 0 or value != value:
+            value, low, high = cells[row, place], starts[columns[place]], starts[columns[place] + 1]
+            if low == high or value != value:
                 out[row, place] = value
                 continue
-            below = start
-            while left:  # A bisection whose only branch, this one, does not depend on the value.
-                half = (left + 1) >> 1
-                below += half * int(cuts[below + half - 1] < value)
-                left -= half
-            out[row, place] = below - start
+            # Bisect a long list, then count: counting has no branch to mispredict.
+            while high - low > _SHORT_LIST:
+                middle = (low + high) >> np.uintp(1)
+                low, high = (middle, high) if tops[middle - np.uintp(1)] < value else (low, middle)
+            below = low
+            for top in range(low, high):
+                below += np.uintp(tops[top] < value)
+            out[row, place] = results[below]
 
 
 @kernel

@@ -52,7 +52,7 @@ def means_and_modes(rows: Rows, weights: Floats, label_counts: Indices, *, least
 
 
 def means_and_deviations(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Weighted, over known values. The deviation divides by one less than the weight, and is 0 if it cannot."""
+    """Weighted, over known values. The variance divides by one less than the weight, or else is 0."""
     known, sums, running, squares = np.zeros((4, values.shape[1]))
     _accumulate_moments.sized(3 * values.size)(values, weights, known, sums, running, squares)
     means = np.divide(sums, known, out=np.zeros_like(sums), where=known > 0)

@@ -17,7 +17,7 @@ def information_gain(
     """
     rows, columns = shape
     cells = np.fmin(codes, rows).astype(np.intp) * columns + classes  # fmin sends NaN to an extra row.
-    counts = np.bincount(cells, weights, (rows + 1) * columns).reshape(rows + 1, columns)
+    counts: Floats = np.bincount(cells, weights, (rows + 1) * columns).reshape(-1, columns).astype(float)
     known = counts[:-1]
     if spread_missing and known.sum() > TOLERANCE:
         counts = known + known.sum(axis=1, keepdims=True) / known.sum() * counts[-1]

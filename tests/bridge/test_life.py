@@ -17,7 +17,7 @@ import pytest
 from arfftools.bridge.doctor import check_weka
 from arfftools.bridge.errors import WorkerError
 from arfftools.bridge.java import java
-from arfftools.bridge.worker import in_worker, streamed_from_worker
+from arfftools.bridge.worker import in_worker, interrupt_weka, streamed_from_worker
 from arfftools.core.errors import UsageError
 from arfftools.core.scheme import Scheme
 from arfftools.learners.weka_engine import WekaLearner
@@ -109,6 +109,16 @@ def test_ctrl_c_ends_the_fit_and_the_worker():
     assert worker_id() != process_id
 
 
+def test_another_threads_fit_can_be_interrupted():
+    with ThreadPoolExecutor(1) as pool:
+        thread_id = pool.submit(threading.get_ident).result()
+        fitting = pool.submit(WekaLearner(Scheme.parse(ENDLESS)).fit, plain_table(0))
+        while not fitting.done():
+            time.sleep(0.1)
+            interrupt_weka([thread_id])
+    assert isinstance(fitting.exception(), WorkerError)
+
+
 def test_a_heap_that_fills_gradually_is_reported(monkeypatch):
     monkeypatch.setenv("ARFFTOOLS_HEAP", "16m")
     with pytest.raises(WorkerError, match=r"(?s)ran out of memory.*ARFFTOOLS_HEAP"):
@@ -158,8 +168,13 @@ print(status.charset, status.zone, status.locale, *(child.pid for child in psuti
         encoding="utf-8",
     )
     awkward = {
-        "HOME": str(home), "TMPDIR": str(home), "PATH": "", "JAVA_HOME": str(home), "LC_ALL": "C",
-        "TZ": "America/New_York", "_JAVA_OPTIONS": "-Duser.language=sv",
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "PATH": "",
+        "JAVA_HOME": str(home),
+        "LC_ALL": "C",
+        "TZ": "America/New_York",
+        "_JAVA_OPTIONS": "-Duser.language=sv",
     }
     done = subprocess.run([sys.executable, script], cwd=folder, env=os.environ | awkward, capture_output=True)
     *pinned, process_id = done.stdout.split()

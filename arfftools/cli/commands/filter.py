@@ -5,7 +5,7 @@ import typer
 
 from arfftools.cli import options
 from arfftools.cli.output import say
-from arfftools.core.errors import UsageError
+from arfftools.core.errors import UsageError, note
 
 
 def command(
@@ -36,10 +36,13 @@ def command(
     train, *tests = read_together([source, test] if test else [source], encoding=encoding)
     has_no_class = class_attribute == "none" and "none" not in train.names
     train = train.with_class(None if has_no_class else class_attribute)
+    class_was_last = train.class_index == len(train.attributes) - 1
     for step in chain:
         fitted = step.fit(train)
         train, tests = fitted.output, [fitted.apply(table) for table in tests]
         say(f"Ran {step.scheme} on the {step.engine} engine")
+    if class_was_last and train.class_index is not None and train.class_index < len(train.attributes) - 1:
+        note(f"the class is no longer last: give later commands -c {train.class_index + 1}")
     for table, path in zip([train, *tests], filter(None, [output, test_out]), strict=True):
         write(table, path)
         say(f"Wrote {len(table):,} rows of {len(table.attributes):,} attributes to {path}")
