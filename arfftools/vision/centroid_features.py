@@ -28,7 +28,7 @@ class Clustering:
     """How each photo is clustered. Training and detection must do it alike."""
 
     k: int = MOST_CLUSTERS
-    space: SpaceName = "rg"
+    space: SpaceName = "lab"
     seed: int = 1
 
     def __post_init__(self) -> None:
@@ -56,7 +56,7 @@ class Centroids:
 
 
 def extract_centroids(
-    images: ImageSources, masks: PathLike, *, k: int = MOST_CLUSTERS, space: SpaceName = "rg", seed: int = 1
+    images: ImageSources, masks: PathLike, *, k: int = MOST_CLUSTERS, space: SpaceName = "lab", seed: int = 1
 ) -> Centroids:
     """Cluster each photo. A cluster is skin if over half of its pixels are.
 

@@ -56,7 +56,7 @@ def pair_masks(images: ImageSources, masks: PathLike) -> list[MaskedPhoto]:
 def match_masks(images: ImageSources, masks: PathLike) -> tuple[list[MaskedPhoto], list[Path]]:
     """The photos that have a mask, and those that have none. Masks may lie among the photos."""
     sources = source_paths(images)
-    photos, mask_files = find_images(sources), find_images([masks])
+    photos, mask_files = find_images(sources, skipping=masks), find_images([masks])
     exact, affixed = _index_masks(mask_files)
     identity = {path: path.resolve() for path in (*photos, *mask_files)}
     photo_files = {identity[photo] for photo in photos}

@@ -6,14 +6,15 @@ from arfftools_native.arrays import Floats, Indices, Int32s
 from arfftools_native.jit import kernel, subkernel
 
 FEATURES = ("R", "G", "B", "r", "g", "b", "H", "S", "V", "T")
+_BLOCK = 200
 
 
 def features_of_codes(codes: Int32s, *, spare_columns: int = 0) -> Floats:
     """A row of FEATURES for each code, which is R + (G << 8) + (B << 16) + (T << 24).
 
-    `spare_columns` more are left as zeros, so that a class can be added without a copy.
+    `spare_columns` more are left unset, so that a class can be added without a copy.
     """
-    rows = np.zeros((len(codes), len(FEATURES) + spare_columns))
+    rows = np.empty((len(codes), len(FEATURES) + spare_columns))
     _fill_features(np.ascontiguousarray(codes, dtype=np.int32), rows)
     return rows
 
@@ -36,6 +37,18 @@ def _ratio(part: float, whole: float) -> float:
 
 @kernel
 def _fill_features(codes: Int32s, rows: Floats) -> None:
+    """The divisions vectorise only if each feature's values lie side by side, so blocks are turned after."""
+    block = np.empty(len(FEATURES) * _BLOCK)
+    for start in range(0, len(codes), _BLOCK):
+        some, their_rows = codes[start : start + _BLOCK], rows[start : start + _BLOCK]
+        _fill_block(some, block)
+        for pixel in range(len(some)):
+            for feature in range(len(FEATURES)):
+                their_rows[pixel, feature] = block[feature * _BLOCK + pixel]
+
+
+@subkernel
+def _fill_block(codes: Int32s, block: Floats) -> None:
     for pixel in range(len(codes)):
         code = codes[pixel]
         red, green, blue = float(code & 255), float(code >> 8 & 255), float(code >> 16 & 255)
@@ -46,16 +59,16 @@ def _fill_features(codes: Int32s, rows: Floats) -> None:
         sixths = green - blue + 6 * chroma * (green < blue) if highest == red else sixths
         black = 1.0 if highest == 0 else 0.0  # Black counts as the grey (1, 1, 1): a third each.
         total = red + green + blue + 3 * black
-        rows[pixel, 0] = red
-        rows[pixel, 1] = green
-        rows[pixel, 2] = blue
-        rows[pixel, 3] = _ratio(red + black, total)
-        rows[pixel, 4] = _ratio(green + black, total)
-        rows[pixel, 5] = _ratio(blue + black, total)
-        rows[pixel, 6] = _ratio(sixths, max(6 * chroma, 1.0))
-        rows[pixel, 7] = _ratio(chroma, highest + black)
-        rows[pixel, 8] = _ratio(highest, 255.0)
-        rows[pixel, 9] = code >> 24
+        block[0 * _BLOCK + pixel] = red
+        block[1 * _BLOCK + pixel] = green
+        block[2 * _BLOCK + pixel] = blue
+        block[3 * _BLOCK + pixel] = _ratio(red + black, total)
+        block[4 * _BLOCK + pixel] = _ratio(green + black, total)
+        block[5 * _BLOCK + pixel] = _ratio(blue + black, total)
+        block[6 * _BLOCK + pixel] = _ratio(sixths, max(6 * chroma, 1.0))
+        block[7 * _BLOCK + pixel] = _ratio(chroma, highest + black)
+        block[8 * _BLOCK + pixel] = _ratio(highest, 255.0)
+        block[9 * _BLOCK + pixel] = code >> 24
 
 
 @kernel

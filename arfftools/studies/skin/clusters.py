@@ -48,7 +48,7 @@ def study_skin_clusters(
     *,
     schemes: Sequence[str] = SCHEMES,
     k: int = MOST_CLUSTERS,
-    space: SpaceName = "rg",
+    space: SpaceName = "lab",
     seed: int = 1,
     output: PathLike | None = None,
 ) -> Report:

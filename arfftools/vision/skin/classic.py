@@ -14,7 +14,7 @@ from arfftools_native.pixel_features import distinct_codes
 from arfftools_native.threads import parallel_map
 
 # Longer runs of pixels repeat more of their codes; shorter ones keep their rows in the processor's cache.
-_RUN_LENGTH = 1 << 16
+_RUN_LENGTH = 1 << 15
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,14 +5,14 @@ import numpy as np
 
 from arfftools_native.arrays import Bytes, Flags
 
-# These stay apart for readers with any common kind of colour blindness.
-_FOUND, _FALSE, _MISSED = (0, 230, 170), (255, 40, 0), (40, 60, 255)
-LEGEND = "Green is skin that was found, blue is skin that was missed, and red was wrongly taken for skin."
+# Hues far from those of skin, and so from those of the things mistaken for it.
+_FOUND, _FALSE, _MISSED = (0, 230, 170), (255, 0, 230), (0, 50, 255)
+LEGEND = "Green is skin that was found, blue is skin that was missed, and magenta was mistaken for skin."
 _OPACITY = 0.6
 
 
 def skin_overlay(rgb: Bytes, found: Flags, truth: Flags | None = None) -> Bytes:
-    """The photo with found skin tinted green. Given the `truth`, missed skin is blue and false skin red."""
+    """The photo with found skin tinted green. Given the `truth`, errors are tinted as in LEGEND."""
     tints = {_FOUND: found}
     if truth is not None:
         tints = {_FOUND: found & truth, _FALSE: found & ~truth, _MISSED: truth & ~found}

@@ -9,7 +9,7 @@ def command(
     masks: options.Masks,
     output: options.OutputFile,
     k: skin_options.Clusters = 8,
-    space: skin_options.Space = "rg",
+    space: skin_options.Space = "lab",
     seed: options.Seed = 1,
 ) -> None:
     """Cluster each photo and write a row per cluster: its mean r and g, and C (1 if most of it is skin).

@@ -18,7 +18,7 @@ def command(
         typer.Option(help="A classifier, in place of the usual seven. May be repeated; the first two paint."),
     ] = None,
     k: skin_options.Clusters = 8,
-    space: skin_options.Space = "rg",
+    space: skin_options.Space = "lab",
     seed: options.Seed = 1,
     output: skin_options.StudyFolder = None,
     as_json: options.AsJson = False,
