@@ -67,18 +67,22 @@ def meant_pattern(pattern: str) -> str:
         return "".join(_STRFTIME.get(p, "'") if i % 2 else _literal(p) for i, p in enumerate(pieces))
     parts = split_pattern(pattern)
     fields = [index for index, part in enumerate(parts) if part.letter]
-    written = letters = "".join(parts[index].letter for index in fields)
+    # Month names, and fractions of other than two digits, are not slips: "-" keeps them out of the way.
+    sure = [
+        (part.letter == "M" and part.width > 2) or (part.letter == "S" and part.width != 2) for part in parts
+    ]
+    written = letters = "".join("-" if sure[index] else parts[index].letter for index in fields)
     if "w" not in letters:
         letters = letters.replace("Y", "y")
-    letters = re.sub(r"(?<=[Hh])M(?=s|$|(?<=M.M)|(?<=M..M)|(?<=M...M))", "m", letters)
-    if "M" not in letters:
-        letters = re.sub(r"(?<![HhKk])m(?!s)(?:(?<=[yd]m)|(?=[ydD]))", "M", letters, count=1)
-    if "M" in letters and "d" not in letters:
-        letters = letters.replace("D", "d")
+    letters = re.sub("(?<=[Hh])M(?![dDy])", "m", letters)
+    if not any(part.letter == "M" and part.width > 2 for part in parts) and "M" not in letters:
+        letters = re.sub("(?<![HhKk])m(?![sS])(?:(?<=[ydD]m)|(?=[ydD]))", "M", letters, count=1)
+    if "d" not in letters:
+        letters = re.sub("D(?=[M-])|(?<=[M-])D", "d", letters)
     if "s" not in letters:
         letters = letters.replace("mS", "ms")
     for index, letter in zip(fields, letters, strict=True):
-        parts[index] = replace(parts[index], letter=letter)
+        parts[index] = parts[index] if letter == "-" else replace(parts[index], letter=letter)
     return pattern if letters == written else join_pattern(parts)
 
 

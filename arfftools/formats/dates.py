@@ -113,7 +113,9 @@ class _Parser:
             if index and _only_time_of_day(parts[index:]):
                 self._days_only |= self._at == self._ends
             self._read(part, parts[index - 1] if index else Part(), [*parts, Part()][index + 1])
-        self._read_extras(parts[-1].letter if parts else "")
+        letters = "".join(part.letter for part in parts)
+        if parts and parts[-1].letter and not set(letters) & set(ZONE_LETTERS):
+            self._read_extras(letters[-1])
         self._skip_blanks()
         local = self._local_times()
         for letter, written in self._fields.items():  # This finds 30 February, hour 25 and a wrong weekday.
@@ -160,7 +162,7 @@ class _Parser:
         if last_letter == "s" and "S" not in self._fields:
             self._fields["S"] = self._milliseconds(*self._number(_LONGEST_NUMBER, self._take(b".")))
             self._extras |= self._fields["S"] != 0
-        if last_letter and last_letter in "msSa":
+        if last_letter in "msSa":
             self._skip_blanks()
             unfinished = self._at < self._ends
             self._require(self._read_zone(unfinished) | ~unfinished)

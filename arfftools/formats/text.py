@@ -23,6 +23,7 @@ EXPANSION_CHECKED_FROM = 1 << 28
 MAX_DECOMPRESSED_BYTES = 1 << 38
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ENCODING_HINT = "name its encoding with --encoding, such as latin-1, cp1251 or shift_jis"
 
 
@@ -73,11 +74,10 @@ def utf8_blocks(
         if encoding is None and block.isascii():
             yield block
             continue
-        # An even length that ends in two ASCII bytes cuts no character in half, in any of the encodings.
-        while (len(block) % 2 or not block[-2:].isascii()) and (more := next(blocks, b"")):
+        while encoding is None and not _sample(block) and (more := next(blocks, b"")):
             block += more
-        encoding = _known(encoding) if encoding else _encoding_of(block, path)
-        on_encoding(encoding, block.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)))
+        encoding = _known(encoding) if encoding else _encoding_of(_sample(block) or block, path)
+        on_encoding(encoding, block.startswith((codecs.BOM_UTF8, *_UTF16_MARKS)))
         yield from _transcoded(block, blocks, encoding, path)
 
 
@@ -146,6 +146,12 @@ def _decompressed(source: _Replay, size: int, name: str) -> Iterator[bytes]:
                 yield block
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise DataError(f"the gzip data is damaged: {error}", where=name, hint="fetch it again") from error
+
+
+def _sample(block: bytes) -> bytes:
+    """A start of the block that cuts no character in half. It is empty if that would leave only ASCII."""
+    sample = block[:2] if block.startswith(_UTF16_MARKS) else block.rstrip(bytes(range(128, 256)))
+    return b"" if sample.isascii() else sample
 
 
 def _encoding_of(sample: bytes, path: PathLike) -> str:

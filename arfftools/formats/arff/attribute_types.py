@@ -28,7 +28,7 @@ _NAME_THEN_TYPE = re.compile(
     r"((?:[^%{]|(?<=\S)%){1,300}?)[\s,]*+"
     rf"""((?<=[\s,])(?:date(?:[\s,]++(?:['"].*|(?:(?!\b{_TYPE_WORD})[^{{%])*+))?|{_TYPE_WORD}\s*+(?:[\[(][^{{%]*+)?)"""
     rf"{_ENDING}|\{{.*)",
-    re.IGNORECASE | re.DOTALL,
+    re.ASCII | re.IGNORECASE | re.DOTALL,
 )
 _LIST_END = re.compile(r"\}[\s,]*+(\{[^\s,{}]*+\}\s*+)?(?:%|\Z)")
 
@@ -72,11 +72,8 @@ class TypeReader:
         return self._accepted(doubtful_text(token), name)
 
     def _accepted(self, meant: Meant, name: str | None) -> str:
-        if meant.weka is None:
-            hint, repair = "double each backslash that is plain text", "keep it as written"
-            self.findings.fault("escape", self.place(name), meant.liberty, hint=hint, repair=repair)
-        elif meant.liberty:
-            self.remark("quoting", name, meant.liberty, meant.weka)
+        if meant.liberty:
+            meant.report(self.place(name), self.findings)
         return meant.text
 
     def _weight(self, name: str, line: Line) -> float:

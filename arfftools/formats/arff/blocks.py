@@ -38,6 +38,11 @@ class Block:
         before, through = self._continuation_bytes.searchsorted((start, offset))
         return Place(self.first_line + line, int(offset - start - (through - before)) + 1, attribute)
 
+    def line_places(self, offsets: Indices) -> list[Place]:
+        """`place` for the starts of many lines."""
+        lines = (self._line_starts.searchsorted(offsets, side="right") - 1).tolist()
+        return [self.origin(line) if self.origin else Place(self.first_line + line, 1) for line in lines]
+
     def before_line(self, line: int) -> Block:
         """The part of this block above one of the file's lines."""
         above = Block(self.data[: self._line_starts[max(0, line - self.first_line)]])

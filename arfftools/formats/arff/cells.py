@@ -1,6 +1,8 @@
 """A table's cells, checked and made ready for writing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,6 +10,8 @@ from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
 from arfftools.core.sparse import SparseRows
 from arfftools_native.arrays import Floats
+
+T = TypeVar("T")
 
 TEXT_TYPES = ("string", "date", "relational")
 
@@ -29,13 +33,13 @@ def row_range(values: Floats | SparseRows, start: int, stop: int, *, sparse: boo
     return part if sparse else part.to_dense()
 
 
-def checked_codes(attribute: Attribute, known: Floats) -> list[int]:
-    """Positions among the attribute's labels or bags."""
-    count = len(attribute.bags if attribute.type == "relational" else attribute.labels)
-    if not ((known >= 0) & (known < count) & (known == np.floor(known))).all():
+def named_by(attribute: Attribute, choices: tuple[T, ...], known: Floats) -> Sequence[T]:
+    """The labels or bags that a column's cells stand for."""
+    if not ((known >= 0) & (known < len(choices)) & (known == np.floor(known))).all():
         raise stray_code(attribute)
-    codes: list[int] = known.astype(np.intp).tolist()
-    return codes
+    if len(known) and (np.diff(known) == 1).all():  # As in a column of texts that all differ.
+        return choices[int(known[0]) : int(known[-1]) + 1]
+    return [choices[code] for code in known.astype(np.intp).tolist()]
 
 
 def date_texts(attribute: Attribute, known: Floats) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
 from arfftools.core.table import Table
+from arfftools_native.arrays import Floats
 from arfftools_native.text.format_rows import quoted
 from arfftools_native.text.pool import pool_of, texts_of
 
@@ -74,13 +75,13 @@ def _names(names: Sequence[str]) -> list[str]:
     return tokens
 
 
-def _with_lossless_pattern(attribute: Attribute, values: np.ndarray) -> Attribute:
+def _with_lossless_pattern(attribute: Attribute, values: Floats) -> Attribute:
     from arfftools.formats.dates import lossless_pattern
 
     pattern = lossless_pattern(attribute.date_format, values)
     if pattern != attribute.date_format:
         note(
-            f"dates of {attribute.name!r} are written as {pattern}, since {attribute.date_format} would lose detail"
+            f"dates of {attribute.name!r} are written as {pattern}, not {attribute.date_format}, to read back alike"
         )
     return replace(attribute, date_format=pattern)
 

@@ -1,11 +1,12 @@
 """Text as its writer meant it, where that is not how Weka's tokens fall."""
 
+import functools
 import re
 from typing import NamedTuple
 
 import numpy as np
 
-from arfftools.formats.arff.findings import WekaOutcome, shown
+from arfftools.formats.arff.findings import Findings, Place, WekaOutcome, shown
 from arfftools_native.text.pool import padded, pool_of_tokens, texts_of
 from arfftools_native.text.tokens import ESCAPED
 
@@ -20,6 +21,13 @@ class Meant(NamedTuple):
     text: str
     liberty: str = ""
     weka: WekaOutcome | None = "same"
+
+    def report(self, place: Place, findings: Findings) -> None:
+        if self.weka is None:
+            hint, repair = "double each backslash that is plain text", "keep it as written"
+            findings.fault("escape", place, self.liberty, hint=hint, repair=repair)
+        else:
+            findings.remark("quoting", place, self.liberty, self.weka)
 
 
 class Field(NamedTuple):
@@ -49,27 +57,30 @@ def doubtful_text(token: str) -> Meant:
 
 
 def fields(
-    line: str, *, delimiter: str = ",", escapes: bool = True, prefix: str = ""
+    line: str, *, delimiter: str = ",", escapes: bool = True, indexed: bool = False
 ) -> list[tuple[str, Field]]:
     """Split at `delimiter` alone, as a spreadsheet would. Empty if a quote is never closed.
 
     A quote mark counts only at the ends of a field, and `%` starts a comment only after a gap. Each field
-    comes with the text that matched the pattern `prefix` in front of it.
+    comes with the index in front of it, if they are `indexed`.
     """
-    blank = r"[ \t]" if delimiter == "," else " "
-    inside = r"\\.|[^\\]" if escapes else "."
-    field = re.compile(
-        rf"""{blank}*+({prefix})(?:(['"])((?:{inside})*?)\2{blank}*+|(?!['"])((?:[^{delimiter}%]|(?<=[^\s,])%)*+))"""
-        rf"(?:({delimiter})|%.*|\Z)",
-        re.DOTALL,
-    )
-    found, at = [], 0
-    while match := field.match(line, at):
-        found.append((match[1], Field(match[3], match[2]) if match[2] else Field(match[4].rstrip(" \t"), "")))
-        if not match[5]:
+    pattern, found, at = _field_pattern(delimiter, escapes, indexed), [], 0
+    while match := pattern.match(line, at):
+        index, quote, quoted, bare, delimited = match.groups()
+        found.append((index, Field(quoted, quote) if quote else Field(bare.rstrip(" \t"), "")))
+        if not delimited:
             return found
         at = match.end()
     return []
+
+
+@functools.cache
+def _field_pattern(delimiter: str, escapes: bool, indexed: bool) -> re.Pattern[str]:
+    blanks = r"[ \t]*+" if delimiter == "," else " *+"
+    index = r"([0-9]++)[ \t]++" if indexed else "()"
+    quoted = r"""(['"])((?:\\.|[^\\])*?)\2""" if escapes else r"""(['"])(.*?)\2"""
+    bare = rf"""(?!['"])((?:[^{delimiter}%]|(?<=[^ \t,])%)*+)"""
+    return re.compile(rf"{blanks}{index}(?:{quoted}{blanks}|{bare})(?:({delimiter})|%.*|\Z)", re.DOTALL)
 
 
 def _decoded(body: str) -> Meant:

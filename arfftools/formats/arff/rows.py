@@ -15,8 +15,9 @@ from arfftools.formats.arff.mend import Mender
 from arfftools.formats.arff.scan import layout_of, scan
 from arfftools.formats.arff.store import CellStore, TextStore
 from arfftools.formats.arff.values import DateOptions, GrowingLabels, PlaceOf, dates_from, numbers_from
-from arfftools_native.arrays import Floats, Indices
+from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.text.pool import pool_of_tokens, texts_of
+from arfftools_native.text.scan_rows import NUMBER, TEXT
 
 # Cells left as text are handled a group at a time. These span columns; any other group is one column.
 _NUMBERS, _STRINGS = -1, -2
@@ -34,14 +35,18 @@ class RowReader:
         attributes = header.attributes
         self._layout = layout_of(attributes)
         self._mender = Mender(attributes, findings)
-        shared = {"numeric": _NUMBERS, "string": _STRINGS}
-        self._groups = np.array([shared.get(column.type, index) for index, column in enumerate(attributes)])
+        self._groups = np.where(self._layout.kinds == NUMBER, _NUMBERS, np.arange(len(attributes)))
         self._labels: dict[int, GrowingLabels] = {}
-        self._bags = {
-            index: _BagReader(column.inner, dates, findings)
-            for index, column in enumerate(attributes)
-            if column.inner
-        }
+        self._bags: dict[int, _BagReader] = {}
+        for index in np.flatnonzero(self._layout.kinds == TEXT).tolist():
+            if attributes[index].type == "string":
+                self._groups[index] = _STRINGS
+            elif attributes[index].type == "relational":
+                self._bags[index] = _BagReader(attributes[index].inner, dates, findings)
+        not_numbers = np.flatnonzero(self._layout.kinds != NUMBER).tolist()
+        self._without_default = [
+            i for i in not_numbers if not (attributes[i].labels or attributes[i].is_numeric)
+        ]
         self._cells, self._strings = CellStore(len(attributes)), TextStore()
 
     @property
@@ -92,18 +97,18 @@ class RowReader:
     def take(self) -> Table:
         attributes = list(self._header.attributes)
         values, weights = self._cells.rows(), self._cells.weights.filled
+        omitted = self._omitted(values)
         for index, labels in self._labels.items():
             attributes[index] = labels.attribute
         if len(columns := np.flatnonzero(self._groups == _STRINGS)):
             texts, positions = self._strings.distinct(len(attributes))
-            omitted = self._renumber(values, columns, positions)
+            _renumber(values, columns, positions, omitted)
             for index in columns.tolist():
-                attributes[index] = replace(attributes[index], labels=("",) * omitted[index] + texts[index])
+                kept = ("", *texts[index]) if omitted[index] else texts[index]
+                attributes[index] = replace(attributes[index], labels=kept)
         for index, reader in self._bags.items():
-            omits = self._renumber(values, np.array([index]), np.arange(reader.count, dtype=np.float64))[
-                index
-            ]
-            attributes[index] = reader.take(attributes[index], empty_first=omits)
+            attributes[index], positions = reader.take(attributes[index], empty_first=bool(omitted[index]))
+            _renumber(values, np.array([index]), positions, omitted)
         self._cells, self._strings = CellStore(len(attributes)), TextStore()
         return self._header.replace(attributes=attributes, values=values, weights=weights)
 
@@ -136,25 +141,35 @@ class RowReader:
             self._labels[index] = GrowingLabels(attribute)
         return self._labels[index].codes_from(texts, place_of, self._findings)
 
-    def _renumber(self, values: Floats | SparseRows, columns: Indices, positions: Floats) -> list[bool]:
-        """Give these columns their final values. Where sparse rows omit cells, 0 is left for "empty"."""
-        lookup = np.append(np.nan, positions)
-        if not isinstance(values, SparseRows):
-            for index in columns.tolist():
-                values[:, index] = lookup[np.fmax(values[:, index], 0).astype(np.intp)]
-            return [False] * values.shape[1]
-        chosen = np.isin(np.arange(values.width), columns)
-        cells = np.flatnonzero(chosen[values.indices])
-        omitted = chosen & (np.bincount(values.indices[cells], minlength=values.width) < values.shape[0])
-        values.data[cells] = (
-            lookup[np.fmax(values.data[cells], 0).astype(np.intp)] + omitted[values.indices[cells]]
-        )
-        for index in np.flatnonzero(omitted).tolist():
-            name = self._header.attributes[index].name
-            message = f"sparse rows omit {name!r}, which is read there as empty"
-            self._findings.remark("omitted text", Place(attribute=name), message, "misreads")
-        flags: list[bool] = omitted.tolist()
-        return flags
+    def _omitted(self, values: Floats | SparseRows) -> Flags:
+        """The columns that sparse rows omit although they have no first value to stand in."""
+        omitted = np.zeros(values.shape[1], dtype=bool)
+        if not isinstance(values, SparseRows) or not self._without_default:
+            return omitted
+        counts = np.bincount(values.indices, minlength=values.width)
+        omitted[self._without_default] = counts[self._without_default] < values.shape[0]
+        for attribute in (self._header.attributes[index] for index in np.flatnonzero(omitted)):
+            place, message = Place(attribute=attribute.name), f"sparse rows omit {attribute.name!r}"
+            if attribute.is_nominal:
+                raise self._findings.fatal(
+                    "label", place, f"{message}, which has no labels", hint="declare some"
+                )
+            self._findings.remark(
+                "omitted text", place, f"{message}, which is read there as empty", "misreads"
+            )
+        return omitted
+
+
+def _renumber(values: Floats | SparseRows, columns: Indices, positions: Floats, omitted: Flags) -> None:
+    """Give string or relational columns their final values. Where cells are omitted, 0 is left for "empty"."""
+    lookup = np.append(np.nan, positions)
+    if isinstance(values, SparseRows):
+        cells = np.flatnonzero(np.isin(values.indices, columns))
+        numbers = np.fmax(values.data[cells], 0).astype(np.intp)
+        values.data[cells] = lookup[numbers] + omitted[values.indices[cells]]
+    else:
+        for index in columns.tolist():
+            values[:, index] = lookup[np.fmax(values[:, index], 0).astype(np.intp)]
 
 
 class _BagReader:
@@ -164,23 +179,33 @@ class _BagReader:
         self._rows = RowReader(Table(inner, np.empty((0, len(inner))), class_index=None), dates, findings)
         self._edges = [0]
 
-    @property
-    def count(self) -> int:
-        return len(self._edges) - 1
-
     def add(self, texts: list[str], place_of: PlaceOf) -> Floats:
+        """Read bags, and return their numbers."""
+        first = len(self._edges) - 1
         for index, text in enumerate(texts):
             self._rows.feed(Block(text.encode(), origin=functools.partial(_cell_place, place_of, index)))
             self._edges.append(self._rows.row_count)
         self._rows.finish()
-        return np.arange(self.count - len(texts), self.count, dtype=np.float64)
+        return np.arange(first, first + len(texts), dtype=np.float64)
 
-    def take(self, attribute: Attribute, *, empty_first: bool) -> Attribute:
+    def take(self, attribute: Attribute, *, empty_first: bool) -> tuple[Attribute, Floats]:
+        """The attribute with its distinct bags, as in Weka, and each bag's position among them."""
         rows = self._rows.take().replace(relation=attribute.name)
-        edges, self._edges = [0] * empty_first + self._edges, [0]
-        bags = tuple(rows.take(np.arange(start, stop)) for start, stop in itertools.pairwise(edges))
+        distinct: dict[bytes, tuple[int, Table]] = {}
+        positions = []
+        for start, stop in itertools.pairwise(self._edges):
+            bag = rows.take(np.arange(start, stop))
+            positions.append(distinct.setdefault(_fingerprint(bag), (len(distinct), bag))[0])
+        self._edges = [0]
+        bags = (rows.header(),) * empty_first + tuple(bag for _, bag in distinct.values())
         inner = tuple(replace(a, labels=a.labels if a.is_nominal else (), bags=()) for a in rows.attributes)
-        return replace(attribute, inner=inner, bags=bags)
+        return replace(attribute, inner=inner, bags=bags), np.array(positions, dtype=np.float64)
+
+
+def _fingerprint(bag: Table) -> bytes:
+    values = bag.values
+    arrays = (values.indptr, values.indices, values.data) if isinstance(values, SparseRows) else (values,)
+    return b"".join([len(bag).to_bytes(8), bag.weights.tobytes(), *(array.tobytes() for array in arrays)])
 
 
 def _cell_place(place_of: PlaceOf, index: int, _line_in_bag: int) -> Place:

@@ -1,5 +1,6 @@
 """The arrays that rows are read into."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from arfftools_native.arrays import Floats, Indices
 from arfftools_native.text.pool import Pool, index_texts, pool_of_tokens, texts_of
 from arfftools_native.text.tokens import PADDING, WORD, copy_tokens
 
-_TEXTS_AT_A_TIME = 1 << 13
+_TEXTS_AT_A_TIME = 1 << 11
 
 
 class Growing:
@@ -84,16 +85,25 @@ class TextStore:
         pool, columns = Pool(self._data.filled, np.append(0, self._ends.filled)), self._columns.filled
         firsts = index_texts(pool, columns, width)[1]
         new = np.flatnonzero(firsts == np.arange(len(firsts)))
-        new = new[np.argsort(columns[new].astype(np.min_scalar_type(width)), kind="stable")]
-        bounds = np.searchsorted(columns[new], np.arange(width + 1))
-        positions = np.empty(len(firsts))
-        positions[new] = np.arange(len(new)) - bounds[columns[new]]
-        texts: list[str] = []
-        for start in range(0, len(new), _TEXTS_AT_A_TIME):  # In pieces that stay in the processor's cache.
-            piece = new[start : start + _TEXTS_AT_A_TIME]
-            spans = np.column_stack(
-                (np.full_like(piece, WORD), pool.starts[piece], pool.starts[piece + 1] - 1)
-            )
-            texts += texts_of(pool_of_tokens(pool.data, spans))
-        edges = bounds.tolist()
-        return [tuple(texts[start:stop]) for start, stop in zip(edges, edges[1:])], positions[firsts]
+        owners = columns[new].astype(np.min_scalar_type(width))  # Small integers are sorted by radix.
+        edges = np.append(0, np.cumsum(np.bincount(owners, minlength=width)))
+        order = np.argsort(owners, kind="stable")
+        new, positions = new[order], np.empty(len(firsts))
+        positions[new] = np.arange(len(new)) - edges[owners[order]]
+        spans = itertools.pairwise(edges.tolist())
+        return [_texts(pool, new[start:stop]) if start < stop else () for start, stop in spans], positions[
+            firsts
+        ]
+
+
+def _texts(pool: Pool, chosen: Indices) -> tuple[str, ...]:
+    """Some of a pool's texts, decoded in pieces that stay in the processor's cache."""
+
+    def decoded(start: int) -> list[str]:
+        piece = chosen[start : start + _TEXTS_AT_A_TIME]
+        if piece[-1] - piece[0] == len(piece) - 1:
+            return texts_of(Pool(pool.data, pool.starts[piece[0] : piece[-1] + 2]))
+        spans = np.column_stack((np.full_like(piece, WORD), pool.starts[piece], pool.starts[piece + 1] - 1))
+        return texts_of(pool_of_tokens(pool.data, spans))
+
+    return tuple(itertools.chain.from_iterable(map(decoded, range(0, len(chosen), _TEXTS_AT_A_TIME))))

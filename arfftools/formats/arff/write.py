@@ -11,7 +11,7 @@ from arfftools.core.errors import DataError
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
-from arfftools.formats.arff.cells import TEXT_TYPES, checked_codes, date_texts, row_range, stray_code
+from arfftools.formats.arff.cells import TEXT_TYPES, date_texts, named_by, row_range, stray_code
 from arfftools.formats.arff.declare import declarations, writable_attributes
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Bytes, Floats
@@ -150,10 +150,9 @@ class _RowWriter:
     def _texts(self, index: int, attribute: Attribute, known: Floats) -> Iterable[str]:
         if attribute.type == "date":
             return date_texts(self.attributes[index], known)
-        codes = checked_codes(attribute, known)
         if attribute.type == "string":
-            return map(attribute.labels.__getitem__, codes)
-        return [self._inner[index]._bag_text(attribute.bags[code]) for code in codes]
+            return named_by(attribute, attribute.labels, known)
+        return [self._inner[index]._bag_text(bag) for bag in named_by(attribute, attribute.bags, known)]
 
     def _bag_text(self, bag: Table) -> str:
         text = self._format(bag, 0, len(bag), bag.is_sparse, 12.0 * len(bag) * len(self.attributes))

@@ -11,7 +11,7 @@ from arfftools.core.errors import DataError, note
 from arfftools.core.progress import track
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
-from arfftools.formats.arff.cells import TEXT_TYPES, checked_codes, date_texts, row_range
+from arfftools.formats.arff.cells import TEXT_TYPES, date_texts, named_by, row_range
 from arfftools.formats.arff.declare import writable_attributes
 from arfftools.formats.arff.findings import shown
 from arfftools.formats.text import open_output
@@ -122,13 +122,13 @@ def _cells(attribute: Attribute, declared: Attribute, column: Floats) -> list[st
     elif attribute.type == "date":
         texts = (_content(text) for text in date_texts(declared, known))
     elif attribute.type == "relational":
-        bags = (attribute.bags[code] for code in checked_codes(attribute, known))
+        bags = named_by(attribute, attribute.bags, known)
         texts = (
             f"><instances>{_instances(bag, declared.inner, 0, len(bag), bag.is_sparse)}</instances>"
             for bag in bags
         )
     else:
-        texts = (_content(attribute.labels[code]) for code in checked_codes(attribute, known))
+        texts = (_content(text) for text in named_by(attribute, attribute.labels, known))
     return [' missing="yes">' if absent else next(texts) for absent in missing.tolist()]
 
 

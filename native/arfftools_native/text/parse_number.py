@@ -13,6 +13,7 @@ from arfftools_native.text.words import (
     bits_of_float,
     byte_at,
     byte_finder,
+    float_at,
     float_from_bits,
     inlined,
     int_at,
@@ -50,30 +51,37 @@ def parse_number(text: Bytes, start: int) -> tuple[float, int]:
     if byte_at(text, at) | _LOWER_CASE == LETTER_E:
         exponent, at = _exponent(text, at)
         power += exponent
-    if count > _WORD_DIGITS:
-        value = _nearest_to_long(text, first, digits_stop, power)
+    if count <= 8:  # One word holds all the digits, once those after the point are moved up to close the gap.
+        after_point = -1 << 4 * (point - first) << 4 * (point - first)
+        word = load_word(text, first) & ~after_point | load_word(text, first + 1) & after_point
+        value = _scaled(digits_in(word, count), power)
+    elif count <= _WORD_DIGITS:
+        digits = _append_digits(text, point + 1, decimals, _append_digits(text, first, point - first, 0))
+        value = _scaled(digits, power) if count <= 15 else _nearest_double(digits, power)
     else:
-        digits = append_digits(text, first, point - first, 0)
-        if decimals:
-            digits = append_digits(text, point + 1, decimals, digits)
-        exact = count <= 15 and -22 <= power <= 0
-        value = digits / EXACT_TENS[-power] if exact else _nearest_double(digits, power)
+        value = _nearest_to_long(text, first, digits_stop, power)
     return float_from_bits(bits_of_float(value) | int(sign == MINUS) << 63), at
 
 
 @inlined
-def append_digits(text: Bytes, at: int, count: int, digits: int) -> int:
-    """`digits` followed by the `count` digits at this position, which are from 0 to 19."""
-    if count > 8:
-        second = count - 8 if count < 16 else 8
-        digits = digits * 100_000_000 + _value_of(load_word(text, at), 8)
-        digits = digits * int_at(TENS, second) + _value_of(load_word(text, at + 8), second)
-        at, count = at + 16, count - 8 - second
-    return digits * int_at(TENS, count) + _value_of(load_word(text, at), count)
+def _scaled(digits: int, power: int) -> float:
+    """For digits that a double holds exactly."""
+    return digits / float_at(EXACT_TENS, -power) if -22 <= power <= 0 else _nearest_double(digits, power)
 
 
 @inlined
-def _value_of(word: int, count: int) -> int:
+def _append_digits(text: Bytes, at: int, count: int, digits: int) -> int:
+    """`digits` followed by the `count` digits at this position, which are from 0 to 19."""
+    if count > 8:
+        second = count - 8 if count < 16 else 8
+        digits = digits * 100_000_000 + digits_in(load_word(text, at), 8)
+        digits = digits * int_at(TENS, second) + digits_in(load_word(text, at + 8), second)
+        at, count = at + 16, count - 8 - second
+    return digits * int_at(TENS, count) + digits_in(load_word(text, at), count)
+
+
+@inlined
+def digits_in(word: int, count: int) -> int:
     """The number that the first 0 to 8 bytes of a word spell. Each step joins neighbouring groups of digits."""
     word = (word & 0x0F0F0F0F0F0F0F0F) << 32 - 4 * count << 32 - 4 * count
     word = shift_down(word * (10 << 8 | 1), 8) & 0x00FF00FF00FF00FF

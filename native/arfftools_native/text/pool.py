@@ -7,12 +7,25 @@ import numpy as np
 
 from arfftools_native.arrays import Bytes, Indices
 from arfftools_native.text.tokens import PADDING, copy_tokens
-from arfftools_native.text.words import inlined, int_at, load_word, multiply_wide, shift_down, text_kernel
+from arfftools_native.text.words import (
+    WINDOW,
+    byte_finder,
+    inlined,
+    int_at,
+    load_word,
+    multiply_wide,
+    shift_down,
+    text_kernel,
+    trailing_zeros,
+)
+from arfftools_native.threads import map_ranges
 
 _MIXER = 0x9E3779B97F4A7C15 - (1 << 64)
 _SALT = 0x243F6A8885A308D3
 _KEEP = np.repeat(np.array([255, 0], dtype=np.uint8), 16)
 _ENTRY_BITS = 0xFFFFFFFF
+
+_find_zeros = byte_finder([0])
 
 
 class Pool(NamedTuple):
@@ -23,7 +36,7 @@ class Pool(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
-    """A hash table for each group of a pool's texts. A row of `tables` is its first slot and its size less 1.
+    """A hash table for each group of a pool's texts. `tables` has each one's first slot and size less 1.
 
     A slot is 0 if empty. Otherwise it holds half of a text's hash and, below that, the text's number plus 1.
     """
@@ -41,10 +54,22 @@ def padded(*parts: bytes | bytearray | memoryview) -> Bytes:
 def pool_of(texts: Sequence[str]) -> Pool:
     data = padded("\0".join(texts).encode(), b"\0")
     starts = np.zeros(len(texts) + 1, dtype=np.intp)
-    zeros = np.flatnonzero(data == 0)
-    no_zeros_inside = len(zeros) == len(texts)
-    starts[1:] = zeros + 1 if no_zeros_inside else np.cumsum([len(text.encode()) + 1 for text in texts])
+    if _fill_starts.sized(len(texts) + len(data) / 16)(data, starts) != len(texts):  # A text holds a zero.
+        starts[1:] = np.cumsum([len(text.encode()) + 1 for text in texts])
     return Pool(data, starts)
+
+
+@text_kernel
+def _fill_starts(data: Bytes, starts: Indices) -> int:
+    count = 0
+    for at in range(0, len(data) - WINDOW, WINDOW):
+        zeros = _find_zeros(data, at)
+        while zeros:
+            count += 1
+            if count < len(starts):
+                starts[count] = at + trailing_zeros(zeros) + 1
+            zeros &= zeros - 1
+    return count
 
 
 def pool_of_tokens(text: Bytes, tokens: Indices) -> Pool:
@@ -69,54 +94,69 @@ def index_texts(pool: Pool, groups: Indices, group_count: int) -> tuple[Vocabula
     counts = np.bincount(groups, minlength=group_count)
     # Small tables can afford to be nearly empty, which spares them second probes.
     sizes = 1 << np.frexp(1.5 * counts + np.minimum(6 * counts, 256))[1].astype(np.intp)
-    tables = np.column_stack((np.cumsum(sizes) - sizes, sizes - 1))
+    tables = np.column_stack((np.cumsum(sizes) - sizes, sizes - 1)).ravel()
     vocabulary = Vocabulary(pool, tables, np.zeros(sizes.sum(), dtype=np.intp))
-    firsts = np.empty(len(groups), dtype=np.intp)
-    _insert_all.sized(8 * len(groups) + len(pool.data) / 4)(vocabulary, groups, firsts)
-    return vocabulary, firsts
+    found = np.empty(len(groups), dtype=np.intp)
+    hashing = _hash_all.sized(3 * len(groups) + len(pool.data) / 4)
+    map_ranges(lambda start, stop: hashing(pool, start, stop, found), len(groups), smallest=1 << 15)
+    _insert_all.sized(6 * len(groups))(vocabulary, groups, found)
+    return vocabulary, found
 
 
 @text_kernel
-def _insert_all(vocabulary: Vocabulary, groups: Indices, firsts: Indices) -> None:
+def _hash_all(pool: Pool, first: int, stop: int, codes: Indices) -> None:
+    for entry in range(first, stop):
+        codes[entry] = hash_of(pool.data, int_at(pool.starts, entry), int_at(pool.starts, entry + 1) - 1)
+
+
+@text_kernel
+def _insert_all(vocabulary: Vocabulary, groups: Indices, codes: Indices) -> None:
+    """Replace each hash by the number of the first equal text. With hashes at hand, cache misses overlap."""
     data, starts = vocabulary.pool
     for entry in range(len(groups)):
-        start, stop = int_at(starts, entry), int_at(starts, entry + 1) - 1
-        first, slot, tag = find(vocabulary, int_at(groups, entry), data, start, stop)
+        start, stop, code = int_at(starts, entry), int_at(starts, entry + 1) - 1, int_at(codes, entry)
+        first, slot = find(vocabulary, int_at(groups, entry), code, data, start, stop)
         if first < 0:
             first = entry
-            vocabulary.slots[slot] = tag | (entry + 1)
-        firsts[entry] = first
+            vocabulary.slots[slot] = _tag(code) | (entry + 1)
+        codes[entry] = first
 
 
 @inlined
-def find(vocabulary: Vocabulary, group: int, text: Bytes, start: int, stop: int) -> tuple[int, int, int]:
-    """The number of a text in its group, or -1; and the slot and the half of its hash that would hold it."""
-    code = _hash(text, start, stop)
-    first_slot, mask = int(vocabulary.tables[group, 0]), int(vocabulary.tables[group, 1])
-    tag, probe = (shift_down(code, 16) & 0x7FFFFFFF) << 32, shift_down(code, 32)
+def find(
+    vocabulary: Vocabulary, group: int, code: int, text: Bytes, start: int, stop: int
+) -> tuple[int, int]:
+    """The number in its group of a text whose hash is `code`, or -1; and the slot that holds it, or would."""
+    first_slot, mask = int_at(vocabulary.tables, 2 * group), int_at(vocabulary.tables, 2 * group + 1)
     data, starts = vocabulary.pool
+    probe = shift_down(code, 32)
     while True:
         slot = first_slot + (probe & mask)
         held = int_at(vocabulary.slots, slot)
         entry = (held & _ENTRY_BITS) - 1
         if held == 0:
-            return entry, slot, tag
-        if held - entry - 1 == tag:
+            return entry, slot
+        if held & ~_ENTRY_BITS == _tag(code):
             other = int_at(starts, entry)
             if int_at(starts, entry + 1) - 1 - other == stop - start and _same(
                 text, start, stop, data, other
             ):
-                return entry, slot, tag
+                return entry, slot
         probe += 1
 
 
 @inlined
-def _hash(text: Bytes, start: int, stop: int) -> int:
+def _tag(code: int) -> int:
+    return (code & 0x7FFFFFFF) << 32
+
+
+@inlined
+def hash_of(text: Bytes, start: int, stop: int) -> int:
     code = stop - start
     while True:
         first, second = _two_words(text, start, stop)
         high, low = multiply_wide(first ^ code ^ _SALT, second ^ _MIXER, 0)
-        code, start = (high ^ low) * _MIXER, start + 16
+        code, start = shift_down((high ^ low) * _MIXER, 1), start + 16
         if start >= stop:
             return code
 

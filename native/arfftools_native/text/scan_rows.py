@@ -8,8 +8,8 @@ import math
 from typing import NamedTuple
 
 from arfftools_native.arrays import Bytes, Floats, Indices, Int32s
-from arfftools_native.text.parse_number import append_digits, find_non_digits, parse_number
-from arfftools_native.text.pool import Vocabulary, find
+from arfftools_native.text.parse_number import digits_in, find_non_digits, parse_number
+from arfftools_native.text.pool import Vocabulary, find, hash_of
 from arfftools_native.text.tokens import (
     AT_SIGN,
     CLOSE,
@@ -20,6 +20,7 @@ from arfftools_native.text.tokens import (
     OPEN,
     QUESTION,
     QUOTED,
+    SPACE,
     WORD,
     class_at,
     copy_token,
@@ -29,8 +30,11 @@ from arfftools_native.text.tokens import (
 from arfftools_native.text.words import (
     bits_of_float,
     byte_at,
+    float_at,
     inlined,
     int_at,
+    load_word,
+    set_float,
     text_kernel,
     text_subkernel,
     trailing_zeros,
@@ -42,6 +46,7 @@ NUMBER, TEXT = -1, -2
 NEEDS_SPARSE = -1
 
 _ODD = -1
+_BYTE_ORDER_MARK = 0xBFBBEF
 
 
 class Layout(NamedTuple):
@@ -101,7 +106,9 @@ def _scan_cells(
     text: Bytes, at: int, layout: Layout, out: Output, cells: int, texts: int
 ) -> tuple[int, int, int]:
     """One row's values. Returns the position after them, or _ODD, and the new counts of cells and texts."""
-    braced, declares = class_at(text, at) == OPEN, byte_at(text, at) == AT_SIGN
+    braced = class_at(text, at) == OPEN
+    # Where files were joined, a line such as `@relation x` could pass for a row of strings.
+    declares = byte_at(text, at) == AT_SIGN or load_word(text, at) & 0xFFFFFF == _BYTE_ORDER_MARK
     if braced:
         at = skip_gap(text, at + 1)[0]
     column, last_column, sparse = -1, len(layout.kinds) - 1, len(out.row_ends) > 0
@@ -121,10 +128,11 @@ def _scan_cells(
             out.texts[texts, 0], out.texts[texts, 1], out.texts[texts, 2] = token, at, end
             out.texts[texts, 3], out.texts[texts, 4] = cells, column
             texts += 1
-        out.values[cells] = value
+        set_float(out.values, cells, value)
         if sparse:
             out.columns[cells] = column
-        cells += not sparse or bits_of_float(value) != 0
+            cells -= bits_of_float(value) == 0
+        cells += 1
         if column == last_column and not braced:
             # Blanks may part all values, but among commas they suggest one value with a blank in it.
             plain = after_blanks == 0 or after_blanks == column
@@ -140,8 +148,12 @@ def _scan_cells(
 @inlined
 def _scan_index(text: Bytes, start: int, lowest: int, highest: int) -> tuple[int, int]:
     count = trailing_zeros(find_non_digits(text, start) | 1 << 8)
-    index, at = append_digits(text, start, count, 0), skip_gap(text, start + count)[0]
-    return index, (at if count and at > start + count and lowest <= index <= highest else _ODD)
+    index, end = digits_in(load_word(text, start), count), start + count
+    plain = count > 0 and byte_at(text, end) == SPACE and lowest <= index <= highest
+    if plain and class_at(text, end + 1) <= QUOTED:
+        return index, end + 1
+    at = skip_gap(text, end)[0]
+    return index, (at if count and at > end and lowest <= index <= highest else _ODD)
 
 
 @inlined
@@ -163,9 +175,9 @@ def _scan_value(text: Bytes, at: int, layout: Layout, kind: int, scratch: Bytes)
         start, stop = (at, end) if token == WORD else (at + 1, end - 1)
         if token == ESCAPED:
             text, start, stop = scratch, 0, copy_token(text, token, at, end, scratch, 0)
-        label = find(layout.labels, kind, text, start, stop)[0]
+        label = find(layout.labels, kind, hash_of(text, start, stop), text, start, stop)[0]
         if label >= 0:
-            return layout.codes[label], -1, end
+            return float_at(layout.codes, label), -1, end
     return math.nan, token, end
 
 

@@ -10,7 +10,7 @@ import struct
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from arfftools_native.arrays import Bytes, Indices
+from arfftools_native.arrays import Bytes, Floats, Indices
 from arfftools_native.jit import before_compiling, kernel_with, subkernel_with
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -63,6 +63,8 @@ def _register(function: Callable[..., Any], emit: Callable[..., Any], returns: s
             value = emit(builder, address, *arguments[1:])
         else:
             value = emit(builder, *arguments)
+        if returns == "none":
+            return context.get_dummy_value()
         return context.make_tuple(builder, result, value) if returns == "pair" else value
 
     infer_global(function, types.Function(Typing))
@@ -74,8 +76,7 @@ def _word_pointer(builder: Any, address: Any, index: Any) -> Any:
 
 
 def _emit_store_word(builder: Any, address: Any, index: Any, word: Any) -> Any:
-    builder.store(word, _word_pointer(builder, address, index), align=1)
-    return index
+    return builder.store(word, _word_pointer(builder, address, index), align=1)
 
 
 def _emit_multiply_wide(builder: Any, word: Any, high: Any, low: Any) -> Any:
@@ -108,6 +109,16 @@ def int_at(numbers: Indices, index: int) -> int:
     return int(numbers[index])
 
 
+@_compiles_to(lambda builder, address, index: builder.load(address(1)), returns="float64")
+def float_at(numbers: Floats, index: int) -> float:
+    return float(numbers[index])
+
+
+@_compiles_to(lambda builder, address, index, value: builder.store(value, address(1)), returns="none")
+def set_float(numbers: Floats, index: int, value: float) -> None:
+    numbers[index] = value
+
+
 @_compiles_to(lambda builder, address, index: builder.load(_word_pointer(builder, address, index), align=1))
 def load_word(text: Bytes, index: int) -> int:
     """Eight bytes, the first in the lowest place."""
@@ -115,7 +126,7 @@ def load_word(text: Bytes, index: int) -> int:
     return word
 
 
-@_compiles_to(_emit_store_word)
+@_compiles_to(_emit_store_word, returns="none")
 def store_word(text: Bytes, index: int, word: int) -> None:
     struct.pack_into("<Q", text.data, index, word & _MASK)
 
