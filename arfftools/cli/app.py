@@ -1,5 +1,6 @@
 """The typer app and its one error handler."""
 
+import io
 import logging
 import os
 import signal
@@ -43,7 +44,7 @@ def _root(
     """
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str] | None = None) -> int:
     """Run one command and return its exit code. Problems become messages, never tracebacks."""
     try:
         with warnings.catch_warnings(), show_progress():
@@ -70,7 +71,9 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     # Unwinding, unlike dying, removes half-written outputs and stops workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    code = run(sys.argv[1:])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A Windows pipe cannot hold every script.
+    code = run()  # Left to read the arguments itself, typer expands wildcards on Windows.
     if code == 128 + signal.SIGINT:
         typer.echo("Interrupted.", err=True)
     sys.exit(code)

@@ -31,7 +31,9 @@ class CommandFolder(TyperGroup):
             return None
         module = importlib.import_module(f"{self.package}.{cmd_name.replace('-', '_')}")
         if hasattr(module, "__path__"):
-            group = CommandFolder(name=cmd_name, help=module.__doc__, no_args_is_help=True)
+            group = CommandFolder(
+                name=cmd_name, help=module.__doc__, no_args_is_help=True, rich_markup_mode=None
+            )
             group.package = module.__name__
             return group
         single = typer.Typer(add_completion=False, rich_markup_mode=None)

@@ -15,6 +15,7 @@ IMAGE_ENDINGS = frozenset(
 )
 # Photos that cannot be read. They are listed all the same, so that they are named rather than passed over.
 _OTHER_PHOTO_ENDINGS = frozenset({".heic", ".heif", ".avif", ".jp2", ".jxl"})
+_PAPERWORK = frozenset({"README", "LICENSE", "LICENCE", "COPYING", "NOTICE"})
 _LIST_ENDINGS = frozenset({".txt", ".lst", ".list"})
 
 ImageSources = PathLike | Iterable[PathLike]
@@ -90,7 +91,7 @@ def _in_folder(folder: Path, skipping: object) -> list[Path]:
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
             if path.suffix.lower() in IMAGE_ENDINGS | _OTHER_PHOTO_ENDINGS:
                 images.append(path)
-            elif not path.suffix:
+            elif not path.suffix and path.name.upper() not in _PAPERWORK:
                 note(f"{path} was left out: its name has no image ending such as .jpg")
     return sorted(images, key=lambda path: (natural_order(path.as_posix()), path))
 
