@@ -9,7 +9,7 @@ from arfftools.core.errors import UsageError
 from arfftools.core.table import Table
 from arfftools.formats.endings import output_format
 from arfftools.formats.files import write_batches
-from arfftools.formats.flattening import LateWeightsError
+from arfftools.formats.flattening import LateWeightsError, note_losses
 from arfftools.formats.inputs import open_inputs
 from arfftools.formats.options import ReadOptions, WriteOptions
 
@@ -68,12 +68,15 @@ def _refuse_clashes(targets: Mapping[PathLike, PathLike]) -> None:
 
 
 def _write_counting(batches: Iterable[Table], target: PathLike, output: WriteOptions) -> int:
-    sizes = []
+    first, rows = None, 0
 
     def counted() -> Iterator[Table]:
+        nonlocal first, rows
         for table in batches:
-            sizes.append(len(table))
+            first, rows = table if first is None else first, rows + len(table)
             yield table
 
     write_batches(counted(), target, **output)
-    return sum(sizes)
+    if first is not None:
+        note_losses(first, target, output.get("format"))
+    return rows

@@ -6,15 +6,17 @@ from itertools import chain
 
 import numpy as np
 
+from arfftools.core.atomic import PathLike
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
 from arfftools.core.table import Table
 from arfftools.formats.column_types import date_pattern
 from arfftools.formats.dates import format_dates
+from arfftools.formats.endings import output_format
 from arfftools.formats.java_calendar import DAY, SECOND
 from arfftools_native.arrays import Floats
 
-_CELLS_PER_SLICE = 1 << 20
+_CELLS_PER_SLICE = 1 << 19
 
 
 class LateWeightsError(DataError):
@@ -43,20 +45,19 @@ def refuse_bags(header: Table, format_name: str) -> None:
             )
 
 
-def note_losses(header: Table, format_name: str, *, keeps_comments: bool) -> None:
-    """Say what reading the file alone will not bring back."""
+def note_losses(header: Table, path: PathLike, named_format: str | None = None) -> None:
+    """Say what reading back a sheet written from this header will not restore."""
+    kind = output_format(path, named_format)
     lost = {
-        "the comments": bool(header.comments) and not keeps_comments,
+        "the comments": bool(header.comments) and kind != "excel",
         "attribute weights": any(attribute.weight != 1 for attribute in header.attributes),
         "label lists (order, unused labels, labels that look like numbers)": any(
             attribute.is_nominal for attribute in header.attributes
         ),
     }
-    if losses := [what for what, applies in lost.items() if applies]:
-        note(
-            f"{format_name} has no place for {' or '.join(losses)}"
-            "; --like restores the attributes on the way back"
-        )
+    if kind in ("csv", "tsv", "excel") and (losses := [what for what, applies in lost.items() if applies]):
+        name = "Excel" if kind == "excel" else "CSV"
+        note(f"{name} has no place for {' or '.join(losses)}; --like restores the attributes on the way back")
 
 
 def iso_dates(values: Floats, attribute: Attribute) -> list[str | None]:

@@ -24,7 +24,7 @@ from arfftools.formats.merging import as_sparse
 METADATA_VERSION = 1
 
 _METADATA_KEY = "arfftools"
-_CELLS_PER_BATCH = 1 << 21
+_CELLS_PER_BATCH = 1 << 19
 _STORED_AS = {
     "numeric": pl.Float64,
     "nominal": pl.Enum,
@@ -41,15 +41,12 @@ def read_parquet_batches(path: PathLike) -> Iterator[Table]:
     with _as_data_errors(text.input_name(path)):
         lazy = pl.scan_parquet(source, glob=False, hive_partitioning=False)
         schema, rows = lazy.collect_schema(), lazy.select(pl.len()).collect().item()
-        step = _rows_per_batch(len(schema))
+        step, positions = _rows_per_batch(len(schema)), {name: at for at, name in enumerate(schema)}
 
         def frames(names: list[str]) -> Iterator[pl.DataFrame]:
-            for start in range(0, max(rows, 1), step):
-                yield (
-                    lazy.select(pl.nth(schema.names().index(name) for name in names))
-                    .slice(start, step)
-                    .collect()
-                )
+            # By position, since polars takes names such as * for patterns.
+            chosen = lazy.select(pl.nth([positions[name] for name in names]))
+            return (chosen.slice(start, step).collect() for start in range(0, max(rows, 1), step))
 
         saved = _saved_header(source, text.input_name(path))
         known = _known_attributes(saved.get("attributes", []), schema)

@@ -12,6 +12,9 @@ from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.folds import stratified_folds
 from arfftools_native.java_random import seeded, shuffled
 
+# A part's size breaks ties between classes' claims, until the part is full; then it outweighs them.
+_TIE_BREAK = 0.001
+
 
 def split(
     table: Table, percent: float = 66, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
@@ -109,19 +112,19 @@ def _deal_groups(groups: Indices, classes: Indices, shares: Floats, seed: int) -
     order = shuffled(np.arange(len(sizes)), seeded(seed))
     # Only the rough size decides the order, which leaves the seed a say.
     order = order[np.argsort(-np.log2(sizes[order]).astype(np.intp), kind="stable")]
-    lacking, filled = np.outer(shares, totals), np.zeros(len(shares))
+    filled, rows = np.zeros((len(shares), len(totals))), np.zeros(len(shares))
     part_of = np.empty(len(sizes), dtype=np.intp)
     for remaining, group in zip(range(len(order), 0, -1), order.tolist(), strict=True):
         own = slice(starts[group], starts[group + 1])
-        present = pairs[own] % len(totals)
-        need = lacking[:, present] @ (counts[own] / totals[present])
-        need = (
-            need / (counts[own] @ (counts[own] / totals[present]))
-            + (shares * len(groups) - filled) / sizes[group] / 2
-        )
-        if remaining <= np.count_nonzero(filled == 0):
-            need[filled > 0] = -np.inf
-        part_of[group] = part = need.argmax()
-        lacking[part, present] -= counts[own]
-        filled[part] += sizes[group]
+        present, count = pairs[own] % len(totals), counts[own]
+        fullness = (rows + sizes[group] / 2) / (shares * len(groups))
+        # A class that lies wholly in this group cannot be balanced, and has no say.
+        say = count / sizes[group] * (1 - count / totals[present])
+        cost = ((filled[:, present] + count / 2) / totals[present]) @ say / shares
+        cost += _TIE_BREAK * fullness + (fullness - 1).clip(min=0) / _TIE_BREAK
+        if remaining <= np.count_nonzero(rows == 0):
+            cost[rows > 0] = np.inf
+        part_of[group] = part = cost.argmin()
+        filled[part, present] += count
+        rows[part] += sizes[group]
     return part_of[groups]

@@ -22,6 +22,7 @@ def command(
     Example: arfftools merge january.arff february.csv -o both.arff
     """
     from arfftools.formats.files import read, write
+    from arfftools.formats.flattening import note_losses
     from arfftools.formats.inputs import read_separately
     from arfftools.formats.merging import merge, merge_columns
 
@@ -30,4 +31,5 @@ def command(
     else:
         table = merge(read_separately(files, reading), repair=reading["repair"])
     write(table, output)
+    note_losses(table, output)
     say(f"Wrote {len(table):,} rows to {output}")

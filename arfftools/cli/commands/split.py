@@ -46,6 +46,7 @@ def command(
     """
     from arfftools.formats.endings import output_format, stem
     from arfftools.formats.files import read, write
+    from arfftools.formats.flattening import note_losses
     from arfftools.formats.splitting import split, split_folds
 
     if folds and (percent is not None or outputs):
@@ -68,3 +69,4 @@ def command(
     for part, path in zip((part for pair in pairs for part in pair), paths, strict=True):
         write(part, path)
         say(f"Wrote {len(part):,} rows to {path}")
+    note_losses(table, paths[0])

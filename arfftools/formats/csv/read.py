@@ -1,5 +1,6 @@
 """A CSV file as a source of rows."""
 
+import functools
 import re
 import tempfile
 import weakref
@@ -11,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import DataError
+from arfftools.core.errors import DataError, note
 from arfftools.formats import text
 from arfftools.formats.csv.dialect import EXCEL_HINT, find_dialect
 from arfftools.formats.csv.formulas import GUARDED
@@ -19,8 +20,9 @@ from arfftools.formats.csv.records import Records, split_records
 from arfftools.formats.endings import stem
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets import missing
+from arfftools.formats.sheets.footer import TOTAL
 from arfftools.formats.sheets.layout import is_figure
-from arfftools.formats.sheets.rows import CELLS_PER_BLOCK, LITERAL, MAX_COLUMNS, SAMPLE_ROWS, Rows, Source
+from arfftools.formats.sheets.rows import LITERAL, MAX_COLUMNS, SAMPLE_ROWS, Rows, Source, rows_per_block
 
 _SAMPLE_BYTES = 1 << 20
 # polars spends as long on starting a column as on parsing this many bytes of it.
@@ -53,7 +55,7 @@ def open_csv(path: PathLike, options: ReadOptions, *, default_separator: str = "
     def blocks(width: int) -> Iterator[Rows]:
         for each in records(max(_SAMPLE_BYTES, min(_BYTES_PER_COLUMN * width, 1 << 24))):
             columns = min(width, int(each.lengths.max()))
-            step = max(1, CELLS_PER_BLOCK // columns)
+            step = rows_per_block(columns)
             for start in range(0, len(each.ends), step):
                 rows = _parsed(each, slice(start, start + step), columns, dialect.separator, where)
                 yield _with_exact_quotes(rows, exact) if LITERAL.encode() in each.text else rows
@@ -70,10 +72,19 @@ def open_csv(path: PathLike, options: ReadOptions, *, default_separator: str = "
 
 def _rereadable(path: PathLike, encoding: str | None) -> Callable[[], Iterator[bytes]]:
     """Types come from whole columns, which takes two passes, so a pipe is first copied to a scratch file."""
+
+    @functools.cache  # Once, however many passes there are.
+    def tell(found: str, _: bool) -> None:
+        if encoding is None and not found.startswith("utf"):
+            note(f"{text.input_name(path)}: read as {found}; if letters look wrong, give --encoding")
+
+    def decoded() -> Iterator[bytes]:
+        return text.utf8_blocks(path, encoding=encoding, on_encoding=tell)
+
     if not text.is_standard_stream(path) and (Path(path).is_file() or not Path(path).exists()):
-        return lambda: text.utf8_blocks(path, encoding=encoding)
+        return decoded
     copy = tempfile.TemporaryFile()  # noqa: SIM115 - It lives as long as the function below.
-    copy.writelines(text.utf8_blocks(path, encoding=encoding))
+    copy.writelines(decoded())
 
     def blocks() -> Iterator[bytes]:
         position = 0
@@ -119,7 +130,7 @@ def _sample(records: Iterator[Records], separator: str, where: str) -> Rows:
         raise DataError(
             f"{width:,} columns are past the limit of {MAX_COLUMNS:,}", where=where, hint="use sparse ARFF"
         )
-    return _parsed(first, slice(0, min(SAMPLE_ROWS, max(8, 100_000 // width))), width, separator, where)
+    return _parsed(first, slice(0, min(SAMPLE_ROWS, max(8, 20_000 // width))), width, separator, where)
 
 
 def _parsed(records: Records, span: slice, width: int, separator: str, where: str) -> Rows:
@@ -128,7 +139,7 @@ def _parsed(records: Records, span: slice, width: int, separator: str, where: st
     names = separator.join(f'"{column}"' for column in range(width)).encode()
     try:
         frame = pl.read_csv(
-            b"%b\n%b" % (names, memoryview(records.text)[start : ends[-1]]),
+            b"\n".join((names, memoryview(records.text)[start : ends[-1]])),
             separator=separator,
             infer_schema=False,
             truncate_ragged_lines=True,
@@ -143,14 +154,20 @@ def _exact_quotes(sample: Rows) -> frozenset[str] | None:
 
     Others quote all text, as R does, so that only NA differs from "NA"; or every cell, which tells nothing.
     """
-    cells = [cell for row in range(len(sample)) for cell in sample.cells(row) if cell]
-    bare = [cell for cell in cells if not cell.startswith(LITERAL)]
-    needless = any(
-        re.fullmatch(rf"{LITERAL}\w+", cell) and cell[1:] not in missing.AMONG_NUMBERS for cell in cells
-    )
+    first, *later = map(sample.cells, range(len(sample)))
+    cells = [cell for row in later for cell in row if cell]
+    bare = [cell for cell in (*first, *cells) if cell and not cell.startswith(LITERAL)]
+    # A name may be quoted to set it apart from numbers, so those do not count.
+    needless = any(map(_is_quoted_word, [*cells, *(name for name in first if not is_figure(name))]))
     if not needless or not all(is_figure(cell) or cell in missing.ANYWHERE for cell in bare):
         return None
     return frozenset({"NA"} if bare else ())
+
+
+def _is_quoted_word(cell: str) -> bool:
+    word = cell.removeprefix(LITERAL)
+    is_special = word in missing.ANYWHERE or TOTAL.fullmatch(word)
+    return word != cell and not is_special and re.fullmatch(r"(?a)\w[\w .-]*(?<! )", word) is not None
 
 
 def _with_exact_quotes(rows: Rows, exact: frozenset[str] | None) -> Rows:

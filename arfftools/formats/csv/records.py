@@ -39,7 +39,7 @@ def split_records(
     while following is not None:
         text, following = rest + following, next(pending, None)
         if following is None:
-            whole, rest = text.rstrip(b"\x1a") + b"\n", b""
+            whole, rest = text.rstrip(b"\x1a").removesuffix(b"\n") + b"\n", b""
         else:  # A final return may be half of a line end.
             cut = max(text.rfind(b"\n"), text.rfind(b"\r", 0, len(text) - 1)) + 1
             whole, rest = text[:cut], text[cut:]
@@ -77,7 +77,7 @@ def _standardised(
 ) -> tuple[bytes, bytes]:
     """The records of `text` in standard quoting, and the start of one that goes on in the next block."""
     separator, quote = dialect.separator.encode(), b"'" if dialect.single_quotes else b'"'
-    records, cells, start, end = [], [], 0, b"\n"
+    records, cells, start = list[bytes](), list[bytes](), 0
     for match in _cell_pattern(dialect).finditer(text):
         doubled, escaped, bare, end = match.groups()
         if bare is not None and bare.lstrip(b" ").startswith(quote) and bare.count(quote) % 2:

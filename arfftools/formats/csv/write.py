@@ -12,7 +12,7 @@ from arfftools.core.matching import EXACT_INTEGERS
 from arfftools.core.table import Table
 from arfftools.formats.csv.dialect import checked_separator
 from arfftools.formats.csv.formulas import NEEDS_GUARD
-from arfftools.formats.flattening import dense_slices, iso_dates, note_losses, refuse_bags
+from arfftools.formats.flattening import dense_slices, iso_dates, refuse_bags
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.sheets import missing
 from arfftools.formats.sheets.footer import TOTAL
@@ -45,7 +45,6 @@ def write_csv(
                 separator=cells.separator, include_header=False, quote_style="never", float_scientific=False
             )
             stream.write(text.encode())
-    note_losses(header, "CSV", keeps_comments=False)
     if cells.guarded:
         note("text that spreadsheets would run has an apostrophe before it; --no-guard-formulas omits it")
 

@@ -18,7 +18,7 @@ from arfftools.formats import text
 from arfftools.formats.endings import stem
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets.numbers import DOUBTFUL_POINT
-from arfftools.formats.sheets.rows import CELLS_PER_BLOCK, LITERAL, SAMPLE_ROWS, Rows, Source
+from arfftools.formats.sheets.rows import LITERAL, SAMPLE_ROWS, Rows, Source, rows_per_block
 
 # Our writer's keyword. It leaves missing cells empty, so every text in such a workbook is exact.
 EXACT_TEXT = "arfftools-exact-text-1"
@@ -58,7 +58,7 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
         return Rows(part, start + 1 + np.arange(part.height), np.full(part.height, frame.width))
 
     def blocks(_: int) -> Iterator[Rows]:
-        step = max(1, CELLS_PER_BLOCK // frame.width)
+        step = rows_per_block(frame.width)
         return (rows(start, step) for start in range(first, frame.height, step))
 
     return Source(

@@ -15,7 +15,7 @@ from arfftools.core.errors import DataError
 from arfftools.core.numbers import java_double
 from arfftools.core.table import Table
 from arfftools.formats.excel.read import BLANK_ROW, EXACT_TEXT
-from arfftools.formats.flattening import dense_slices, iso_dates, note_losses, refuse_bags
+from arfftools.formats.flattening import dense_slices, iso_dates, refuse_bags
 from arfftools.formats.java_calendar import DAY
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.text import open_output
@@ -54,7 +54,6 @@ def write_excel(batches: Iterable[Table], path: PathLike, *, weights: bool | Non
             first_row += len(table)
     with open_output(path) as stream:
         stream.write(content.getbuffer())
-    note_losses(header, "Excel", keeps_comments=True)
 
 
 def _write_rows(workbook: Any, sheet: Any, table: Table, first_row: int, *, weighted: bool) -> None:

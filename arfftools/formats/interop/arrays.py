@@ -28,7 +28,7 @@ def from_numpy(
 
     Classes that are texts, booleans or integers become nominal, in sorted order; floats stay numeric.
     """
-    array = np.ma.asarray(values)
+    array: Any = np.ma.asarray(values)
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise DataError(
             f"need a 2-D array of numbers, not shape {array.shape} of {array.dtype}",

@@ -41,7 +41,7 @@ def from_polars(
     numbers. `types` overrides by column name, as in `read`.
     """
     whole = frame.lazy().collect()
-    header = frame_header(whole.schema, lambda names: [whole.select(names)]).replace(relation=relation)
+    header = frame_header(whole.schema, lambda _: [whole]).replace(relation=relation)
     table = retyped(table_of(whole, header), {"types": types})
     if class_attribute is None:
         return table
@@ -62,7 +62,7 @@ def frame_header(schema: pl.Schema, frames: Frames, known: Mapping[str, Attribut
     surveys = {name: _ColumnSurvey(name, schema[name]) for name, found in attributes.items() if found is None}
     for frame in frames(list(surveys)) if surveys else ():
         for name, survey in surveys.items():
-            survey.add(frame[name])
+            survey.add(_column(frame, name))
     last = next(reversed(attributes), None)
     typed = [found or surveys[name].attribute(is_last=name == last) for name, found in attributes.items()]
     return Table(typed, np.empty((0, len(typed))))
@@ -71,7 +71,7 @@ def frame_header(schema: pl.Schema, frames: Frames, known: Mapping[str, Attribut
 def table_of(frame: pl.DataFrame, header: Table) -> Table:
     attributes, values = list(header.attributes), np.empty((len(header.attributes), frame.height))
     for index, attribute in enumerate(attributes):
-        attributes[index], values[index] = _encoded(frame[attribute.name], attribute)
+        attributes[index], values[index] = _encoded(_column(frame, attribute.name), attribute)
     weights = (
         frame[WEIGHT_COLUMN].cast(pl.Float64).fill_null(1).to_numpy() if WEIGHT_COLUMN in frame else None
     )
@@ -120,6 +120,11 @@ class _ColumnSurvey:
         if self._kind == pl.Categorical or is_categorical(self._labels, self._values, is_last=is_last):
             return Attribute.nominal(name, self._labels)
         return Attribute(name, "string")
+
+
+def _column(frame: pl.DataFrame, name: str) -> pl.Series:
+    """Without its name, which polars would take for a pattern if it were like ^a$."""
+    return frame.get_column(name).alias("")
 
 
 def _evident(name: str, kind: pl.DataType) -> Attribute | None:

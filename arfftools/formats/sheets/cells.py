@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from arfftools.core.matching import EXACT_INTEGERS
+from arfftools.core.matching import EXACT_INTEGERS, label_codes
 from arfftools.formats.sheets import marks, numbers
 from arfftools.formats.sheets.rows import LITERAL, Rows
 from arfftools.formats.sheets.times import Calendar, read_times
@@ -39,13 +39,17 @@ class Cells:
 
     def __init__(self, rows: Rows, spellings: Spellings) -> None:
         self.places = rows.places
-        self.missing_spellings: set[str] = set()
         self._columns = rows.frame.get_columns()
         self._spellings = spellings
         self._words: dict[int, Words] = {}
         self._numbers: dict[int, tuple[Floats, Floats]] = {}
         self._times: dict[int, tuple[Floats, Floats]] = {}
-        self._plain, self.marks, others = self._read_plain_numbers(pl.concat(self._columns, rechunk=True))
+        self._plain = np.full((len(self._columns), len(self)), np.nan)
+        self.marks: marks.Marks = np.zeros(self._plain.shape, dtype=np.uint32)
+        is_word = [_starts_a_word(cell, spellings) for cell in rows.frame.row(0)]
+        others = np.flatnonzero(is_word).tolist()
+        if candidates := [column for column, evident in enumerate(is_word) if not evident]:
+            others += self._read_plain_numbers(candidates)
         if others:
             self._read_words(others)
 
@@ -53,7 +57,7 @@ class Cells:
         return len(self.places)
 
     def filled_columns(self) -> Flags:
-        filled = self.marks.any(axis=1)
+        filled: Flags = np.bitwise_or.reduce(self.marks, axis=1) > 0
         for column in np.flatnonzero(~filled):
             filled[column] = self._columns[column].str.contains(r"[^\s\x01]").any()
         return filled
@@ -61,12 +65,9 @@ class Cells:
     def words(self, column: int) -> Words:
         if column not in self._words:
             cells = self._columns[column]
-            distinct = cells.drop_nulls().unique(maintain_order=True)
-            codes = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-            literal = distinct.str.starts_with(LITERAL)
-            tidy = distinct.str.strip_chars().str.normalize("NFC").str.replace_all("\N{NO-BREAK SPACE}", " ")
-            texts = distinct.str.strip_prefix(LITERAL).zip_with(literal, tidy)
-            self._words[column] = Words(texts, literal.to_numpy(), codes)
+            distinct = cells.unique(maintain_order=True).drop_nulls()
+            codes = label_codes(cells.cast(pl.Enum(distinct)).to_physical().to_numpy())
+            self._words[column] = Words(*_tidied(distinct), codes)
         return self._words[column]
 
     def text(self, column: int, row: int) -> str:
@@ -84,33 +85,41 @@ class Cells:
             return np.full(len(self), np.nan)
         return self.words(column).spread(self._times[column][month_first])
 
-    def _read_plain_numbers(self, cells: pl.Series) -> tuple[Floats, marks.Marks, list[int]]:
-        """All cells as plain numbers, their marks, and the columns that hold anything else."""
-        shape = len(self._columns), len(self)
-        values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
-        others = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
-        unusual = _has(cells, numbers.CODE) | (np.abs(values) >= EXACT_INTEGERS)
-        # A missing value may be spelled as a number, such as -999.
-        unusual |= np.isin(
-            values,
-            pl.Series([*self._spellings.missing, ""]).cast(pl.Float64, strict=False).drop_nulls().drop_nans(),
+    def _read_plain_numbers(self, columns: list[int]) -> list[int]:
+        """Read these columns as plain numbers, and return those that hold anything else."""
+        cells, shape = (
+            pl.concat([self._columns[at] for at in columns], rechunk=True),
+            (len(columns), len(self)),
         )
-        trimmed = cells.gather(others).str.strip_chars()
-        values[others] = trimmed.cast(pl.Float64, strict=False).to_numpy()
-        absent = trimmed.is_in(["", *self._spellings.missing])
-        self.missing_spellings.update(trimmed.filter(absent).unique())
-        values[others[absent.to_numpy()]] = np.nan
-        unusual[others] |= ~absent.to_numpy() & ~(np.abs(values[others]) < EXACT_INTEGERS)
-        known, doubtful = ~np.isnan(values), _has(cells, numbers.DOUBTFUL_POINT)
+        values, unusual = self._cast(cells)
+        doubtful = _has(cells, f"{numbers.DOUBTFUL_POINT}|{numbers.CODE}")
+        dotted, known = _has(cells, r"\."), ~np.isnan(values)
+        unusual |= (doubtful & ~dotted) | (np.abs(values) >= EXACT_INTEGERS)
         conditions = {
             marks.VALUE | marks.NOT_DATE: known,
             marks.NO_UNIT: known & (values != 0),
             marks.FRACTION: known & (values != np.trunc(values)),
             marks.DOUBTFUL_POINT: doubtful,
-            marks.ONLY_POINT: known & ~doubtful & _has(cells, r"\."),
+            marks.ONLY_POINT: known & dotted & ~doubtful,
         }
-        columns = np.flatnonzero(unusual.reshape(shape).any(axis=1)).tolist()
-        return values.reshape(shape), marks.marked(conditions).reshape(shape), columns
+        self._plain[columns], self.marks[columns] = (
+            values.reshape(shape),
+            marks.marked(conditions).reshape(shape),
+        )
+        return [columns[at] for at in np.flatnonzero(unusual.reshape(shape).any(axis=1))]
+
+    def _cast(self, cells: pl.Series) -> tuple[Floats, Flags]:
+        """The values of cells that are numbers but for padding, and which of the others are not missing."""
+        spellings = pl.Series(["", *self._spellings.missing])
+        values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+        failed = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
+        trimmed = cells.gather(failed).str.strip_chars()
+        values[failed] = trimmed.cast(pl.Float64, strict=False).to_numpy()
+        unusual = np.zeros(len(cells), dtype=bool)
+        unusual[failed] = np.isnan(values[failed]) & ~trimmed.is_in(spellings.implode()).to_numpy()
+        for number in spellings.cast(pl.Float64, strict=False).drop_nulls().drop_nans():  # Such as -999.
+            unusual |= values == number
+        return values, unusual
 
     def _read_words(self, columns: list[int]) -> None:
         # All columns go through each pattern at once, so that a wide file costs no more than a long one.
@@ -120,9 +129,9 @@ class Cells:
         amounts, times = numbers.read_numbers(texts), read_times(texts, self._spellings.calendar)
         found = marks.VALUE | amounts.marks | times.marks
         doubtful = texts.is_in(["", *self._spellings.missing_among_numbers]).to_numpy()
+        doubtful = doubtful & ~(literal & (texts == "?").to_numpy())  # As in ARFF, a quoted ? is a label.
         absent = texts.is_in(["", *self._spellings.missing]).to_numpy() & ~literal
         found[doubtful], found[absent] = marks.MAYBE_MISSING, 0
-        self.missing_spellings.update(texts.filter(pl.Series(absent)).unique())
         readings = [amounts.with_point, amounts.with_comma, times.day_first, times.month_first]
         for reading in readings:
             reading[doubtful] = np.nan
@@ -132,6 +141,19 @@ class Cells:
             self.marks[column] = each.spread(found[own], 0)
             self._numbers[column] = amounts.with_point[own], amounts.with_comma[own]
             self._times[column] = times.day_first[own], times.month_first[own]
+
+
+def _starts_a_word(cell: str | None, spellings: Spellings) -> bool:
+    return cell is not None and cell.lstrip(f" {LITERAL}")[:1].isalpha() and cell not in spellings.missing
+
+
+def _tidied(texts: pl.Series) -> tuple[pl.Series, Flags]:
+    """Texts without padding and in one Unicode form, and which of them are exact and so left alone."""
+    if not texts.str.contains(r"^\s|\s$|[^ -~]").any():
+        return texts, np.zeros(len(texts), dtype=bool)
+    literal = texts.str.starts_with(LITERAL)
+    tidy = texts.str.strip_chars().str.normalize("NFC").str.replace_all("\N{NO-BREAK SPACE}", " ")
+    return texts.str.strip_prefix(LITERAL).zip_with(literal, tidy), literal.to_numpy()
 
 
 def _has(cells: pl.Series, pattern: str) -> Flags:

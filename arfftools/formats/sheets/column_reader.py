@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -70,8 +71,9 @@ class ColumnReader:
     def _texts(self, cells: Cells) -> tuple[Attribute, Floats]:
         """A text that is not a label gets -1."""
         words, attribute = cells.words(self.column.index), self.attribute
-        present = words.literal | ~words.texts.is_in(list(self._absent)).to_numpy()
-        texts = words.texts.gather(np.flatnonzero(present)).to_list()
+        texts = words.texts.to_list()
+        present = words.literal | np.array([text not in self._absent for text in texts], dtype=bool)
+        texts = list(compress(texts, present))
         codes = np.full(len(present), np.nan)
         if attribute.is_nominal:
             codes[present] = [self._find_label(text) for text in texts]

@@ -148,7 +148,9 @@ def _is_units(row: Row, below: list[Row]) -> bool:
     cells = list(zip(row, _columns(row, below), strict=True))
     units = [cell for cell, column in cells if cell and _are_figures(column)]
     others = [cell for cell, column in cells if not _are_figures(column)]
-    if any(is_figure(unit) or (_spells_missing(unit) and unit != "-") for unit in units):
+    if any(
+        is_figure(unit) or unit[0] == LITERAL or (_spells_missing(unit) and unit != "-") for unit in units
+    ):
         return False
     if not units or not all(cell in ("", "-") or _BRACKETED.fullmatch(cell) for cell in others):
         return False
@@ -169,7 +171,7 @@ def _names_groups(row: Row, below: list[Row]) -> bool:
 
 def _columns(row: Row, below: list[Row]) -> list[list[str]]:
     """The values under each cell of `row`."""
-    rows = below[: max(5, 20_000 // len(row))]
+    rows = below[: max(5, 2000 // len(row))]
     return [
         [
             other[column]

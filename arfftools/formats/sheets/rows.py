@@ -12,9 +12,16 @@ from arfftools_native.arrays import Flags, Indices
 
 # Starts a cell that its file marks as exact text, which is never trimmed or taken for a missing value.
 LITERAL = "\x01"
-CELLS_PER_BLOCK = 1 << 20
 SAMPLE_ROWS = 200
 MAX_COLUMNS = 200_000
+
+_CELLS_PER_BLOCK = 1 << 18
+_FEWEST_ROWS_PER_BLOCK = 128
+
+
+def rows_per_block(width: int) -> int:
+    """Few enough to bound the memory, but enough to repay what each column costs in a block."""
+    return max(_FEWEST_ROWS_PER_BLOCK, _CELLS_PER_BLOCK // width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +51,8 @@ class Rows:
 
     def cells(self, row: int) -> list[str]:
         """One row's own cells, trimmed."""
-        return [(cell or "").strip() for cell in self.frame.row(row)[: self.lengths[row]]]
+        cells = (cell or "" for cell in self.frame.row(row)[: self.lengths[row]])
+        return [cell if cell.startswith(LITERAL) else cell.strip() for cell in cells]
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
+import polars as pl
 
 from arfftools.core.errors import DataError, note
 from arfftools.core.progress import track
@@ -15,9 +17,11 @@ from arfftools.formats.sheets.layout import bare, find_layout, is_comment
 from arfftools.formats.sheets.rows import Rows, Source
 from arfftools.formats.sheets.times import Calendar
 from arfftools_native.arrays import Flags
+from arfftools_native.threads import parallel_map, thread_count
 
 # Cells past the table's width are read only to see that they are empty.
 _MOST_SPARE_CELLS = 64
+_MOST_BLOCKS_AT_ONCE = 2  # polars has threads of its own, and each block holds tens of megabytes.
 _PLACES_SHOWN = 20
 
 
@@ -74,11 +78,15 @@ class Sheet:
 
     def _blocks(self) -> Iterator[Cells]:
         changes, width = _Changes(), self.layout.width
-        blocks = map(self._filled, track(self.source.blocks(width + _MOST_SPARE_CELLS), "Reading"))
-        for rows in self._without_footer(blocks, changes):
-            rows = self._squared(self._without_interruptions(rows, changes), changes)
-            if len(rows):
-                yield Cells(rows, self.spellings)
+        blocks: Iterable[Rows] = map(
+            self._filled, track(self.source.blocks(width + _MOST_SPARE_CELLS), "Reading")
+        )
+        blocks = (
+            self._without_interruptions(rows, changes) for rows in self._without_footer(blocks, changes)
+        )
+        data = filter(len, (self._squared(rows, changes) for rows in blocks))
+        while group := list(islice(data, min(thread_count(), _MOST_BLOCKS_AT_ONCE))):
+            yield from parallel_map(lambda rows: Cells(rows, self.spellings), group)
         if self._is_first_pass:
             self._is_first_pass = False
             self._report(changes)
@@ -174,13 +182,16 @@ _DROPPED = "too many cells; dropped"
 
 
 def _blank(rows: Rows) -> Flags:
-    blank = np.ones(len(rows), dtype=bool)
-    for column in rows.frame.iter_columns():
-        if not blank.any():
-            break
-        if column.null_count() < len(column):
-            blank &= ~column.str.contains(r"\S").fill_null(False).to_numpy()
+    """The first column rules out most rows; the rest is looked at only for the others, all at once."""
+    blank = ~_has_text(rows.frame.to_series(0))
+    if count := np.count_nonzero(blank):
+        cells = pl.concat(rows.keep(blank).frame.get_columns())
+        blank[blank] = ~_has_text(cells).reshape(-1, count).any(axis=0)
     return blank
+
+
+def _has_text(cells: pl.Series) -> Flags:
+    return cells.str.contains(r"\S").fill_null(False).to_numpy()
 
 
 def _spellings(options: ReadOptions) -> Spellings:

@@ -35,7 +35,6 @@ class Survey:
         self.rows = 0
         self.marks = np.zeros(width, dtype=np.uint32)
         self.values, self.numbers, self.dates = np.zeros((3, width), dtype=np.int64)
-        self.missing_spellings: set[str] = set()
         self._vocabularies: dict[int, Vocabulary] = {}
         self._incomplete = np.zeros(width, dtype=bool)
         self._filled = np.zeros(width, dtype=bool)
@@ -93,7 +92,6 @@ class Survey:
             (self.dates, marks.NOT_DATE),
         ):
             counts += np.count_nonzero(cells.marks & (marks.VALUE | mark) == marks.VALUE, axis=1)
-        self.missing_spellings |= cells.missing_spellings
         is_text = (self.marks & _TEXT == _TEXT) & ~self._incomplete
         self._incomplete |= ~is_text
         for column in np.flatnonzero(is_text).tolist():

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from arfftools.formats import java_calendar
-from arfftools.formats.dates import DEFAULT_CENTURY
+from arfftools.formats.date_pattern import DEFAULT_CENTURY
 from arfftools.formats.java_calendar import DAY, Integers
 from arfftools.formats.sheets import marks
 from arfftools_native.arrays import Flags, Floats

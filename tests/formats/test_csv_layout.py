@@ -1,0 +1,206 @@
+"""A CSV file as people really save it gives the table that a clean one does, or a message."""
+
+import gzip
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from arfftools.core.errors import ArffToolsError, DataError, Note
+from arfftools.formats.csv import read as csv_read
+from arfftools.formats.csv.dialect import Dialect
+from arfftools.formats.csv.records import split_records
+from arfftools.formats.files import read, read_batches
+from arfftools.formats.merging import concatenate
+from tests.formats.sheet_samples import columns, saved
+
+CLEAN = "name,height,count,city\nAnn,1.75,3,Köln\nBo,1.6,12,Paris\nCy,1.825,7,Köln\n"
+EXPECTED = {
+    "name": ["Ann", "Bo", "Cy"],
+    "height": [1.75, 1.6, 1.825],
+    "count": [3, 12, 7],
+    "city": ["Köln", "Paris", "Köln"],
+}
+HEADER, BODY = CLEAN.split("\n", 1)
+VARIANTS = {
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no final line end": CLEAN.strip(),
+    "ctrl-z": CLEAN + "\x1a",
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "excel's unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "decomposed accent": CLEAN.replace("ö", "o\u0308", 1),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "pipes": CLEAN.replace(",", "|"),
+    "blanks": CLEAN.replace(",", "   "),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "padded": CLEAN.replace(",", " , "),
+    "all quoted": '"' + CLEAN.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+    "blank before quotes": CLEAN.replace(",Paris", ', "Paris" '),
+    "weka's quotes": CLEAN.replace("Paris", "'Paris'"),
+    "title": "Survey of 2024\n\n" + CLEAN,
+    "title with commas": "Survey, wave 2, final\n\n" + CLEAN,
+    "padded title": "Survey,,,\n,,,\n" + CLEAN,
+    "title directly above": "Survey\n" + CLEAN,
+    "export details": "Source:,the lab,,\nYear:,2024,,\n" + CLEAN,
+    "comments": "# a, b, c, d\n# more\n" + CLEAN.replace("Bo,", "# aside\nBo,"),
+    "numpy's header": "# " + CLEAN,
+    "groups": "Person,Figures,,\n" + CLEAN,
+    "repeated groups": "Person,Figures,Figures,Person\n" + CLEAN,
+    "units": f"{HEADER}\n,m,pieces,\n{BODY}",
+    "blank rows": "\n\n" + CLEAN.replace("\nBo", "\n,,,\n  \nBo") + "\n,,,\n",
+    "blank columns": "," + CLEAN.replace("\n", ",,\n,"),
+    "rows end in a comma": f"{HEADER}\n{BODY.replace(chr(10), ',' + chr(10))}",
+    "header ends in a comma": f"{HEADER},\n{BODY}",
+    "total": CLEAN + "Total,5.175,22,\n",
+    "total and source": CLEAN + "Mean,1.725,,\n\nSource: the lab, 2024\n",
+    "row count": CLEAN + "(3 rows)\n",
+    "repeated header": CLEAN.replace("Cy", f"{HEADER}\nCy"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_messy_file_gives_the_clean_table(tmp_path, variant):
+    assert columns(read(saved(tmp_path, VARIANTS[variant], "Data.CSV"))) == EXPECTED
+
+
+def test_title_is_noted_and_kept_as_a_comment(tmp_path):
+    with pytest.warns(Note, match="Survey of 2024"):
+        assert read(saved(tmp_path, VARIANTS["title"])).comments == (" Survey of 2024",)
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "rows"),
+    [
+        ("1,2,3\n4,5,6\n", ["att1", "att2", "att3"], 2),
+        ("0,1,2\n3,4,5\n", ["att1", "att2", "att3"], 2),
+        ("5.1,3.5,setosa\n4.9,3,setosa\n", ["att1", "att2", "att3"], 2),
+        ("1,,,\n1,2,3,4\n5,6,7,8\n", ["att1", "att2", "att3", "att4"], 3),
+        ("Ann,,,\nBo,2,3,4\nCy,6,7,8\n", ["att1", "att2", "att3", "att4"], 3),
+        ("?,2,a\n1,2,a\n3,4,b\n", ["att1", "att2", "att3"], 3),
+        ("y,n,dem\nn,n,rep\ny,y,dem\ny,n,rep\nn,y,dem\n", ["att1", "att2", "att3"], 5),
+        ("vote,party\ny,dem\nn,rep\ny,dem\n", ["vote", "party"], 3),
+        ("land,2019,2020\nPeru,5,3\nChad,1,2\n", ["land", "2019", "2020"], 2),
+        ("0,1,2\n0.5,1.5,2\n3,4,5\n", ["0", "1", "2"], 2),
+        (",a\n0,x\n1,y\n", ["att1", "a"], 2),
+        ('"a","b"\n"1",5,6\n"2",7,8\n"3",9,1\n', ["att1", "a", "b"], 3),
+        ("x,x,,x_2\n1,2,3,4\n", ["x", "x_3", "att3", "x_2"], 1),
+        ("#id,size\n1,2\n3,4\n", ["#id", "size"], 2),
+        ("a,b\n", ["a", "b"], 0),
+        ("x\n1,5\n2,25\n3\n", ["x"], 3),
+        ("name\nAnn Lee\nBo Diaz\n", ["name"], 2),
+        ("tags,n\na;b,1\nc;d,2\n", ["tags", "n"], 2),
+        ("a;b\nx, y;1\nz, w;2\n", ["a", "b"], 2),
+        ("firm,sales\nShell,5\nBP,7\nTotal,3\n", ["firm", "sales"], 3),
+        ("firm,sales\nShell,5\nBP,7\nTotal,12\n", ["firm", "sales"], 2),
+        ("text,class\nhello there,\nNote to self,\n", ["text", "class"], 2),
+        ("a,b,c\n1,2,3\nNA,NA,NA\n?,?,?\n", ["a", "b", "c"], 3),
+    ],
+)
+def test_names_are_told_from_data(tmp_path, content, names, rows):
+    table = read(saved(tmp_path, content))
+    assert (table.names, len(table)) == (names, rows)
+
+
+def test_options_overrule_the_layout(tmp_path):
+    path = saved(tmp_path, "junk, 1\n1,2\n3,4\n5,6\nsum of all,12\n")
+    assert columns(read(path, skip_rows=1, header=True, skip_footer=1)) == {"1": [3, 5], "2": [4, 6]}
+    assert len(read(saved(tmp_path, VARIANTS["total"]), skip_footer=0)) == 4
+    assert len(read(saved(tmp_path, CLEAN), header=False)) == 4
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('"a,b"', "a,b"),
+        ('"a\nb"', "a\nb"),
+        ('"say ""hi"""', 'say "hi"'),
+        (r'"say \"hi\""', 'say "hi"'),
+        ('5" pipe', '5" pipe'),
+        ('"Big" Joe', '"Big" Joe'),
+        ("it's", "it's"),
+        ("'tis", "'tis"),
+        (r"'O\'Hara, Ann'", "O'Hara, Ann"),
+        ("C:\\data\\", "C:\\data\\"),
+        ('"C:\\data\\"', "C:\\data\\"),
+        ('" a "', " a "),
+    ],
+)
+def test_quoting(tmp_path, cell, text):
+    table = read(saved(tmp_path, f"text,n\n{cell},1\nplain,2\n"))
+    assert columns(table) == {"text": [text, "plain"], "n": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('a,b,c\n"x\ny",2,3\n4,5\n6,7,8\n', r"csv:4: this row has 2 of the table's 3"),
+        ("a,b,c\n1,2,3\n4,5,6,7\n8,9,0\n", r"csv:3: this row has 4 cells"),
+        ("a,b\n1,5,x\n2,5,y\n", r"csv:2: this row has 3 cells"),
+        ("name,n,m\nAnn,1,2\nBo", r"csv:3: this row has 1 of"),
+        ('a,b\n1,2\n"open,3\n4,5\n', r"csv:3: the quote .* never closed"),
+        ("", "no data"),
+        ("\n,,\n", "no data"),
+        ("<!DOCTYPE html>\n<html>", "web page"),
+        (b"PK\x03\x04abc", "workbook"),
+    ],
+)
+def test_faults_are_named(tmp_path, content, message):
+    with pytest.raises(DataError, match=message):
+        read(saved(tmp_path, content))
+
+
+def test_repair_pads_short_rows_and_drops_long_ones(tmp_path):
+    with pytest.warns(Note) as notes:
+        table = read(saved(tmp_path, "a,b\n1,2\n3\n4,5,6\n7,8\n"), repair=True)
+    assert columns(table) == {"a": [1, 3, 7], "b": [2, None, 8]}
+    told = "\n".join(str(note.message) for note in notes)
+    assert "line 3: too few" in told
+    assert "line 4: too many" in told
+
+
+@pytest.mark.parametrize("text", [b'a,"b\r\n,""c"\r\n1,2\r3,"4"\n', b'a, "b\n,c" \n5" x,"d\ne"\r\nf,g'])
+def test_records_do_not_depend_on_where_blocks_end(text):
+    def shape(size):
+        blocks = [text[start : start + size] for start in range(0, len(text), size)]
+        parts = list(split_records(blocks, Dialect(","), first_line=1, where="x"))
+        pairs = [pair for part in parts for pair in zip(part.lines, part.lengths, strict=True)]
+        return [pair for pair in pairs if pair[1] > 1]
+
+    assert shape(len(text)) == [(1, 2), (3, 2), (4 if b"\r3" in text else 5, 2)]
+    assert all(shape(size) == shape(len(text)) for size in range(1, len(text)))
+
+
+def test_batches_have_the_types_and_labels_of_the_whole_file(tmp_path, monkeypatch):
+    rows = [f"{n % 3},{n}.5,row {n},{'ab'[n > 90]}" for n in range(100)]
+    path = saved(tmp_path, "\n".join(["late,x,text,class", *rows, "many,1,last,c", "Total,5001,,"]))
+    whole = read(path)
+    monkeypatch.setattr(csv_read, "rows_per_block", lambda width: 40)
+    batches = list(read_batches(path))
+
+    assert len(batches) > 1
+    assert {batch.attributes[0].labels for batch in batches} == {("0", "1", "2", "many")}
+    assert columns(concatenate(batches)) == columns(whole)
+    assert len(whole) == 101
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from([*",;\"'\n\n\r\t #\\?-%", "1", "2.5", "a", "NA", "Total", "1/2/24", "\0"]),
+        max_size=30,
+    )
+)
+def test_any_text_gives_a_table_or_our_own_error(tmp_path, pieces):
+    try:
+        table = read(saved(tmp_path, "".join(pieces)))
+    except ArffToolsError as error:
+        assert "data.csv" in str(error)  # noqa: PT017
+    else:
+        assert table.attributes
+        assert not np.isnan(table.weights).any()
