@@ -7,18 +7,21 @@ from arfftools.core.errors import DataError
 
 DEFAULT_CENTURY = 1950
 
-MONTHS = "January February March April May June July August September October November December".split()
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+MONTHS = [
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+]  # fmt: skip
+WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 HOUR_LETTERS = "HkKh"
 ZONE_LETTERS = "zZX"
 
 _LETTERS = "GyYMLwWDdFEuaHkKhmsSzZX"
 _PIECE = re.compile(r"'((?:[^']|'')+)'|('')|(([A-Za-z])\4*)|([^A-Za-z']+)|'")
 _STRFTIME = {
-    **{"Y": "yyyy", "y": "yy", "m": "MM", "d": "dd", "e": "d", "j": "DDD", "b": "MMM", "B": "MMMM"},
-    **{"H": "HH", "I": "hh", "M": "mm", "S": "ss", "f": "SSS", "p": "a", "a": "EEE", "A": "EEEE"},
-    **{"z": "Z", "Z": "z", "F": "yyyy-MM-dd", "T": "HH:mm:ss"},
-}
+    "Y": "yyyy", "y": "yy", "m": "MM", "d": "dd", "e": "d", "j": "DDD", "b": "MMM", "B": "MMMM",
+    "H": "HH", "I": "hh", "M": "mm", "S": "ss", "f": "SSS", "p": "a", "a": "EEE", "A": "EEEE",
+    "z": "Z", "Z": "z", "F": "yyyy-MM-dd", "T": "HH:mm:ss",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)

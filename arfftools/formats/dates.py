@@ -65,7 +65,8 @@ def format_dates(values: ArrayLike, pattern: str) -> list[str]:
     # Parts are padded with zero bytes, which are then dropped; 0xFF, which UTF-8 never uses, ends each text.
     parts = [_formatted(part, local) * known[:, None] for part in split_pattern(pattern)]
     grid = np.hstack([*parts, np.full((len(local), 1), 0xFF, dtype=np.uint8)])
-    return grid[grid != 0].tobytes().replace(b"\xff", b"\0").decode().split("\0")[:-1]
+    text: bytes = grid[grid != 0].tobytes()
+    return text.replace(b"\xff", b"\0").decode().split("\0")[:-1]
 
 
 def lossless_pattern(pattern: str, values: ArrayLike) -> str:
@@ -173,7 +174,7 @@ class _Parser:
         return self._zoned
 
     def _milliseconds(self, fraction: Integers, digits: Integers) -> Integers:
-        nanoseconds = fraction * 10 ** (_LONGEST_NUMBER - digits).clip(min=0)
+        nanoseconds: Integers = fraction * 10 ** (_LONGEST_NUMBER - digits).clip(min=0)
         self._rounded |= nanoseconds % 1_000_000 != 0
         self._rounding = nanoseconds % 1_000_000 // 500_000
         return nanoseconds // 1_000_000
@@ -191,7 +192,8 @@ class _Parser:
         half_days = fields.get("h", fields.get("K", zero)) % 12 + 12 * (fields.get("a", zero) == 2)
         hours = fields.get("H", fields.get("k", half_days)) % 24
         time = hours * HOUR + fields.get("m", 0) * MINUTE + fields.get("s", 0) * SECOND + fields.get("S", 0)
-        return days * DAY + time
+        local: Integers = days * DAY + time
+        return local
 
     def _untimed(self, letter: str) -> Flags:
         return self._days_only & (letter in f"{HOUR_LETTERS}amsS")

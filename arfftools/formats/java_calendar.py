@@ -17,11 +17,11 @@ _FIRST_GREGORIAN_DAY = -141_427
 _MARCH_OF_YEAR_ZERO = -719_468
 _OFFSET = re.compile(r"(?:GMT|UTC)?([+-])(\d\d?)(?::?([0-5]\d))?")
 _ZONE_HOURS = {
-    **{"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
-    **{"MSK": 3, "JST": 9, "KST": 9, "HKT": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"AKST": -9, "AKDT": -8, "HST": -10},
-}
+    "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3,
+    "MSK": 3, "JST": 9, "KST": 9, "HKT": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+    "AKST": -9, "AKDT": -8, "HST": -10,
+}  # fmt: skip
 
 
 def day_number(year: Integers, month: Integers | int, day: Integers | int) -> Integers:
@@ -50,13 +50,14 @@ def field_of(letter: str, local: Integers) -> Integers:
         year = year + (days >= week_start(year + 1))
     match letter:
         case "G":
-            return 1 + (year > 0).astype(np.int64)
+            return np.where(year > 0, 2, 1)
         case "y" | "Y":
             return np.where(year > 0, year, 1 - year)
         case "w":
             return (days - week_start(year)) // 7 + 1
         case "W":
-            return (day - 1 + (days - day + 5) % 7) // 7 + 1
+            weekday_of_first: Integers = (days - day + 5) % 7
+            return (day - 1 + weekday_of_first) // 7 + 1
         case "D":
             return days - day_number(year, 1, 1) + 1
     return {"M": month, "d": day, "F": (day + 6) // 7}[letter]

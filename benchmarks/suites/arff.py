@@ -3,7 +3,7 @@
 The files are generated from a seed. Every reader gets the same file, from the page cache, and builds its own
 in-memory form; every writer gets that form and writes to the same folder. Weka's times are taken inside its
 JVM, warm. polars reads the same rows without the header, as CSV. Weka writes six decimals and arfftools every
-digit, so the values that are written have six. SciPy reads neither strings nor sparse rows, and has no writer.
+digit, so the values that are written have six. SciPy has no strings, sparse rows or writer.
 """
 
 import sys

@@ -24,8 +24,8 @@ KINDS = [
     "unicode_utf8",
     "weight_sparse",
 ]
-DOCUMENT = """{}<dataset name="d"><header><attributes><attribute name="x" type="numeric"/></attributes></header>
-<body><instances>
+DOCUMENT = """{}<dataset name="d"><header><attributes><attribute name="x" type="numeric"/></attributes>
+</header><body><instances>
 <instance>{}</instance>
 </instances></body></dataset>"""
 

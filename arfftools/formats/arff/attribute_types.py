@@ -17,7 +17,9 @@ from arfftools_native.text.tokens import CLOSE, DOUBTFUL, OPEN, WORD
 
 WEKA_TYPES: dict[str, AttributeType] = {
     **dict.fromkeys(("numeric", "real", "integer"), "numeric"),
-    **{"string": "string", "date": "date", "relational": "relational"},
+    "string": "string",
+    "date": "date",
+    "relational": "relational",
 }
 
 _FOREIGN_NUMERIC = re.compile(r"(numeric|real|integer|float|double|int|long)([\[(].*)?")
@@ -124,7 +126,8 @@ class TypeReader:
 
     def _loose_list(self, name: str, first: Line) -> tuple[list[str], Line]:
         """The labels up to the closing brace or the next declaration, and what follows the brace."""
-        pieces, line = [], first.after(1)
+        pieces: list[str] = []
+        line = first.after(1)
         while True:
             text = line.source(with_comment=line.has_tight_comment)
             if end := _LIST_END.search(text):
@@ -160,7 +163,7 @@ def distinct_labels(labels: list[str], place: Place, findings: Findings) -> tupl
 
 
 def split_name(line: Line, reader: TypeReader) -> tuple[str, Line]:
-    """An attribute's name and the rest of its declaration. A bare name may hold blanks, `%` and apostrophes."""
+    """An attribute's name and the rest of its declaration. A bare name may hold blanks, `%` and `'`."""
     if line.kinds[0] >= OPEN:
         hint = "write @attribute NAME TYPE, with the name in quotes if it starts with % or a brace"
         raise reader.findings.fatal("header", reader.place(None), "an attribute has no name", hint=hint)
@@ -197,7 +200,7 @@ def checked_pattern(pattern: str, place: Place, findings: Findings) -> str:
 def _is_plain_list(line: Line, close: int) -> bool:
     """False if Weka would break a label at a quote mark or a brace, or at a blank in a list with commas."""
     kinds, gaps = line.kinds, line.delimiters[2:close]
-    if OPEN in kinds[1:close] or kinds[close + 1] <= DOUBTFUL:
+    if OPEN in kinds[1:close] or (kinds[close + 1] != OPEN and CLOSE in kinds[close + 1 :]):
         return False
     if all(gaps):
         return True

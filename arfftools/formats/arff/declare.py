@@ -80,9 +80,7 @@ def _with_lossless_pattern(attribute: Attribute, values: Floats) -> Attribute:
 
     pattern = lossless_pattern(attribute.date_format, values)
     if pattern != attribute.date_format:
-        note(
-            f"dates of {attribute.name!r} are written as {pattern}, not {attribute.date_format}, to read back alike"
-        )
+        note(f"dates of {attribute.name!r} are written as {pattern}, so that every reader takes them alike")
     return replace(attribute, date_format=pattern)
 
 

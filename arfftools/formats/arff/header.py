@@ -21,6 +21,7 @@ MAX_HEADER_BYTES = 1 << 28
 
 _DATA = re.compile(rb"@data(?![^\0- ,%{])", re.IGNORECASE)
 _DECLARATION = re.compile(rb"@attribute", re.IGNORECASE)
+_GAP_BYTES = bytes(set(range(33)) - set(b"\r\n")) + b","
 _KEEL_ROLES = ("@inputs", "@input", "@outputs", "@output")
 
 
@@ -82,7 +83,7 @@ def with_distinct_names(
 
 def _after_data_keyword(block: Block) -> int | None:
     for keyword in _DATA.finditer(block.data):
-        before = block.data[max(0, keyword.start() - 256) : keyword.start()].rstrip(b" \t,\f")
+        before = block.data[max(0, keyword.start() - 256) : keyword.start()].rstrip(_GAP_BYTES)
         if not before or before.endswith((b"\n", b"\r")):
             return keyword.end()
     return None

@@ -63,9 +63,7 @@ class Line:
     def touching(self) -> list[int]:
         """Each word or quoted text that follows another with no gap between them."""
         kinds = self.kinds
-        tight = (
-            index for index, (end, start) in enumerate(zip(self.ends, self.starts[1:]), 1) if end == start
-        )
+        tight = (index for index in range(1, len(kinds)) if self.ends[index - 1] == self.starts[index])
         return [index for index in tight if kinds[index] <= DOUBTFUL and kinds[index - 1] <= DOUBTFUL]
 
 

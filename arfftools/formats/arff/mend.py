@@ -28,7 +28,7 @@ class Mender:
     def mended(self, block: Block, odd_lines: Indices) -> Block:
         """The block with its odd lines rewritten or blank. Every line keeps its number."""
         # Joining files leaves their byte-order marks in the middle.
-        sources = [
+        sources: list[bytes] = [
             bytes(block.data[start:stop]).removeprefix(codecs.BOM_UTF8) for start, stop in odd_lines.tolist()
         ]
         places, tokens = block.line_places(odd_lines[:, 0]), Tokens(Block(*sources))
@@ -117,11 +117,11 @@ class _OddRow:
         self.findings.remark("loose row", self.place, message, weka, hint=_QUOTING_HINT)
 
     def _report_blanks(self, reading: Reading, loose: Reading | None) -> None:
-        """Any words fit a string attribute, so a short row with a blank in a value can pass for a whole one."""
-        if loose and reading.indices is None and 1 < len(loose.cells) < len(reading.cells):
-            if any(attribute.type == "string" for attribute in self.attributes):
-                message = f"the row {shown(self.source)} has enough values only if blanks part them too"
-                self.findings.remark("mixed separators", self.place, message, "same", hint=_QUOTING_HINT)
+        """Any word fits a string, so a short row with a blank in a value can pass for a whole one."""
+        short_by_commas = loose and reading.indices is None and 1 < len(loose.cells) < len(reading.cells)
+        if short_by_commas and any(attribute.type == "string" for attribute in self.attributes):
+            message = f"the row {shown(self.source)} has enough values only if blanks part them too"
+            self.findings.remark("mixed separators", self.place, message, "same", hint=_QUOTING_HINT)
 
     def _with_wrong_length(self, reading: Reading) -> str:
         count, width = len(reading.cells), len(self.attributes)

@@ -17,7 +17,7 @@ _EMPTY, _MISSING = Field("", ""), Field("?", "")
 
 @dataclass
 class Reading:
-    """A missing cell is None, and so is `indices` for a dense row. `splits_words` is as in `it's` -> it, s."""
+    """A missing cell is None, and so is `indices` for a dense row. `splits_words`: `it's` became two."""
 
     cells: list[Meant | None]
     indices: list[str] | None = None

@@ -161,7 +161,7 @@ class RowReader:
 
 
 def _renumber(values: Floats | SparseRows, columns: Indices, positions: Floats, omitted: Flags) -> None:
-    """Give string or relational columns their final values. Where cells are omitted, 0 is left for "empty"."""
+    """Give string or relational columns their final values. Where some are omitted, 0 means empty."""
     lookup = np.append(np.nan, positions)
     if isinstance(values, SparseRows):
         cells = np.flatnonzero(np.isin(values.indices, columns))

@@ -109,9 +109,15 @@ class GrowingLabels:
         return np.array([self._codes.get(text, math.nan) for text in texts], dtype=np.float64)
 
     def _hint(self, text: str) -> str:
-        labels = self._attribute.labels
         if text not in self._hints and len(self._hints) < _MOST_LABELS_TO_SEARCH:
-            similar = suggestion(text, labels) if len(labels) <= _MOST_LABELS_TO_SEARCH else None
-            declared = f"add it to {shown('{' + ','.join(labels[:30]) + '}')[1:-1]}"
-            self._hints[text] = f"labels must match exactly; {similar}" if similar else declared
+            self._hints[text] = _label_hint(text, self._attribute.labels)
         return self._hints.get(text, "add it to the attribute's labels")
+
+
+def _label_hint(text: str, labels: Sequence[str]) -> str:
+    if len(labels) <= _MOST_LABELS_TO_SEARCH:
+        if longer := next((label for label in labels if text in label.split()), None):
+            return f"the header has the label {shown(longer)}; if that is several, put commas between them"
+        if similar := suggestion(text[:200], labels):
+            return f"labels must match exactly; {similar}"
+    return f"add it to {shown('{' + ','.join(labels[:30]) + '}')[1:-1]}"

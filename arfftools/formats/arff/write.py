@@ -33,7 +33,7 @@ def write_arff(table: Table, path: PathLike, *, sparse: bool | None = None) -> N
 
 
 def write_arff_batches(batches: Iterable[Table], path: PathLike, *, sparse: bool | None = None) -> None:
-    """Write tables that share a header as one file, holding one at a time. Their strings and bags may differ."""
+    """Write tables that share a header as one file, one at a time. Their strings and bags may differ."""
     _write(batches, path, sparse, None)
 
 
@@ -91,7 +91,8 @@ class _RowWriter:
         self._inner = {i: _RowWriter(attributes[i].inner) for i in self._text_columns if attributes[i].inner}
         nominal = [column.labels if column.type == "nominal" else None for column in attributes]
         distinct = [labels for labels in dict.fromkeys(nominal) if labels is not None]
-        firsts = dict(zip([None, *distinct], [-1, *itertools.accumulate(map(len, distinct), initial=0)]))
+        starts = itertools.accumulate(map(len, distinct), initial=0)
+        firsts = {None: -1, **dict(zip(distinct, starts, strict=False))}
         self._labels = quoted(pool_of([label for labels in distinct for label in labels]))
         self._first_labels = np.array([firsts[labels] for labels in nominal], dtype=np.intp)
         self._label_counts = np.array([len(labels or ()) for labels in nominal], dtype=np.intp)

@@ -116,7 +116,7 @@ def _row(instance: Element, attributes: Sequence[Attribute], findings: Findings)
     weight = instance.attributes.get("weight")
     ending = f",{{{weight if weight.replace('.', '').isdecimal() else in_quotes(weight)}}}" if weight else ""
     if instance.attributes.get("type") != "sparse":
-        columns = [*attributes, *attributes[-1:] * (len(values) - len(attributes))]
+        columns = [*attributes, *[attributes[-1]] * (len(values) - len(attributes))]
         cells = [
             _token(value, attribute, findings) for value, attribute in zip(values, columns, strict=False)
         ]
@@ -142,10 +142,9 @@ def _token(value: Element, attribute: Attribute, findings: Findings) -> str:
     if attribute.type == "relational":
         rows = [_row(inner, attribute.inner, findings) for inner in value.find_all("instances", "instance")]
         return in_quotes("\n".join(rows))
-    text = value.text
-    if attribute.is_nominal and text not in attribute.label_index:
-        if text[:1] == text[-1:] == '"' and text[1:-1] in attribute.label_index:
-            message = f"the quotes around the label {shown(text[1:-1])} are dropped"
-            findings.remark("quoting", Place(value.line, attribute=attribute.name), message, "refuses")
-            text = text[1:-1]
+    text, labels = value.text, attribute.label_index
+    if text[:1] == text[-1:] == '"' and text not in labels and text[1:-1] in labels:
+        message = f"the quotes around the label {shown(text[1:-1])} are dropped"
+        findings.remark("quoting", Place(value.line, attribute=attribute.name), message, "refuses")
+        text = text[1:-1]
     return in_quotes(text)

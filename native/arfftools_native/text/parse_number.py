@@ -36,7 +36,7 @@ _EXACT_POWERS = 27  # 5 ** 27 fits in one word, so products with these powers lo
 
 @inlined
 def parse_number(text: Bytes, start: int) -> tuple[float, int]:
-    """The number at `start` and the position after it. The value is NaN if there is none, or it is unsettled."""
+    """The number at `start` and the position after it. It is NaN if absent or unsettled."""
     sign = byte_at(text, start)
     signed = int((sign == MINUS) | (sign == PLUS))
     others = find_non_digits(text, start) ^ signed
@@ -82,7 +82,7 @@ def _append_digits(text: Bytes, at: int, count: int, digits: int) -> int:
 
 @inlined
 def digits_in(word: int, count: int) -> int:
-    """The number that the first 0 to 8 bytes of a word spell. Each step joins neighbouring groups of digits."""
+    """The number that a word's first 0 to 8 bytes spell. Each step joins neighbouring groups of digits."""
     word = (word & 0x0F0F0F0F0F0F0F0F) << 32 - 4 * count << 32 - 4 * count
     word = shift_down(word * (10 << 8 | 1), 8) & 0x00FF00FF00FF00FF
     word = shift_down(word * (100 << 16 | 1), 16) & 0x0000FFFF0000FFFF
@@ -103,7 +103,7 @@ def _exponent(text: Bytes, letter: int) -> tuple[int, int]:
 
 @text_subkernel
 def _nearest_to_long(text: Bytes, at: int, stop: int, power: int) -> float:
-    """Digits that overflow a word are cut short. The answer stands if rounding them up would not change it."""
+    """Digits that overflow a word are cut short. The answer stands if rounding them up agrees."""
     digits = count = inexact = 0
     while at < stop:
         digit = byte_at(text, at) - ZERO

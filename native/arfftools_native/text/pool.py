@@ -1,5 +1,6 @@
 """Many texts in one array of bytes, and hash tables that find them."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ _find_zeros = byte_finder([0])
 
 
 class Pool(NamedTuple):
-    """UTF-8 texts, each followed by a zero byte. Text i starts at `starts[i]`; there is one start to spare."""
+    """UTF-8 texts, each followed by a zero byte. Text i lies between `starts[i]` and `starts[i + 1]`."""
 
     data: Bytes
     starts: Indices
@@ -86,7 +87,7 @@ def texts_of(pool: Pool) -> list[str]:
         texts.pop()
         return texts
     starts = pool.starts.tolist()
-    return [str(pool.data.data[start : stop - 1], "utf-8") for start, stop in zip(starts, starts[1:])]
+    return [str(pool.data.data[start : stop - 1], "utf-8") for start, stop in itertools.pairwise(starts)]
 
 
 def index_texts(pool: Pool, groups: Indices, group_count: int) -> tuple[Vocabulary, Indices]:

@@ -100,7 +100,7 @@ def _quoted_token(text: Bytes, start: int) -> tuple[int, int]:
 @text_subkernel
 def copy_token(text: Bytes, kind: int, start: int, stop: int, out: Bytes, at: int) -> int:
     """Copy a token's text, which is never longer than the token. Returns the position after the copy."""
-    if kind == QUOTED or kind == ESCAPED:
+    if QUOTED <= kind <= ESCAPED:
         start, stop = start + 1, stop - 1
     if kind != ESCAPED:
         return copy_bytes(text, start, stop, out, at)

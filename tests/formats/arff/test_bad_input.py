@@ -151,5 +151,6 @@ def test_a_wide_header_does_not_multiply_memory(rows, tmp_path):
 
 
 def test_a_small_file_is_read_without_loading_numba():
-    script = f"import arfftools, sys; arfftools.read({str(CASES / 'relational_basic.arff')!r}); assert 'numba' not in sys.modules"
+    path = str(CASES / "relational_basic.arff")
+    script = f"import arfftools, sys; arfftools.read({path!r}); assert 'numba' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], env={**os.environ, "ARFFTOOLS_JIT": ""}, check=True)

@@ -1,4 +1,4 @@
-"""Whatever is written reads back alike: here, in Weka and in liac-arff, at any block size and thread count."""
+"""What is written reads back alike: here, in Weka and in liac-arff, at any block size and thread count."""
 
 import gzip
 import io
@@ -178,6 +178,7 @@ def test_a_table_that_would_not_read_back_is_refused(table, cause, tmp_path):
             [[0, "a b"], [1, "}"], [2, "n"]],
         ),
         ("x numeric; c {a}", "1,a,\n2,a , \n3,?,,\n", [[1, "a"], [2, "a"], [3, None]]),
+        ("c {a,b} the class", "b\n", [["b"]]),
         ("c {yes,Yes,YES}", "YES\nyes\nYes\n", [["YES"], ["yes"], ["Yes"]]),
         ("x numeric; y numeric", "?,1\n?,2\n", [[None, 1], [None, 2]]),
         ("c {'?',a}; s string", "?,'?'\n'?',?\n", [[None, "?"], ["?", None]]),
