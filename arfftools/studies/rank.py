@@ -35,7 +35,7 @@ def rank_report(
     options = {"evaluator": ranking.evaluator, "engine": ranking.engine, "class": target}
     return Report(
         title=f"Attributes of {table.relation}, ranked",
-        subtitle=f"{ranking.evaluator} on the {ranking.engine} engine; {len(table):,} rows, class {target}",
+        subtitle=f"{ranking.evaluator} on the {ranking.engine} engine; {len(table):,} rows, class {target!r}",
         sections=[
             Section("Best attributes", [Chart([bars], y_label=measure)] if best else [], in_terminal=False),
             Section("Ranking", [grid]),
