@@ -99,6 +99,12 @@ def test_title_is_noted_and_kept_as_a_comment(tmp_path):
         ("firm,sales\nShell,5\nBP,7\nTotal,3\n", ["firm", "sales"], 3),
         ("firm,sales\nShell,5\nBP,7\nTotal,12\n", ["firm", "sales"], 2),
         ("text,class\nhello there,\nNote to self,\n", ["text", "class"], 2),
+        ("id,2024-01,2024-02\na,1,2\nb,3,4\n", ["id", "2024-01", "2024-02"], 2),
+        ("1,2,3,class\n" + "0.5,0.6,0.2,a\n" * 5, ["1", "2", "3", "class"], 5),
+        ("Full address\n12 Main\n14 High\n", ["Full address"], 2),
+        ("k,a\nx,1\ny,3\nTotal (all),4\n", ["k", "a"], 2),
+        ("film,n,m\nUp,1,2\nJaws,3,4\nTotal Recall,9,\n", ["film", "n", "m"], 3),
+        ("k,a,b\nw,1,2\nx,1,2\ny,3,4\nz,5,6\n,10,14\n", ["k", "a", "b"], 4),
         ("a,b,c\n1,2,3\nNA,NA,NA\n?,?,?\n", ["a", "b", "c"], 3),
     ],
 )
@@ -128,6 +134,7 @@ def test_options_overrule_the_layout(tmp_path):
         (r"'O\'Hara, Ann'", "O'Hara, Ann"),
         ("C:\\data\\", "C:\\data\\"),
         ('"C:\\data\\"', "C:\\data\\"),
+        ('="007"', "007"),
         ('" a "', " a "),
     ],
 )
@@ -147,6 +154,7 @@ def test_quoting(tmp_path, cell, text):
         ("", "no data"),
         ("\n,,\n", "no data"),
         ("<!DOCTYPE html>\n<html>", "web page"),
+        ("% c\n@relation r\n@attribute a real\n@data\n", "this is ARFF"),
         (b"PK\x03\x04abc", "workbook"),
     ],
 )

@@ -15,7 +15,7 @@ EXCEL_HINT = re.compile(rb'"?sep=([^\r\n"])"?[^\w\r\n]*(?:\r\n?|\n)', re.IGNOREC
 _DOUBLE_QUOTED = re.compile(r'(?:^|(?<=[,;|\s]))"(?:[^"]|"")*+"', re.MULTILINE)
 _SINGLE_QUOTED = re.compile(r"(?:^|(?<=[,;\t]))'(?:[^'\\\n]|\\.)*+'(?=[,;\t\r\n]|$)", re.MULTILINE)
 _STRAY_SINGLE_QUOTE = re.compile(r"""(?:^|[,;\t])['"]""", re.MULTILINE)
-_NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+([eE][+-]?[0-9]+)?")
+_NUMBER_OR_MISSING = re.compile(r"\?|NA|[+-]?[0-9]*\.?[0-9]+([eE][+-]?[0-9]+)?")
 _DECIMAL_COMMA_NUMBER = re.compile(r"-?[0-9]+(,[0-9]+)?")
 
 
@@ -70,8 +70,9 @@ def _steady_lines(counts: list[int]) -> int:
 
 
 def _is_split_by_blanks(lines: list[str]) -> bool:
-    """Blanks separate cells if every line has as many words, and one column is all numbers."""
+    """Blanks separate cells if every line has as many words, and most columns are all numbers."""
     rows = [line.split() for line in lines]
     if len(rows) < 2 or len(set(map(len, rows))) > 1 or len(rows[0]) < 2:
         return False
-    return any(all(map(_NUMBER.fullmatch, column)) for column in zip(*rows[1:], strict=True))
+    numbers = [all(map(_NUMBER_OR_MISSING.fullmatch, column)) for column in zip(*rows[1:], strict=True)]
+    return sum(numbers) >= max(2, len(numbers) / 2)

@@ -8,3 +8,5 @@ _FORMULA = r"'*\s*(?:=|[-+@](?:(?s:.*)(?:\w\(|\|.*!)|\$?[A-Z]{1,3}\$?[0-9]+$|[0-
 
 NEEDS_GUARD = f"^{_FORMULA}"
 GUARDED = f"^({LITERAL})'({_FORMULA})"
+# Exports write ="007" to keep Excel from dropping the zeros.
+TEXT_AS_FORMULA = f'^({LITERAL})="([^"]*)"$'

@@ -15,7 +15,7 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, note
 from arfftools.formats import text
 from arfftools.formats.csv.dialect import EXCEL_HINT, find_dialect
-from arfftools.formats.csv.formulas import GUARDED
+from arfftools.formats.csv.formulas import GUARDED, TEXT_AS_FORMULA
 from arfftools.formats.csv.records import Records, split_records
 from arfftools.formats.endings import stem
 from arfftools.formats.options import ReadOptions
@@ -28,7 +28,13 @@ _SAMPLE_BYTES = 1 << 20
 # polars spends as long on starting a column as on parsing this many bytes of it.
 _BYTES_PER_COLUMN = 2000
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)")
-_NOT_TEXT = {b"PK\x03\x04": "a workbook or zip file", b"PAR1": "a Parquet file", b"%PDF": "a PDF file"}
+_NOT_TEXT = {
+    rb"PK\x03\x04": "a workbook or zip file",
+    rb"%PDF-": "a PDF file",
+    rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML",
+    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:': "JSON",
+    rb"(?i)(\s*+%.*\n)*+\s*@relation\s": "ARFF",
+}
 
 
 def open_csv(path: PathLike, options: ReadOptions, *, default_separator: str = ",") -> Source:
@@ -98,10 +104,10 @@ def _rereadable(path: PathLike, encoding: str | None) -> Callable[[], Iterator[b
 
 def _require_text(opening: bytes, where: str) -> None:
     for magic, kind in _NOT_TEXT.items():
-        if opening.startswith(magic):
-            raise DataError(f"this is {kind}, not CSV", where=where, hint="give it its proper ending")
-    if re.match(rb"(?i)\s*<(!doctype|html|\?xml)", opening):
-        raise DataError("this is a web page or XML, not CSV", where=where, hint="download the raw file")
+        if re.match(magic, opening):
+            raise DataError(
+                f"this is {kind}, not CSV", where=where, hint="fetch the raw data, or correct the ending"
+            )
 
 
 def _at_least(blocks: Iterable[bytes], size: int) -> Iterator[bytes]:
@@ -166,12 +172,12 @@ def _exact_quotes(sample: Rows) -> frozenset[str] | None:
 
 def _is_quoted_word(cell: str) -> bool:
     word = cell.removeprefix(LITERAL)
-    is_special = word in missing.ANYWHERE or TOTAL.fullmatch(word)
+    is_special = word in missing.ANYWHERE or TOTAL.match(word)
     return word != cell and not is_special and re.fullmatch(r"(?a)\w[\w .-]*(?<! )", word) is not None
 
 
 def _with_exact_quotes(rows: Rows, exact: frozenset[str] | None) -> Rows:
-    cells = pl.all().str.replace(GUARDED, "$1$2")
+    cells = pl.all().str.replace(f"{GUARDED}|{TEXT_AS_FORMULA}", "$1$2$3$4")
     if exact is not None:
         plain = cells.str.strip_prefix(LITERAL)
         cells = pl.when(plain.is_in(list(exact))).then(cells).otherwise(plain) if exact else plain

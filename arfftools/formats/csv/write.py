@@ -21,7 +21,7 @@ from arfftools.formats.text import open_output
 from arfftools_native.arrays import Floats
 
 # Any separator, since the reader has to find which one is used; and what it would trim or take for a comment.
-_NEEDS_QUOTES = rf"""[,;|\t"\r\n\xa0]|^[\s'#%<`\x01\x{{feff}}]|^//|^sep=|[\s\x1a]$|^$|^(?:{TOTAL.pattern})$"""
+_NEEDS_QUOTES = rf"""[,;|\t"\r\n\xa0]|^[\s'#%<`\x01\x{{feff}}]|^//|^sep=|[\s\x1a]$|^$|^{TOTAL.pattern}\b"""
 _SMALLEST_WITHOUT_EXPONENT = 1e-15
 
 

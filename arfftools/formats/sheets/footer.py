@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from arfftools.formats.sheets.rows import LITERAL, Rows
 MOST_FOOTER_ROWS = 30
 
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt|average|mean|avg|count):?")
+_STARTS_A_TOTAL = re.compile(rf"{TOTAL.pattern}(\W|$)")
 _REMARK = re.compile(
     r"(?i)(sources?|notes?|generated|exported|created|printed|downloaded|copyright|total|end of)\b.* .*"
     r"|[*©].* .*|\(?[0-9,]+ (rows?|records?)\b.*"
@@ -48,29 +50,30 @@ def _is_remark(rows: Rows, row: int) -> bool:
 
 
 def _is_total(rows: Rows, row: int) -> bool:
-    """A row labelled as a total is one if it adds up, or if it lacks what every data row has."""
-    cells = rows.cells(row)
+    """A row called Total is one if it adds up or lacks what data rows have. Less plain ones must add up."""
+    cells, frame = rows.cells(row), rows.frame.head(row + 1)
     words = [column for column, cell in enumerate(cells) if cell and not is_figure(cell)]
-    if len(words) != 1 or not TOTAL.fullmatch(cells[words[0]]) or not any(map(is_figure, cells)):
+    if len(words) > 1 or not any(map(is_figure, cells)):
         return False
-    above = rows.frame.head(row)
-    if (above.to_series(words[0]) == cells[words[0]]).any():
+    gaps = [frame.to_series(column).null_count() for column, cell in enumerate(cells) if not cell]
+    if not words:
+        return 1 in gaps and row > 3 and sum(map(is_figure, cells)) > 1 and all(_adds_up(frame, cells))
+    label, column = cells[words[0]], frame.to_series(words[0])
+    if not _STARTS_A_TOTAL.match(label) or (column.head(row) == label).any():
         return False
-    if all(is_figure(rows.cells(index)[words[0]]) for index in range(min(row, 3))):
-        return True
-    for column, cell in enumerate(cells):
-        if not cell and 2 * above.to_series(column).null_count() < row and row > 1:
-            return True
-    return _adds_up(rows.frame.head(row + 1), cells)
+    under_figures = all(is_figure(cell or "") for cell in column.head(min(row, 3)))
+    stands_out = under_figures or any(2 * count < row + 1 for count in gaps)
+    is_plain = bool(TOTAL.fullmatch(label))
+    return (is_plain and stands_out) or any(_adds_up(frame, cells, or_averages=is_plain))
 
 
-def _adds_up(frame: pl.DataFrame, cells: Row) -> bool:
+def _adds_up(frame: pl.DataFrame, cells: Row, *, or_averages: bool = False) -> Iterator[bool]:
+    """For each figure of the last row, whether it is the sum of those above, give or take their rounding."""
     for column in (column for column, cell in enumerate(cells) if is_figure(cell)):
         numbers = read_numbers(frame.to_series(column).fill_null("").str.strip_chars(f" {LITERAL}"))
-        for values in (numbers.with_point, numbers.with_comma):
-            parts, whole = values[:-1][~np.isnan(values[:-1])], values[-1]
-            if len(parts) > 1 and any(
-                math.isclose(whole, x, rel_tol=2e-3) for x in (parts.sum(), parts.mean())
-            ):
-                return True
-    return False
+        yield any(
+            math.isclose(values[-1], whole, rel_tol=2e-3)
+            for values in (numbers.with_point, numbers.with_comma)
+            if len(parts := values[:-1][np.isfinite(values[:-1])]) > 1 and parts.any()
+            for whole in (parts.sum(), *[parts.mean()] * or_averages)
+        )

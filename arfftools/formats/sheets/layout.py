@@ -17,6 +17,7 @@ _FIGURE = re.compile(
     r"|[+-]?[Ii]nf(inity)?|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4}"
 )
 _UNIT = re.compile(r"\S{1,4}|.*[/%°²³].*|[(\[].*|(?i:(year|day|hour|minute|second|met(er|re)|degree)s)")
+_DATED = re.compile(r"\x01?([0-9]{4}-[0-9]|[0-9]+/[0-9]+/|[0-9]+\.[0-9]+\.[0-9]{4})")
 _BRACKETED = re.compile(r"\(\D.*\)|\[\D.*\]")
 
 
@@ -118,6 +119,8 @@ def _is_header(row: Row, below: list[Row], *, evidently: bool = False) -> bool:
     over_figures = [cell for cell, column in columns if _are_figures(column)]
     if any(cell and not is_figure(cell) and not _spells_missing(cell) for cell in over_figures):
         return True
+    if any(_DATED.match(cell) and column and not any(map(_DATED.match, column)) for cell, column in columns):
+        return bool(over_figures)  # Dates over amounts, as in a time series laid out sideways.
     if evidently:
         return False
     if not below:
@@ -140,8 +143,11 @@ def _are_numbered_names(row: Row, below: list[Row]) -> bool:
     if _are_years(numbers):
         return not any(map(_are_years, others))
     has_fractions = any(number % 1 for other in others for number in other)
-    counts = len(numbers) > 1 and numbers == list(range(len(numbers))) and (has_fractions or not row[0])
-    return counts or (len(numbers) >= 8 and _rise(numbers) and not any(map(_rise, others)))
+    if len(numbers) > 1 and numbers == list(range(len(numbers))):
+        return has_fractions or not row[0]
+    if len(numbers) > 2 and numbers == list(range(1, len(numbers) + 1)) and has_fractions:
+        return len(below) > 4
+    return len(numbers) >= 8 and _rise(numbers) and not any(map(_rise, others))
 
 
 def _is_units(row: Row, below: list[Row]) -> bool:

@@ -20,4 +20,4 @@ _PLACE_CODE = re.compile("[A-Z]{2}|APAC|EMEA|LATAM")
 def na_is_a_place(labels: Iterable[str]) -> bool:
     """Whether NA stands among codes such as DE and EU, where it is Namibia or North America."""
     others = [label for label in labels if label and label not in ANYWHERE]
-    return len(others) > 1 and all(map(_PLACE_CODE.fullmatch, others))
+    return bool(others) and all(map(_PLACE_CODE.fullmatch, others))

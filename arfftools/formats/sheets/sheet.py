@@ -55,7 +55,9 @@ class Sheet:
         sample = source.sample
         if not len(sample) or _blank(sample).all():
             raise DataError(
-                "the file holds no data", where=source.where, hint="check that it was saved in full"
+                "the file holds no data",
+                where=source.where,
+                hint="check that it was saved in full; --skip-rows passes over a long empty stretch",
             )
         titles = options.get("skip_rows") is None
         self.layout = find_layout(
@@ -77,23 +79,25 @@ class Sheet:
         note(f"{self.source.where}: {message}")
 
     def _blocks(self) -> Iterator[Cells]:
-        changes, width = _Changes(), self.layout.width
-        blocks: Iterable[Rows] = map(
-            self._filled, track(self.source.blocks(width + _MOST_SPARE_CELLS), "Reading")
+        changes = _Changes()
+        raw = track(self.source.blocks(self.layout.width + _MOST_SPARE_CELLS), "Reading")
+        body = self._without_footer((self._filled(rows, changes) for rows in raw), changes)
+        data = filter(
+            len, (self._squared(self._without_interruptions(rows, changes), changes) for rows in body)
         )
-        blocks = (
-            self._without_interruptions(rows, changes) for rows in self._without_footer(blocks, changes)
-        )
-        data = filter(len, (self._squared(rows, changes) for rows in blocks))
         while group := list(islice(data, min(thread_count(), _MOST_BLOCKS_AT_ONCE))):
             yield from parallel_map(lambda rows: Cells(rows, self.spellings), group)
         if self._is_first_pass:
             self._is_first_pass = False
             self._report(changes)
 
-    def _filled(self, rows: Rows) -> Rows:
+    def _filled(self, rows: Rows, changes: _Changes) -> Rows:
         rows = rows.keep(rows.places > self.layout.last_place)
-        return rows.keep(~_blank(rows))
+        filled = ~_blank(rows)
+        # Within the data, a row of empty cells may have been meant as one of missing values.
+        inner = ~filled & (rows.lengths >= self.layout.width) & (np.cumsum(filled[::-1])[::-1] > 0)
+        changes.add(_BLANK, rows.places[inner])
+        return rows.keep(filled)
 
     def _without_footer(self, blocks: Iterable[Rows], changes: _Changes) -> Iterator[Rows]:
         length = self.options.get("skip_footer")
@@ -175,6 +179,7 @@ class Sheet:
 
 _FOOTER = "left out as a total or remark below the table; --skip-footer 0 keeps it"
 _DOUBTFUL_TOTAL = "kept, though it is labelled as a total; --skip-footer 1 leaves it out"
+_BLANK = "left out as blank; a row of missing values needs a ? in one cell"
 _COMMENT = "left out as a comment"
 _REPEATED_HEADER = "left out as a repeat of the header"
 _PADDED = "too few cells; padded with missing values"
