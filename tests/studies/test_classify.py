@@ -70,7 +70,7 @@ def test_data_frames_stand_in_for_tables():
         (["J48", "-d", "train.arff"], 2, "overwrite an input"),
         (["J48", "-d", "m", "--engine", "sklearn"], 2, "cannot be saved"),
         (["J48 -C 0.1", "--engine", "sklearn"], 2, "cannot take -C 0.1"),
-        (["J48", "-F", "MergeTwoValues -C last"], 2, "changes the class"),
+        (["ZeroR", "-c", "x", "-F", "NumericToNominal"], 2, "changes the class"),
         (["J48", "-F", "RemoveWithValues -C 1"], 1, "drops test rows"),
     ],
 )
