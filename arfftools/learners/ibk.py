@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from arfftools.core.errors import UsageError
+from arfftools.core.progress import track
 from arfftools.core.scheme import NotNativeError, Options, Scheme
 from arfftools.core.table import Table
 from arfftools.learners.native import (
@@ -27,6 +28,7 @@ _WEIGHTINGS = {EQUAL: "", INVERSE: " inverse-distance-weighted", SIMILARITY: " s
 _LINEAR_SEARCH = Scheme(
     "weka.core.neighboursearch.LinearNNSearch", ("-A", "weka.core.EuclideanDistance -R first-last")
 )
+_CELLS_PER_STEP = 1_000_000_000  # About a tenth of a second, so that progress shows and Ctrl-C is noticed.
 _LARGEST_VALUE = 1e307  # Past this a range could overflow.
 
 
@@ -60,7 +62,17 @@ class IBkModel(NativeModel):
             np.array([training.attributes[index].is_nominal for index in self._features], np.bool_),
             Electorate(np.ascontiguousarray(training.class_values()), training.weights, classes, *rules),
         )
-        return lambda rows: search.votes(self._measured(rows))
+        size = 16 + _CELLS_PER_STEP // (training.to_numpy().size + 10_000)
+
+        def predict(rows: Floats) -> Floats:
+            if len(rows) <= size:
+                return search.votes(self._measured(rows))
+            starts = track(range(0, len(rows), size), "Finding neighbours")
+            return np.concatenate(
+                [search.votes(self._measured(rows[start : start + size])) for start in starts]
+            )
+
+        return predict
 
     def state(self) -> tuple[Fields, Arrays]:
         arrays = {"values": self._training.to_numpy(), "weights": self._training.weights}

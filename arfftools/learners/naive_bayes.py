@@ -11,7 +11,7 @@ import numpy as np
 from arfftools.core.errors import UsageError
 from arfftools.core.scheme import Options
 from arfftools.core.table import Table
-from arfftools.learners.naive_bayes_text import bin_labels, naive_bayes_text
+from arfftools.learners.naive_bayes_text import naive_bayes_text
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel, columns_of, too_large
 from arfftools.learners.stored import Arrays, Fields, stored_array
 from arfftools_native.arrays import Floats, Indices
@@ -33,7 +33,9 @@ class NaiveBayesModel(NativeModel):
     def describe(self) -> str:
         attributes = list(self.header.attributes)
         for column, cuts in self._cuts.items():
-            attributes[column] = replace(attributes[column], type="nominal", labels=bin_labels(cuts))
+            from arfftools.filters.discretize import bin_labels  # Only -D needs the filters.
+
+            attributes[column] = replace(attributes[column], type="nominal", labels=bin_labels(cuts.tolist()))
         return naive_bayes_text(self.header.replace(attributes=attributes), self._estimates)
 
     def predictor(self) -> Callable[[Floats], Floats]:

@@ -49,16 +49,6 @@ def naive_bayes_text(header: Table, estimates: Estimates) -> str:
     return "".join(parts)
 
 
-def bin_labels(cuts: Iterable[float]) -> tuple[str, ...]:
-    edges = [weka_number(cut, 6) for cut in cuts]
-    if not edges:
-        return ("'All'",)
-    return (
-        *(f"'({low}-{high}]'" for low, high in itertools.pairwise(["-inf", *edges])),
-        f"'({edges[-1]}-inf)'",
-    )
-
-
 def _block(attribute: Attribute, column: int, estimates: Estimates) -> _Block:
     if attribute.is_nominal:
         return _counts_block(attribute, column, estimates)

@@ -102,7 +102,7 @@ class TreeModel(NativeModel):
                 waiting += reversed([(child, node, depth + 1, name, branch) for child, branch in branches])
 
     def _tested(self, node: int) -> str:
-        return self.header.attributes[self.tree.feature[node]].name
+        return self.header.attributes[int(self.tree.feature[node])].name
 
     def _branches(self, node: int) -> list[str]:
         tree = self.tree

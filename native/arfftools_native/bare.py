@@ -5,7 +5,7 @@ caller provides every array, and a kernel that finds one too short raises `OutOf
 """
 
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
 from arfftools_native.jit import Kernel, kernel_with, subkernel_with
 
@@ -25,9 +25,9 @@ def bare_kernel(function: Callable[P, R]) -> Kernel[P, R]:
 
 def bare_subkernel(function: F) -> F:
     """`@subkernel` for what a bare kernel calls."""
-    return cast(F, subkernel_with(_nrt=False)(function))
+    return subkernel_with(_nrt=False)(function)
 
 
 def inlined(function: F) -> F:
     """`@bare_subkernel` for a few lines in an inner loop."""
-    return cast(F, subkernel_with(_nrt=False, forceinline=True)(function))
+    return subkernel_with(_nrt=False, forceinline=True)(function)

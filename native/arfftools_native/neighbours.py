@@ -16,6 +16,7 @@ EQUAL, INVERSE, SIMILARITY = 0, 1, 2
 # A few queries at a time meet a tile of training rows, which so stays in the processor's nearest cache.
 _QUERIES = 8
 _TILE = 256
+_CELLS_WORTH_A_THREAD = 4_000_000
 
 
 class Electorate(NamedTuple):
@@ -61,7 +62,7 @@ class NeighbourSearch:
         self._high = np.fmax.reduce(self.training, axis=1, initial=-np.inf)
         self._low[self.is_nominal], self._high[self.is_nominal] = 0, 1
         scaled = _scaled(self.training, self._low[:, None], self._high[:, None])
-        self._columns = _Columns(scaled, self.is_nominal, np.isnan(self.training).any(axis=1))
+        self._columns = _Columns(scaled, self.is_nominal, np.isnan(scaled.sum(axis=1)))
 
     def votes(self, queries: Floats) -> Floats:
         """(queries, classes) shares of the vote, or (queries, 1) weighted means."""
@@ -100,7 +101,9 @@ class NeighbourSearch:
                 tile,
             )
 
-        map_ranges(vote_range, len(queries), smallest=1 + 4_000_000 // (self.training.size + rows))
+        map_ranges(
+            vote_range, len(queries), smallest=1 + _CELLS_WORTH_A_THREAD // (self.training.size + rows)
+        )
 
 
 def _scaled(values: Floats, low: Floats, high: Floats) -> Floats:

@@ -27,11 +27,11 @@ class Sample(NamedTuple):
 
 
 def numeric_features(sample: Sample) -> Indices:
-    return sample.features[sample.arity[sample.features] == 0]
+    return sample.features.compress(sample.arity[sample.features] == 0)
 
 
 def nominal_features(sample: Sample) -> Indices:
-    return sample.features[sample.arity[sample.features] > 0]
+    return sample.features.compress(sample.arity[sample.features] > 0)
 
 
 def label_offsets(arity: Indices, features: Indices) -> Indices:

@@ -10,11 +10,13 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.bare import bare_kernel, bare_subkernel, inlined
+from arfftools_native.sample import Positions
 
 # Spans waiting to be sorted. The shorter side goes first, so this many serve for any array.
 PENDING_SHAPE = (64, 2)
 CELLS_CHEAP_TO_SORT = 5_000
 _MISSING_KEY = float(np.finfo(np.float64).max)
+_Rows = Indices | Positions
 
 
 def sorted_like_weka(values: Floats, rows: Indices, columns: Indices) -> Indices:
@@ -36,7 +38,7 @@ def _sort_by_columns(
 
 
 @bare_subkernel
-def sort_by_column(values: Floats, order: Indices, column: int, keys: Floats, pending: Indices) -> None:
+def sort_by_column(values: Floats, order: _Rows, column: int, keys: Floats, pending: Indices) -> None:
     """Sort `order`, a list of rows, in place: a quicksort around the median of three."""
     for position in range(len(order)):
         value = values[order[position], column]
@@ -58,7 +60,7 @@ def sort_by_column(values: Floats, order: Indices, column: int, keys: Floats, pe
 
 
 @inlined
-def _partition(keys: Floats, order: Indices, low: int, high: int) -> int:
+def _partition(keys: Floats, order: _Rows, low: int, high: int) -> int:
     middle = (low + high) // 2
     _order_three(keys, order, low, middle, high)
     _swap(keys, order, middle, high - 1)
@@ -76,7 +78,7 @@ def _partition(keys: Floats, order: Indices, low: int, high: int) -> int:
 
 
 @bare_subkernel
-def _order_three(keys: Floats, order: Indices, low: int, middle: int, high: int) -> None:
+def _order_three(keys: Floats, order: _Rows, low: int, middle: int, high: int) -> None:
     if keys[low] > keys[middle]:
         _swap(keys, order, low, middle)
     if keys[low] > keys[high]:
@@ -86,6 +88,6 @@ def _order_three(keys: Floats, order: Indices, low: int, middle: int, high: int)
 
 
 @inlined
-def _swap(keys: Floats, order: Indices, first: int, second: int) -> None:
+def _swap(keys: Floats, order: _Rows, first: int, second: int) -> None:
     keys[first], keys[second] = keys[second], keys[first]
     order[first], order[second] = order[second], order[first]

@@ -30,7 +30,8 @@ def assert_same(loaded, model):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "engine"), [*((scheme, "native") for scheme in SCHEMES), ("DecisionStump", "weka")]
+    ("scheme", "engine"),
+    [*((scheme, "native") for scheme in SCHEMES), ("weka.classifiers.trees.DecisionStump", "weka")],
 )
 def test_a_model_comes_back_the_same_alone_or_inside_another_archive(tmp_path, scheme, engine):
     model = learner(scheme, engine).fit(TABLE)

@@ -1,9 +1,10 @@
 """Estimating each feature's distribution within each class."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.bare import bare_kernel
@@ -202,13 +203,15 @@ def _with_kernels(estimates: Estimates, sample: Sample, rows: Indices) -> Estima
     rows = rows[np.argsort(sample.labels[rows], kind="stable")]
     of_class = np.split(rows, np.cumsum(np.bincount(sample.labels[rows], minlength=sample.classes))[:-1])
     sizes, deviation = np.zeros(estimates.weight.shape, np.intp), estimates.deviation
-    means, weights = [np.empty(0)], [np.empty(0)]
+    means: list[NDArray[Any]] = [np.empty(0)]
+    weights = means.copy()
     for feature in numeric_features(sample):
         step = estimates.precision[feature]
         deviation[feature] = step / _DEVIATIONS_PER_STEP
         for label, members in enumerate(of_class):
             rounded = np.rint(sample.values[members, feature] / step) * step
             known = ~np.isnan(rounded)
+            # Asking for indices makes the sort stable, so the first of 0 and -0 is kept, as in Weka.
             distinct, _, which = np.unique(rounded[known], return_index=True, return_inverse=True)
             means.append(distinct)
             weights.append(np.bincount(which, sample.weights[members[known]]))

@@ -64,7 +64,7 @@ def fit_binned(sample: Sample, rows: Indices, settings: BinnedSettings) -> Class
     room = len(rows) + settings.bins + 1
     while True:
         tree, depths = blank_tree(room, sample.classes), np.zeros(room, np.intp)
-        members = root_members(sample, rows, weights, room=len(rows), nodes=room)
+        members = root_members(sample, rows, room=len(rows), nodes=room)
         members = members._replace(cursors=np.empty(max(settings.bins, len(members.cursors)), np.intp))
         run = _grow.sized(8 * len(rows) * (len(arity) + 1))
         try:
@@ -186,7 +186,7 @@ def _split(
     )
     tree.first_child[node], tree.branches[node] = first, len(counts)
     tree.share[first + _heaviest(counts)] = 1.0
-    hand_down(tree, node, members, assign_branches(sample.values, tree, node, members), np.bool_(False))
+    hand_down(tree, node, members, assign_branches(sample.values, tree, node, members), keep=False)
 
 
 @bare_subkernel

@@ -59,7 +59,7 @@ class C45:
         self._numeric, self._offsets = numeric_features(sample), label_offsets(sample.arity, sample.features)
         self._has_missing = np.zeros(len(sample.arity), np.bool_)
         if np.isnan(sample.values.min(initial=0)):
-            self._has_missing[sample.features] = np.isnan(sample.values).any(axis=0)[sample.features]
+            self._has_missing[sample.features] = np.isnan(sample.values.min(axis=0))[sample.features]
         self._exact_weights = sums_are_exact(sample.weights)
         size = len(sample.values)
         self._n_log_n = fixed_point_n_log_n(size)
@@ -97,12 +97,11 @@ class C45:
     def _with_members(self, tree: FlatTree, rows: Indices, work: Callable[[Members], T]) -> T:
         """Do `work` with the root holding `rows`, starting again with more room whenever it runs out."""
         room = len(rows) * (8 if self._has_missing.any() else 2) + 1
-        weights = self._sample.weights[rows]
         while True:
             try:
-                return work(root_members(self._sample, rows, weights, room=room, nodes=len(tree.test)))
+                return work(root_members(self._sample, rows, room=room, nodes=len(tree.test)))
             except OutOfRoomError:
-                room *= 4
+                room *= 2
 
     def _pruned(self, grown: Draft, rows: Indices) -> Draft:
         # Weka holds the confidence in 32 bits.

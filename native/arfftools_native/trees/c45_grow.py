@@ -22,6 +22,7 @@ from arfftools_native.trees.c45_split import (
 )
 from arfftools_native.trees.flat import AT_MOST, BY_LABEL, EQUALS, LEAF, FlatTree, blank_tree, joined, taken
 from arfftools_native.trees.members import (
+    FREE,
     START,
     STOP,
     Members,
@@ -37,6 +38,7 @@ from arfftools_native.trees.members import (
 
 _CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that Ctrl-C is noticed.
 _CELLS_WORTH_THREADS = 200_000
+_ROWS_IN_CACHE = 100_000
 # The entries of a growth's `state`.
 _NODES, _WAITING = 0, 1
 
@@ -67,21 +69,26 @@ def grow(sample: Sample, rules: Rules, rows: Indices, room: int, presorted: Sort
     """The unpruned tree of these rows, with class weights for outputs and midpoints for thresholds.
 
     `presorted` may hold the columns of more rows than these. A large tree's top is grown first, and then
-    the subtrees below it on all cores.
+    the subtrees below it on all cores, each from a compact copy of its rows.
     """
     threads = thread_count() if len(rows) * len(sample.features) > _CELLS_WORTH_THREADS else 1
-    largest_job = len(rows) // (2 * threads) if threads > 1 else 0
-    top, jobs = _grow_top(sample, rules, rows, sample.weights[rows], room, presorted, largest_job)
+    in_parts = threads > 1 or len(rows) > 2 * _ROWS_IN_CACHE
+    largest_job = min(len(rows) // (2 * threads), _ROWS_IN_CACHE) if in_parts else 0
+    top, jobs = _grow_top(sample, rules, rows, room, presorted, largest_job)
 
     def grow_subtree(job: tuple[int, Indices, Floats]) -> FlatTree:
-        return _grow_top(sample, rules, job[1], job[2], len(job[1]) * room // len(rows), None, 0)[0]
+        _, own, weights = job
+        part = sample._replace(
+            values=sample.values.take(own, axis=0), labels=sample.labels[own], weights=weights
+        )
+        return _grow_top(part, rules, np.arange(len(own)), len(own) * room // len(rows), None, 0)[0]
 
     jobs.sort(key=lambda job: -len(job[1]))
     parts, nodes = [top], len(top.test)
     for (node, _, _), subtree in zip(jobs, parallel_map(grow_subtree, jobs), strict=True):
         subtree.first_child[subtree.test != LEAF] += nodes - 1
-        for column, grown in zip(top, subtree, strict=True):
-            column[node] = grown[0]
+        for name in FlatTree._fields:
+            getattr(top, name)[node] = getattr(subtree, name)[0]
         parts.append(taken(subtree, slice(1, None)))
         nodes += len(subtree.test) - 1
     return joined(parts)
@@ -91,7 +98,6 @@ def _grow_top(
     sample: Sample,
     rules: Rules,
     rows: Indices,
-    weights: Floats,
     room: int,
     presorted: SortedColumns | None,
     largest_job: int,
@@ -99,7 +105,7 @@ def _grow_top(
     """A tree, and the node, rows and weights of each subtree that was left to be grown as a job."""
     columns = _selected(presorted, rows, room) if presorted else sorted_columns(sample, rows, room=room)
     tree = blank_tree(len(rows) // 8 + 64, sample.classes)
-    members = root_members(sample, rows, weights, room=room, nodes=len(tree.test))
+    members = root_members(sample, rows, room=room, nodes=len(tree.test))
     waiting, state = np.zeros(len(tree.test), np.intp), np.ones(2, np.intp)
     search, jobs = new_search(sample, rules), []
     run = _grow.sized(2 * len(rows) * (len(sample.features) + 1) * len(rows).bit_length())
@@ -180,13 +186,15 @@ def _grow(
             return int(node)
         cells += size * len(sample.features)
         feature = _choose_test(sample, rules, search, columns, members, node, tree.output[node])
+        lead = 0
         if feature >= 0:
             _set_test(tree, node, feature, sample.arity[feature], rules.binary, search.merits[feature])
             tree.first_child[node] = state[_NODES]
-            _divide(sample, columns, members, tree, node)
+            lead = _divide(sample, columns, members, tree, node)
         state[_WAITING] -= 1
-        for child in children(tree, node):
-            waiting[state[_WAITING]] = child
+        branches = len(children(tree, node))
+        for place in range(branches):
+            waiting[state[_WAITING]] = tree.first_child[node] + (lead + place) % branches
             state[_WAITING] += 1
             state[_NODES] += 1
     return -1
@@ -237,18 +245,20 @@ def _set_test(tree: FlatTree, node: int, feature: int, arity: int, binary: bool,
 
 
 @bare_subkernel
-def _divide(sample: Sample, columns: SortedColumns, members: Members, tree: FlatTree, node: int) -> None:
+def _divide(sample: Sample, columns: SortedColumns, members: Members, tree: FlatTree, node: int) -> int:
+    """Hand the node's rows and columns down. Returns the branch whose span comes first."""
     if tree.first_child[node] + tree.branches[node] > len(tree.test):
         raise OutOfRoomError
     unknown = assign_branches(sample.values, tree, node, members)
     if unknown:
         share_by_known_weight(tree, node, members)
-    hand_down(tree, node, members, unknown, np.bool_(False))
+    lead = hand_down(tree, node, members, unknown, keep=False)
     start, stop = members.spans[node, START], members.spans[node, STOP]
     for index in range(len(columns.features)):
         values = columns.values[index]
         if values[start] != values[stop - 1]:
-            spread(tree, node, members, columns.rows[index], values, unknown, np.bool_(False))
+            spread(tree, node, members, columns.rows[index], values, unknown, scale=False)
         else:  # A constant column is never scanned again, so it does not matter which rows it lists.
-            for position in range(stop, members.spans[children(tree, node).stop - 1, STOP]):
+            for position in range(stop, members.spans[tree.first_child[node], FREE]):
                 values[position] = values[start]
+    return lead

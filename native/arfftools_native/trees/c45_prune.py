@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.bare import OutOfRoomError, bare_kernel, bare_subkernel, inlined
 from arfftools_native.sample import Sample
@@ -130,9 +128,7 @@ def prune_by_holdout(
         rows, weights = members_of(members, node)
         errors[node] = count_classes(sample.labels, rows, weights, counts) - counts[labels[node]]
         if tree.test[node] != LEAF:
-            hand_down(
-                tree, node, members, assign_branches(sample.values, tree, node, members), np.bool_(True)
-            )
+            hand_down(tree, node, members, assign_branches(sample.values, tree, node, members), keep=True)
         for child in children(tree, node):
             stack[waiting] = child
             waiting += 1
@@ -225,7 +221,7 @@ def _divide(sample: Sample, tree: FlatTree, node: int, members: Members) -> None
     unknown = assign_branches(sample.values, tree, node, members)
     if unknown:
         share_by_known_weight(tree, node, members)
-    hand_down(tree, node, members, unknown, np.bool_(True))
+    hand_down(tree, node, members, unknown, keep=True)
 
 
 @bare_subkernel

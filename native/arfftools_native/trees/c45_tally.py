@@ -70,7 +70,7 @@ def recount(sample: Sample, draft: Draft, members: Members, sorting: Sorting, ta
         numeric = sorting.numeric[: len(sorting.numeric) if stack[waiting] >= 0 else 0]
         unknown = _count_branches(sample, draft, members, sorting, tally, node, numeric)
         if not draft.cut[node]:
-            hand_down(tree, node, members, unknown, np.bool_(True))
+            hand_down(tree, node, members, unknown, keep=True)
             for child in children(tree, node):
                 stack[waiting] = ~child if draft.raised[node] else child
                 waiting += 1 if sorting.careful[child] else 0

@@ -21,6 +21,7 @@ from arfftools_native.threads import map_ranges
 from arfftools_native.trees.flat import AT_MOST, LEAF, FlatTree
 
 _BLOCK = 256
+_CACHE_LINE = 64
 _TESTS_PER_PASS = 4
 
 
@@ -92,11 +93,19 @@ def summed(forest: Forest, rows: NDArray[Any]) -> Singles:
     totals = np.zeros(len(rows), np.float32)
 
     def sum_range(start: int, stop: int) -> None:
-        block, leaves = np.zeros((rows.shape[1], _BLOCK), np.float32), np.empty(_BLOCK, np.uint32)
+        space = _aligned_blocks(1 + rows.shape[1])
+        block, leaves = space[1:], space[0].view(np.uint32)
         _sum_leaves(forest, rows, start, totals[start:stop], block, leaves)
 
     map_ranges(sum_range, len(rows), smallest=8 * _BLOCK)
     return totals
+
+
+def _aligned_blocks(count: int) -> Singles:
+    """Zeros that start on a cache line, since a vector load across two lines costs double."""
+    space = np.zeros(count * _BLOCK + _CACHE_LINE, np.float32)
+    start = -space.ctypes.data % _CACHE_LINE // space.itemsize
+    return space[start : start + count * _BLOCK].reshape(count, _BLOCK)
 
 
 def _leftmost_leaves(tree: FlatTree) -> Positions:

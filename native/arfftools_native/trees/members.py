@@ -27,7 +27,7 @@ class Members(NamedTuple):
     spare_numbers: Floats
 
 
-def root_members(sample: Sample, rows: Indices, weights: Floats, *, room: int, nodes: int) -> Members:
+def root_members(sample: Sample, rows: Indices, *, room: int, nodes: int) -> Members:
     """Lists with room for this many entries and nodes, in which the root has `rows`."""
     members = Members(
         np.empty(room, np.uint32),
@@ -38,7 +38,7 @@ def root_members(sample: Sample, rows: Indices, weights: Floats, *, room: int, n
         np.empty(len(rows), np.uint32),
         np.empty(len(rows)),
     )
-    members.rows[: len(rows)], members.weights[: len(rows)] = rows, weights
+    members.rows[: len(rows)], members.weights[: len(rows)] = rows, sample.weights[rows]
     members.spans[0] = 0, len(rows), len(rows)
     return members
 
@@ -109,20 +109,28 @@ def share_by_known_weight(tree: FlatTree, node: int, members: Members) -> None:
 
 
 @bare_subkernel
-def hand_down(tree: FlatTree, node: int, members: Members, unknown: int, keep: bool) -> None:
-    """Give the children their rows, after `assign_branches`. With `keep`, the node's span stays usable."""
+def hand_down(tree: FlatTree, node: int, members: Members, unknown: int, keep: bool) -> int:
+    """Give the children their rows, after `assign_branches`. With `keep`, the node's span stays usable.
+
+    Returns the branch whose span comes first; the others follow it in rotation. Where rows are shared out
+    that is the largest, which is worked on last, so that copies do not pile up beneath it.
+    """
+    first, branches, lead = children(tree, node).start, len(children(tree, node)), 0
+    for branch in range(branches if unknown else 0):
+        lead = branch if members.cursors[branch] > members.cursors[lead] else lead
     free = members.spans[node, FREE]
     position = free if keep and unknown else members.spans[node, START]
-    for child in children(tree, node):
-        members.spans[child, START] = position
-        position += members.cursors[child - int(tree.first_child[node])]
-        position += unknown if tree.share[child] > TOLERANCE else 0
-        members.spans[child, STOP] = position
+    for place in range(branches):
+        branch = (lead + place) % branches
+        members.spans[first + branch, START] = position
+        position += members.cursors[branch] + (unknown if tree.share[first + branch] > TOLERANCE else 0)
+        members.spans[first + branch, STOP] = position
     if position > len(members.rows):
         raise OutOfRoomError
     for child in children(tree, node):
-        members.spans[child, FREE] = max(free, position)
-    spread(tree, node, members, members.rows, members.weights, unknown, np.bool_(True))
+        members.spans[child, FREE] = max(free, position) if keep else position
+    spread(tree, node, members, members.rows, members.weights, unknown, scale=True)
+    return lead
 
 
 @bare_subkernel
@@ -160,13 +168,15 @@ def spread(
 @inlined
 def _split_in_two(rows: Positions, numbers: Floats, members: Members) -> None:
     """Each entry is written to both sides and kept on one, which leaves the processor nothing to guess."""
+    for position in range(len(rows)):  # On their own, these scattered loads overlap.
+        members.spare_rows[position] = members.branch_of_row[rows[position]]
     right = np.uint64(0)
     for position in range(len(rows)):
-        row, number = rows[position], numbers[position]
+        row, number, branch = rows[position], numbers[position], members.spare_rows[position]
         left = np.uint64(position) - right
         rows[left], numbers[left] = row, number
         members.spare_rows[right], members.spare_numbers[right] = row, number
-        right += members.branch_of_row[row]
+        right += branch
     kept = len(rows) - np.int64(right)
     copy_entries(members.spare_rows[: len(rows) - kept], members.spare_numbers, rows[kept:], numbers[kept:])
 

@@ -1,6 +1,7 @@
 """Sending rows down a flat tree."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,8 @@ _IN_FLIGHT = 128
 
 def predict(tree: FlatTree, rows: Floats | Singles) -> Floats:
     """The (rows, outputs) outputs of the leaves that float64 or float32 `rows` reach. NaN means missing."""
-    rows = np.ascontiguousarray(rows, dtype=np.float32 if rows.dtype == np.float32 else np.float64)
+    dtype: Any = np.float32 if rows.dtype == np.float32 else np.float64
+    rows = np.ascontiguousarray(rows, dtype)
     tested = tree.feature[tree.test != LEAF]
     if rows.ndim != 2 or (len(tested) and tested.max() >= rows.shape[1]):
         raise ValueError(f"rows of shape {rows.shape} lack a feature that the tree tests")
