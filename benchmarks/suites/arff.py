@@ -131,8 +131,8 @@ def _races(name: str, table: Table, path: Path, weka_targets: tuple[int, int] = 
 
 
 def _weka_time(stage: str, work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(2):
+    times: list[float] = []
+    while len(times) < 2 and sum(times) < 3:  # A long run warms itself up.
         with worker.stopwatch() as seconds:
             work()
         times.append(seconds[stage])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import Findings, Place, shown
 from arfftools.formats.arff.lines import Line, Tokens
 from arfftools_native.text.tokens import DOUBTFUL, OPEN, WORD
+
+_Fields = list[tuple[str, object]]
 
 MAX_ATTRIBUTES = 2_000_000
 MAX_NESTING = 16
@@ -103,6 +105,21 @@ def _not_arff(start: bytes, findings: Findings) -> DataError:
     return findings.fatal("header", Place(), "there is no @data line", hint=hint)
 
 
+def _set_fields(attribute: Attribute) -> _Fields:
+    """The fields, other than the name, that do not have their default."""
+    pairs = ((field, getattr(attribute, field.name)) for field in fields(attribute) if field.name != "name")
+    return [(field.name, value) for field, value in pairs if value != field.default]
+
+
+def _named(name: str, others: _Fields) -> Attribute:
+    """A frozen dataclass's constructor sets every field, which would be most of a wide header's time."""
+    attribute = object.__new__(Attribute)
+    object.__setattr__(attribute, "name", name)
+    for field, value in others:
+        object.__setattr__(attribute, field, value)
+    return attribute
+
+
 class _HeaderReader:
     def __init__(self, text: Block, findings: Findings) -> None:
         self._text, self._findings = text, findings
@@ -114,7 +131,7 @@ class _HeaderReader:
         self._comments: list[str] = []
         self._outputs: list[str] = []
         # Wide files declare the same type thousands of times. This holds each, by its spelling.
-        self._known_types: dict[str, Attribute] = {}
+        self._known_types: dict[str, _Fields] = {}
 
     def read(self) -> Table:
         attributes = self._attributes(None, 0)
@@ -131,12 +148,10 @@ class _HeaderReader:
         attributes, lines, index = [], [], 0
         for index, (keyword, name, spelling) in self._lines:
             if (keyword := keyword.lower()) == "@attribute":
-                if known := self._known_types.get(spelling):
-                    attributes.append(
-                        Attribute(name, known.type, known.labels, known.date_format, known.weight)
-                    )
-                else:
-                    attributes.append(self._attribute(index, spelling, depth))
+                known = self._known_types.get(spelling)
+                attributes.append(
+                    self._attribute(index, spelling, depth) if known is None else _named(name, known)
+                )
                 lines.append(index)
             elif keyword == "@data" or (keyword == "@end" and bag is not None):
                 break
@@ -164,7 +179,7 @@ class _HeaderReader:
         attribute = self._declared(line, depth)
         unremarkable = self._findings.counts.total() == found and not attribute.inner and line.comment is None
         if spelling and unremarkable:
-            self._known_types[spelling] = attribute
+            self._known_types[spelling] = _set_fields(attribute)
         return attribute
 
     def _declared(self, line: Line, depth: int) -> Attribute:

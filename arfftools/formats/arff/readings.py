@@ -39,13 +39,8 @@ class Reading:
     ) -> bool:
         if (columns := self.columns(len(attributes))) is None:
             return False
-        for column, cell in zip(columns, self.cells, strict=True):
-            attribute = attributes[column]
-            if cell is not None and attribute.type == "numeric" and number(cell.text) is None:
-                return False
-            if cell is not None and attribute.type == "nominal" and cell.text not in attribute.label_index:
-                return False
-        return True
+        cells = zip(columns, self.cells, strict=True)
+        return all(cell is None or _could_be(attributes[column], cell.text, number) for column, cell in cells)
 
     def weka_accepts(self, attributes: Sequence[Attribute]) -> bool:
         """Weka drops one surplus value, and starts a new row with any after that. Half a date never fits."""
@@ -56,6 +51,15 @@ class Reading:
         return all(Reading(cells).fits(attributes, java_number) for cells in rows) and not any(
             attribute.type == "date" and " " in attribute.date_format for attribute in attributes
         )
+
+
+def _could_be(attribute: Attribute, text: str, number: Callable[[str], float | None]) -> bool:
+    if attribute.type == "numeric":
+        return number(text) is not None
+    if attribute.type == "nominal":
+        return text in attribute.label_index
+    # Dates are parsed later, a column at a time. It is enough here that a comment is no part of one.
+    return attribute.type != "date" or "%" not in text or "%" in attribute.date_format
 
 
 def column_of(index: str) -> int:

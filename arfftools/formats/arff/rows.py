@@ -1,23 +1,28 @@
 """Reading rows, block by block, into a table."""
 
+from __future__ import annotations
+
 import functools
-import itertools
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
+from arfftools.formats.arff.bags import distinct_bags, own_texts
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import FileError, Findings, Place
-from arfftools.formats.arff.mend import Mender
 from arfftools.formats.arff.scan import layout_of, scan
 from arfftools.formats.arff.store import CellStore, TextStore
 from arfftools.formats.arff.values import DateOptions, GrowingLabels, PlaceOf, dates_from, numbers_from
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.text.pool import pool_of_tokens, texts_of
 from arfftools_native.text.scan_rows import NUMBER, TEXT
+
+if TYPE_CHECKING:
+    from arfftools.formats.arff.mend import Mender
 
 # Cells left as text are handled a group at a time. These span columns; any other group is one column.
 _NUMBERS, _STRINGS = -1, -2
@@ -34,7 +39,7 @@ class RowReader:
         self._header, self._dates, self._findings = header, dates, findings
         attributes = header.attributes
         self._layout = layout_of(attributes)
-        self._mender = Mender(attributes, findings)
+        self._mender: Mender | None = None
         self._groups = np.where(self._layout.kinds == NUMBER, _NUMBERS, np.arange(len(attributes)))
         self._labels: dict[int, GrowingLabels] = {}
         self._bags: dict[int, _BagReader] = {}
@@ -83,6 +88,9 @@ class RowReader:
         found = scan(block, start, self._layout, self._cells, growth)
         line_count = found.line_count
         if len(found.odd_lines):
+            from arfftools.formats.arff.mend import Mender
+
+            self._mender = self._mender or Mender(self._header.attributes, self._findings)
             block = self._mender.mended(block, found.odd_lines)
             found = scan(block, start, self._layout, self._cells, growth)
             assert not len(found.odd_lines), "a mended row is plain"
@@ -92,7 +100,8 @@ class RowReader:
 
     def finish(self) -> None:
         """Report anything that the end of the file leaves open."""
-        self._mender.finish()
+        if self._mender:
+            self._mender.finish()
 
     def take(self) -> Table:
         attributes = list(self._header.attributes)
@@ -190,22 +199,11 @@ class _BagReader:
 
     def take(self, attribute: Attribute, *, empty_first: bool) -> tuple[Attribute, Floats]:
         """The attribute with its distinct bags, as in Weka, and each bag's position among them."""
-        rows = self._rows.take().replace(relation=attribute.name)
-        distinct: dict[bytes, tuple[int, Table]] = {}
-        positions = []
-        for start, stop in itertools.pairwise(self._edges):
-            bag = rows.take(np.arange(start, stop))
-            positions.append(distinct.setdefault(_fingerprint(bag), (len(distinct), bag))[0])
-        self._edges = [0]
-        bags = (rows.header(),) * empty_first + tuple(bag for _, bag in distinct.values())
+        rows, edges, self._edges = self._rows.take().replace(relation=attribute.name), self._edges, [0]
+        bags, positions = distinct_bags(rows, edges)
+        empty = own_texts(rows.header())
         inner = tuple(replace(a, labels=a.labels if a.is_nominal else (), bags=()) for a in rows.attributes)
-        return replace(attribute, inner=inner, bags=bags), np.array(positions, dtype=np.float64)
-
-
-def _fingerprint(bag: Table) -> bytes:
-    values = bag.values
-    arrays = (values.indptr, values.indices, values.data) if isinstance(values, SparseRows) else (values,)
-    return b"".join([len(bag).to_bytes(8), bag.weights.tobytes(), *(array.tobytes() for array in arrays)])
+        return replace(attribute, inner=inner, bags=(empty, *bags) if empty_first else bags), positions
 
 
 def _cell_place(place_of: PlaceOf, index: int, _line_in_bag: int) -> Place:

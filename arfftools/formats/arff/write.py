@@ -127,10 +127,8 @@ class _RowWriter:
             cells = Cells(values.ravel(), np.empty(0, np.int32), np.empty(0, np.intp), weights)
         spelling = self._spelling(table, values)
         count = len(cells.values) + len(weights) * (len(self._text_columns) + 2)
-        size = count * (self._cell_bytes + sparse * _LONGEST_INDEX) + QUOTING_GROWTH * len(
-            spelling.texts.data
-        )
-        out = np.empty(size + NUMBER_REACH, dtype=np.uint8)
+        size = count * (self._cell_bytes + sparse * _LONGEST_INDEX) + NUMBER_REACH
+        out = np.empty(size + QUOTING_GROWTH * len(spelling.texts.data), dtype=np.uint8)
         written = format_rows.sized(steps + len(spelling.texts.data))(cells, spelling, out)
         if written < 0:
             raise stray_code(self.attributes[-1 - written])

@@ -140,6 +140,14 @@ def test_gzip_and_the_standard_streams(tmp_path, monkeypatch, capfdbinary):
     assert plain(read_arff("-")) == plain(table)
 
 
+def test_a_bag_holds_only_its_own_strings_and_bags(tmp_path):
+    declared = "b relational; s string; i relational; x real\n@end i\n@end b"
+    table = read_arff(arff(tmp_path, declared, "'one,1'\n'two,2'\n'one,1.0'\n"))
+    assert table.column(0).tolist() == [0, 1, 0]
+    held = [(bag.attributes[0].labels, len(bag.attributes[1].bags)) for bag in table.attributes[0].bags]
+    assert held == [(("one",), 1), (("two",), 1)]
+
+
 def test_header_comments_survive(tmp_path):
     (tmp_path / "in.arff").write_text("% By R. Fisher\n%\n@relation r\n@attribute x real % in cm\n@data\n1\n")
     write_arff(read_arff(tmp_path / "in.arff"), tmp_path / "out.arff")
@@ -179,6 +187,7 @@ def test_a_table_that_would_not_read_back_is_refused(table, cause, tmp_path):
         ),
         ("x numeric; c {a}", "1,a,\n2,a , \n3,?,,\n", [[1, "a"], [2, "a"], [3, None]]),
         ("c {a,b} the class", "b\n", [["b"]]),
+        ("d date yyyy", "1970%start\n", [[0]]),
         ("c {yes,Yes,YES}", "YES\nyes\nYes\n", [["YES"], ["yes"], ["Yes"]]),
         ("x numeric; y numeric", "?,1\n?,2\n", [[None, 1], [None, 2]]),
         ("c {'?',a}; s string", "?,'?'\n'?',?\n", [[None, "?"], ["?", None]]),
