@@ -100,9 +100,8 @@ def _legend(comparison: Comparison) -> Paragraph:
     has_test = comparison.protocol.test is not None
     testing = "predict the test rows" if has_test else "train and predict on every fold"
     text = f"Train is the time to fit all the training rows, and Test the time to {testing}."
-    if names := [
-        f"{ENGINE_NAMES[run.engine]}'s {run.scheme}" for e in comparison.baselines for run in e.runs
-    ]:
+    baselines = [run for entry in comparison.baselines for run in entry.runs]
+    if names := [f"{ENGINE_NAMES[run.engine]}'s {run.scheme}" for run in baselines]:
         text += f" As baselines, which are other methods and need not match, there are {listed(names)}."
     return Paragraph(text)
 

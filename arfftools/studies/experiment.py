@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from arfftools.core.atomic import PathLike
@@ -24,7 +24,7 @@ from arfftools.studies.experiment_sections import Analysis
 
 def experiment(
     schemes: Iterable[str],
-    data: Source | Sequence[Source] | Mapping[str, Source],
+    data: Source | Iterable[Source] | Mapping[str, Source],
     *,
     runs: int = 10,
     folds: int = 10,
@@ -48,9 +48,7 @@ def experiment(
     """
     if not 0 < significance < 1:
         raise UsageError(f"the significance level must lie between 0 and 1, not {significance:g}")
-    sources = list(
-        data.values() if isinstance(data, Mapping) else data if isinstance(data, list | tuple) else [data]
-    )
+    sources = _sources(data)
     if not sources:
         raise UsageError("there is no data set", hint="give one or more, each with -t")
     if output is not None:
@@ -79,8 +77,7 @@ def experiment(
     options = {"runs": runs, "folds": folds, "first seed": seed, "class": class_attribute}
     return Report(
         title="Experiment",
-        subtitle=f"{runs:,} x {folds:,}-fold cross-validation"
-        + "".join(f", after {text}" for text in filters),
+        subtitle=", after ".join([f"{runs:,} x {folds:,}-fold cross-validation", *filters]),
         sections=analysis.sections(),
         provenance=provenance(
             options | {"filters": "; ".join(filters) or None},
@@ -89,6 +86,12 @@ def experiment(
         ),
         results=analysis.to_dict(),
     )
+
+
+def _sources(data: Source | Iterable[Source] | Mapping[str, Source]) -> list[Source]:
+    if isinstance(data, Mapping):
+        return list(data.values())
+    return list(data) if isinstance(data, list | tuple | Iterator) else [data]
 
 
 def _distinct_names(sources: Sequence[Source], tables: Sequence[Table]) -> list[str]:
