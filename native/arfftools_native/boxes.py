@@ -23,27 +23,41 @@ def suppressors(boxes: Floats, scores: Floats, *, overlap: float = 0.3) -> Indic
     """
     if boxes.shape != (len(scores), 4):
         raise ValueError(f"{len(scores)} scores need boxes of shape ({len(scores)}, 4), got {boxes.shape}")
-    edges = np.require(boxes, np.float64, "CW")
-    by_score, by_left = np.argsort(-scores, kind="stable"), np.argsort(edges[:, 0], kind="stable")
-    # Sorted by left edge, the boxes that can touch one lie in a span that starts a widest box before it.
-    lefts, widest = edges[by_left, 0], (edges[:, 2] - edges[:, 0]).max(initial=0)
-    spans = np.searchsorted(lefts, np.column_stack([edges[:, 0] - widest, edges[:, 2]]))
+    edges = np.require(boxes, np.float64, ["C", "W"])
     owners = np.full(len(edges), -1, np.intp)
-    _suppress(edges, float(overlap), by_score, by_left, spans, owners)
+    if len(edges):
+        _suppress(edges, float(overlap), np.argsort(-scores, kind="stable"), *_neighbours(edges), owners)
     return owners
+
+
+def _neighbours(boxes: Floats) -> tuple[Indices, Indices]:
+    """An order of the boxes, and for each box the spans of that order that hold all that can touch it.
+
+    Boxes of about one width are sorted by left edge, so each span starts one such width before the box.
+    """
+    lefts, rights = boxes[:, 0], boxes[:, 2]
+    octaves = np.frexp(rights - lefts)[1]
+    order = np.lexsort((lefts, octaves))
+    kinds, starts = np.unique(octaves[order], return_index=True)
+    spans = [
+        start + np.searchsorted(lefts[members], np.column_stack([lefts - 2.0**octave, rights]))
+        for octave, start, members in zip(kinds, starts, np.split(order, starts[1:]), strict=True)
+    ]
+    return order, np.stack(spans, axis=1)
 
 
 @kernel
 def _suppress(
-    boxes: Floats, overlap: float, by_score: Indices, by_left: Indices, spans: Indices, owners: Indices
+    boxes: Floats, overlap: float, by_score: Indices, order: Indices, spans: Indices, owners: Indices
 ) -> None:
     for best in by_score:
         if owners[best] < 0:
             owners[best] = best
-            for position in range(spans[best, 0], spans[best, 1]):
-                other = by_left[position]
-                if owners[other] < 0 and _covers(boxes, best, other, overlap):
-                    owners[other] = best
+            for octave in range(spans.shape[1]):
+                for position in range(spans[best, octave, 0], spans[best, octave, 1]):
+                    other = order[position]
+                    if owners[other] < 0 and _covers(boxes, best, other, overlap):
+                        owners[other] = best
 
 
 @subkernel

@@ -41,7 +41,7 @@ def hog(images: Bytes, *, cell_size: int = 6, orientations: int = 9) -> Singles:
     shape = (hog_channels(orientations), height // cell_size, width // cell_size)
     cells = np.zeros((math.prod(stack), *shape), np.float32)
     if cells.size:
-        pixels = np.require(images.reshape(-1, height, width), requirements="CW")
+        pixels = np.require(images.reshape(-1, height, width), requirements=["C", "W"])
         _hog(pixels, int(cell_size), int(orientations), cells)
     return cells.reshape(*stack, *shape)
 

@@ -36,7 +36,7 @@ def fit_linear_svm(
     seed: int = 1,
 ) -> Hyperplane:
     """Stops once the duality gap proves the objective to be within the fraction `tolerance` of its least."""
-    points = np.require(rows, np.float32, "CW")
+    points = np.require(rows, np.float32, ["C", "W"])
     signs = np.where(np.asarray(is_positive, dtype=bool), 1.0, -1.0)
     shares = np.ones(len(signs)) if row_weights is None else np.asarray(row_weights, dtype=np.float64)
     if points.ndim != 2 or not signs.shape == shares.shape == points.shape[:1]:

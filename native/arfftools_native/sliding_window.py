@@ -19,9 +19,9 @@ def window_scores(cells: Singles, template: Singles) -> Singles:
     # The grid is treated as one long row, which vectorises however narrow the image is. Windows that wrap
     # around its edge are scored too, and cut off afterwards.
     _correlate(
-        np.require(cells, np.float32, "CW").reshape(channels, -1),
+        np.require(cells, np.float32, ["C", "W"]).reshape(channels, -1),
         columns,
-        np.require(template, np.float32, "CW"),
+        np.require(template, np.float32, ["C", "W"]),
         scores.reshape(-1)[: scores.size - width + 1],
     )
     return scores[:, : columns - width + 1]
@@ -30,7 +30,7 @@ def window_scores(cells: Singles, template: Singles) -> Singles:
 def peaks(scores: Singles, floor: float) -> Flags:
     """Where a score reaches `floor` and none of its eight neighbours is higher. Ties go to the first."""
     found = np.zeros(scores.shape, np.bool_)
-    _mark_peaks(np.require(scores, np.float32, "CW"), float(floor), found)
+    _mark_peaks(np.require(scores, np.float32, ["C", "W"]), float(floor), found)
     return found
 
 

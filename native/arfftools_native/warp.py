@@ -18,7 +18,10 @@ def warp_patches(patches: Bytes, maps: Floats, bends: Floats) -> Singles:
         raise ValueError("patches must be at least 2 x 2, and their maps finite")
     warped = np.empty(patches.shape, np.float32)
     _warp(
-        np.require(patches, np.uint8, "CW"), np.require(maps, np.float64, "CW"), bends.astype(float), warped
+        np.require(patches, np.uint8, ["C", "W"]),
+        np.require(maps, np.float64, ["C", "W"]),
+        bends.astype(float),
+        warped,
     )
     return warped
 

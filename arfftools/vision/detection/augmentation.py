@@ -22,8 +22,8 @@ def augment(patches: Bytes, random: np.random.Generator, *, strength: float = 1.
 def fragments(patches: Bytes, random: np.random.Generator) -> Bytes:
     """A magnified, turned part of each patch: what a window sees when it is far too small for the object."""
     count, height, width = patches.shape
-    size = random.uniform(0.3, 0.55, count)
-    maps = _turns(random.uniform(-np.pi, np.pi, count), size, size)
+    size = random.uniform(0.3, 0.55, (count,))
+    maps = _turns(random.uniform(-np.pi, np.pi, (count,)), size, size)
     maps[:, :, 2] = random.uniform(-0.55, 0.55, (count, 2)) * (1 - size[:, None]) * (width, height)
     return warp_patches(patches, maps, np.zeros(count)).astype(np.uint8)
 
@@ -32,7 +32,7 @@ def _repose(patches: Bytes, random: np.random.Generator, strength: float) -> Sin
     count, height, width = patches.shape
     size = np.exp(random.uniform(-0.16, 0.1, count) * strength)
     stretch = np.exp(random.normal(0, 0.06 * strength, count))
-    maps = _turns(random.normal(0, 0.22 * strength, count), size * stretch, size / stretch)
+    maps = _turns(random.normal(0, 0.22 * strength, (count,)), size * stretch, size / stretch)
     maps[:, :, 2] = random.normal(0, 0.04 * strength, (count, 2)) * (width, height)
     bends = random.uniform(-0.28, 0.28, count) * _sometimes(random, count, 0.5)[:, 0, 0] * strength * width
     return warp_patches(patches, maps, bends)
