@@ -4,7 +4,8 @@ import math
 import sys
 from typing import Any
 
-from arfftools.core.preview import cell_text
+import numpy as np
+
 from arfftools.formats.summary import AttributeSummary, Summary
 from arfftools.report.blocks import Grid
 from arfftools.report.cells import printable
@@ -79,7 +80,9 @@ def _attribute_row(summary: AttributeSummary, rows: int) -> list[str]:
     elif attribute.type == "relational":
         values = f"bags of {len(attribute.inner):,} attributes"
     elif attribute.type == "date" and summary.counts:
-        values = f"{cell_text(summary.minimum, attribute)} to {cell_text(summary.maximum, attribute)}"
+        from arfftools.formats.flattening import iso_dates
+
+        values = " to ".join(map(str, iso_dates(np.array([summary.minimum, summary.maximum]), attribute)))
     elif summary.counts:
         values = f"{summary.minimum:.7g} to {summary.maximum:.7g}"
         moments = ["" if math.isnan(value) else f"{value:.5g}" for value in (summary.mean, summary.deviation)]
@@ -87,10 +90,8 @@ def _attribute_row(summary: AttributeSummary, rows: int) -> list[str]:
 
 
 def _class_balance(summary: AttributeSummary) -> str:
-    counts, total = (
-        list(zip(summary.attribute.labels, summary.counts, strict=True)),
-        max(1, sum(summary.counts)),
-    )
+    counts = list(zip(summary.attribute.labels, summary.counts, strict=True))
+    total = max(1, sum(summary.counts))
     if len(counts) > _MOST_CLASSES:
         counts.sort(key=lambda pair: -pair[1])
         others = counts[_MOST_CLASSES - 1 :]

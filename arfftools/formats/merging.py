@@ -138,10 +138,8 @@ def _report_absent(absent: list[str], number: int, spare: set[str], *, repair: b
 
 def _stacked(parts: list[SparseRows]) -> SparseRows:
     lengths = np.concatenate([[0], *(np.diff(part.indptr) for part in parts)])
-    data, indices = (
-        np.concatenate([part.data for part in parts]),
-        np.concatenate([part.indices for part in parts]),
-    )
+    data = np.concatenate([part.data for part in parts])
+    indices = np.concatenate([part.indices for part in parts])
     return SparseRows(data, indices, np.cumsum(lengths).astype(np.intp), parts[0].width)
 
 
@@ -150,10 +148,8 @@ def _beside(tables: list[Table]) -> SparseRows:
     starts = np.cumsum([0, *(part.width for part in parts)])
     order = np.argsort(np.concatenate([part.entry_rows() for part in parts]), kind="stable")
     indices = np.concatenate([part.indices + start for part, start in zip(parts, starts, strict=False)])
-    data, indptr = (
-        np.concatenate([part.data for part in parts]),
-        np.sum([part.indptr for part in parts], axis=0),
-    )
+    data = np.concatenate([part.data for part in parts])
+    indptr = np.sum([part.indptr for part in parts], axis=0)
     return SparseRows(data[order], indices[order].astype(np.int32), indptr, int(starts[-1]))
 
 

@@ -84,11 +84,9 @@ class _Tally:
             columns, values, self._sparse = rows.indices.astype(np.intp), rows.data, True
             omitted = count - np.bincount(columns, minlength=width)
         else:
-            columns, values, omitted = (
-                np.tile(np.arange(width), count),
-                rows.ravel(),
-                np.zeros(width, dtype=np.intp),
-            )
+            columns = np.tile(np.arange(width), count)
+            values = rows.ravel()
+            omitted = np.zeros(width, dtype=np.intp)
         if (missing := np.isnan(values)).any():
             columns, values = columns[~missing], values[~missing]
         self._rows += count

@@ -33,9 +33,9 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
 
 def _csv_races(what: str, table: Table, path: Path) -> Iterator[Race]:
     theirs = _weka_time("save", lambda: weka_write(table, path))
-    yield Race(f"Write {what} as CSV", best_time(lambda: write(table, path)), {"Weka": theirs}, {"Weka": 10})
+    yield Race(f"Write {what} as CSV", best_time(lambda: write(table, path)), {"Weka": theirs})
     theirs = _weka_time("load", lambda: weka_row_count(path))
-    yield Race(f"Read {what} as CSV", best_time(lambda: read(path)), {"Weka": theirs}, {"Weka": 10})
+    yield Race(f"Read {what} as CSV", best_time(lambda: read(path)), {"Weka": theirs})
 
 
 def _weka_time(stage: str, work: Callable[[], object]) -> float:

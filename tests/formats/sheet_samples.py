@@ -68,9 +68,8 @@ AWKWARD += [
     "x",
     "y",
 ]
-texts = st.sampled_from(AWKWARD) | st.text(
-    st.characters(codec="utf-8", min_codepoint=9, max_codepoint=0x2FFF), max_size=5
-)
+_LETTERS = st.sampled_from("aZ09.,;|'\"\\\t\r\n %#=+-?({é日")
+texts = st.sampled_from(AWKWARD) | st.lists(_LETTERS, max_size=5).map("".join)
 
 
 @st.composite

@@ -134,6 +134,17 @@ def test_texts_that_repeat_are_nominal_and_others_strings(tmp_path):
         read(path, types={"flg": "nominal"})
 
 
+def test_numbers_as_labels(tmp_path):
+    assert column_of(tmp_path, ["1.10", "1.1"], types={"x": "nominal"}) == ["1.10", "1.1"]
+    assert column_of(tmp_path, ["1", "0", "1.0", "0", "NA"], class_attribute="x") == [
+        "1",
+        "0",
+        "1",
+        "0",
+        None,
+    ]
+
+
 def test_twenty_thousand_labels(tmp_path):
     table = read(saved(tmp_path, "x\n" + "".join(f"w{n % 20_000}\n" for n in range(40_000))))
     assert len(table.class_attribute.labels) == 20_000

@@ -29,7 +29,7 @@ class Dialect:
 
 def find_dialect(sample: bytes, *, separator: str | None, default: str) -> Dialect:
     """`default` is the separator that the file's name suggests."""
-    text = sample.decode(errors="ignore")
+    text = b"".join(sample.splitlines(keepends=True)[:_SAMPLE_LINES]).decode(errors="ignore")
     unquoted, quoted_cells = _SINGLE_QUOTED.subn("q", text)
     single_quotes = quoted_cells > 0 and not _STRAY_SINGLE_QUOTE.search(unquoted.rpartition("\n")[0])
     if separator is not None:

@@ -22,7 +22,8 @@ from arfftools.formats.sheets.rows import LITERAL, SAMPLE_ROWS, Rows, Source, ro
 
 # Our writer's keyword. It leaves missing cells empty, so every text in such a workbook is exact.
 EXACT_TEXT = "arfftools-exact-text-1"
-BLANK_ROW = "#N/A"  # Its one exception, which marks a row whose values are all missing.
+# The one exception marks a row whose values are all missing, in a spelling that pandas knows too.
+BLANK_ROW = "#N/A N/A"
 MAX_UNZIPPED_BYTES = 1 << 32
 MAX_SHEET_CELLS = 100_000_000
 
@@ -140,7 +141,7 @@ def _cells(
         spelled = cells.str.to_uppercase().zip_with(cells.is_in(["true", "false"]), spelled)
         cells = cells.str.replace(_TIME_OR_DAY_ALONE, "$1$2")
         if exact_text:
-            cells = cells.zip_with(cells == BLANK_ROW, LITERAL + cells)
+            cells = (LITERAL + cells).replace(LITERAL + BLANK_ROW, "?")
         columns[str(index)] = spelled.zip_with(truth.is_not_null(), cells)
     return pl.DataFrame(columns), in_doubt
 

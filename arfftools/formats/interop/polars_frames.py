@@ -164,10 +164,8 @@ def _encoded(column: pl.Series, attribute: Attribute) -> tuple[Attribute, Floats
 
 
 def _bags(column: pl.Series, attribute: Attribute) -> tuple[Attribute, Floats]:
-    known, header = (
-        column.drop_nulls(),
-        Table(attribute.inner, np.empty((0, len(attribute.inner))), class_index=None),
-    )
+    known = column.drop_nulls()
+    header = Table(attribute.inner, np.empty((0, len(attribute.inner))), class_index=None)
     rows, ends = table_of(_bag_rows(known), header), known.list.len().cum_sum().to_list()
     bags = tuple(rows.take(np.arange(start, end)) for start, end in zip([0, *ends], ends, strict=False))
     present = column.is_not_null().to_numpy()

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from arfftools.core.matching import EXACT_INTEGERS, label_codes
+from arfftools.core.matching import EXACT_INTEGERS
 from arfftools.formats.sheets import marks, numbers
 from arfftools.formats.sheets.rows import LITERAL, Rows
 from arfftools.formats.sheets.times import Calendar, read_times
-from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.arrays import Flags, Floats, Int32s
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Words:
 
     texts: pl.Series
     literal: Flags
-    codes: Indices
+    codes: Int32s
 
     def spread(self, values: np.ndarray, empty: float = np.nan) -> np.ndarray:
         """One value for each cell, from one for each text."""
@@ -64,10 +64,7 @@ class Cells:
 
     def words(self, column: int) -> Words:
         if column not in self._words:
-            cells = self._columns[column]
-            distinct = cells.unique(maintain_order=True).drop_nulls()
-            codes = label_codes(cells.cast(pl.Enum(distinct)).to_physical().to_numpy())
-            self._words[column] = Words(*_tidied(distinct), codes)
+            self._find_words([column])
         return self._words[column]
 
     def text(self, column: int, row: int) -> str:
@@ -87,10 +84,8 @@ class Cells:
 
     def _read_plain_numbers(self, columns: list[int]) -> list[int]:
         """Read these columns as plain numbers, and return those that hold anything else."""
-        cells, shape = (
-            pl.concat([self._columns[at] for at in columns], rechunk=True),
-            (len(columns), len(self)),
-        )
+        cells = pl.concat([self._columns[at] for at in columns], rechunk=True)
+        shape = len(columns), len(self)
         values, unusual = self._cast(cells)
         doubtful = _has(cells, f"{numbers.DOUBTFUL_POINT}|{numbers.CODE}")
         dotted, known = _has(cells, r"\."), ~np.isnan(values)
@@ -102,10 +97,8 @@ class Cells:
             marks.DOUBTFUL_POINT: doubtful,
             marks.ONLY_POINT: known & dotted & ~doubtful,
         }
-        self._plain[columns], self.marks[columns] = (
-            values.reshape(shape),
-            marks.marked(conditions).reshape(shape),
-        )
+        self._plain[columns] = values.reshape(shape)
+        self.marks[columns] = marks.marked(conditions).reshape(shape)
         return [columns[at] for at in np.flatnonzero(unusual.reshape(shape).any(axis=1))]
 
     def _cast(self, cells: pl.Series) -> tuple[Floats, Flags]:
@@ -121,11 +114,24 @@ class Cells:
             unusual |= values == number
         return values, unusual
 
+    def _find_words(self, columns: list[int]) -> tuple[pl.Series, Flags]:
+        """Record these columns' words, and return them end to end with which are exact."""
+        frame = pl.DataFrame([self._columns[column] for column in columns])
+        lists = frame.select(pl.all().unique(maintain_order=True).drop_nulls().implode())
+        distinct = [cells[0] for cells in lists.iter_columns()]
+        texts, literal = _tidied(pl.concat(distinct, rechunk=True))
+        enums = {name: pl.Enum(own) for name, own in zip(frame.columns, distinct, strict=True)}
+        codes = frame.cast(pl.Schema(enums)).select(pl.all().to_physical().cast(pl.Int32).fill_null(-1))
+        start = 0
+        for column, own, cells in zip(columns, distinct, codes.iter_columns(), strict=True):
+            span = slice(start, start := start + len(own))
+            self._words[column] = Words(texts[span], literal[span], cells.to_numpy())
+        return texts, literal
+
     def _read_words(self, columns: list[int]) -> None:
         # All columns go through each pattern at once, so that a wide file costs no more than a long one.
-        words = [self.words(column) for column in columns]
-        texts = pl.concat([each.texts for each in words], rechunk=True).str.strip_chars()
-        literal = np.concatenate([each.literal for each in words])
+        texts, literal = self._find_words(columns)
+        texts, words = texts.str.strip_chars(), [self._words[column] for column in columns]
         amounts, times = numbers.read_numbers(texts), read_times(texts, self._spellings.calendar)
         found = marks.VALUE | amounts.marks | times.marks
         doubtful = texts.is_in(["", *self._spellings.missing_among_numbers]).to_numpy()

@@ -1,6 +1,7 @@
 """One header for one or more sheets, inferred from whole columns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -27,19 +28,18 @@ def infer_header(sheets: Sequence[Readings], names: list[str], options: ReadOpti
         for name in names
     }
     declared = declared_attributes(options.get("types"), names)
-    header = Table(
-        [declared.get(name) or _typed(name, columns[name]) for name in names], np.empty((0, len(names)))
+    attributes = {name: declared.get(name) or _typed(name, columns[name]) for name in names}
+    header = Table(attributes.values(), np.empty((0, len(names)))).with_class(
+        options.get("class_attribute", -1)
     )
-    header = header.with_class(options.get("class_attribute", -1))
     chosen = header.class_attribute.name if options.get("class_attribute") is not None else None
-    attributes = {attribute.name: attribute for attribute in header.attributes}
     if chosen is not None and chosen not in declared:
         attributes[chosen] = _as_class(attributes[chosen], columns[chosen])
     _complete_vocabularies(sheets, attributes)
     for name, attribute in attributes.items():
         if attribute.type == "date" and not attribute.date_format:
             attributes[name] = _dated(name, columns[name])
-        elif attribute.is_nominal:
+        elif attribute.is_nominal and not attribute.labels:
             attributes[name] = replace(attribute, labels=_labels(columns[name]))
         elif attribute.type == "string" and name not in declared:
             attributes[name] = _text(name, columns[name], is_last=name == names[-1])
@@ -69,14 +69,19 @@ def _as_class(attribute: Attribute, columns: list[Column]) -> Attribute:
     """Text, or a few whole numbers that repeat, are classes. Other numbers are for regression."""
     if attribute.type == "string":
         return replace(attribute, type="nominal")
-    if attribute.type != "numeric" or any_has(columns, marks.FRACTION | marks.CURRENCY):
+    if attribute.type != "numeric" or any_has(columns, marks.FRACTION | marks.CURRENCY | marks.PERCENT):
         return attribute
     for column in columns:
         column.readings.survey.complete_vocabularies({column.index: False})
-    if not are_class_labels(distinct := len(_labels(columns)), count_values(columns)):
+    # 1 and 1.0 are one class, under the shorter spelling.
+    spellings = sorted(_labels(columns), key=len, reverse=True)
+    labels = {label.partition(".")[0]: label for label in spellings}
+    if not are_class_labels(len(labels), count_values(columns)):
         return attribute
-    note_numbered_class(attribute.name, distinct)
-    return replace(attribute, type="nominal")
+    note_numbered_class(attribute.name, len(labels))
+    return Attribute.nominal(
+        attribute.name, (label for label in _labels(columns) if label in labels.values())
+    )
 
 
 def _text(name: str, columns: list[Column], *, is_last: bool) -> Attribute:
@@ -100,10 +105,6 @@ def _labels(columns: list[Column]) -> tuple[str, ...]:
     """Texts in order of appearance, as Weka's CSV loader lists them; numbers in order of size."""
     labels = {label: None for column in columns for label in column.readings.survey.labels(column.index)}
     if all(column.readings.is_numeric(column.index) for column in columns):
-        try:
-            return tuple(
-                {float(label): label for label in sorted(labels, key=lambda x: (float(x), -len(x)))}.values()
-            )
-        except ValueError:  # Amounts with units stay in order of appearance.
-            pass
+        with suppress(ValueError):  # Amounts with units stay in order of appearance.
+            return tuple(sorted(labels, key=float))
     return tuple(labels)

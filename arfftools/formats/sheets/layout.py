@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from arfftools.formats.sheets import missing
@@ -62,6 +63,7 @@ def is_comment(row: Row) -> bool:
     return len(row) > 0 and row[0].startswith(("#", "```", "%", "//")) and not _spells_missing(row[0])
 
 
+@lru_cache(maxsize=4096)  # The same first rows are judged several times.
 def is_figure(cell: str) -> bool:
     return len(cell) < 60 and _FIGURE.fullmatch(bare(cell).strip()) is not None
 

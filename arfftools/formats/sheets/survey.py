@@ -61,11 +61,12 @@ class Survey:
     def absent(self, column: int, attribute: Attribute | None = None) -> frozenset[str]:
         """The unquoted texts that mean a missing value in this column, read as text or as `attribute`."""
         spellings, texts = self.sheet.spellings.missing | {""}, self.vocabulary(column)
-        kept = {text for text in spellings - {"?", ""} if attribute and text in attribute.label_index}
         if self.sheet.options.get("missing") is not None:
             return spellings
-        if ("NA", False) in texts and na_is_a_place(text for text, _ in texts):
-            kept |= set() if attribute and attribute.is_nominal else {"NA"}
+        if attribute is not None and attribute.is_nominal:
+            kept = {text for text in spellings - {"?", ""} if text in attribute.label_index}
+        else:
+            kept = {"NA"} if ("NA", False) in texts and na_is_a_place(text for text, _ in texts) else set()
         # A file that quotes the label NA leaves only its missing values bare.
         return spellings - {text for text in kept if (text, True) not in texts}
 
