@@ -40,7 +40,8 @@ def _levels(image: Image.Image) -> NDArray[Any]:
     levels: NDArray[Any] = np.maximum(np.maximum(red, green), blue)
     if opacity.min() == opacity.max():
         return levels
-    return levels * (opacity > 127) if levels[opacity > 127].any() else opacity
+    visible = opacity > opacity.max() / 2
+    return np.asarray(levels * visible if levels[visible].any() else opacity)
 
 
 def _refuse_class_numbers(levels: NDArray[Any], path: PathLike) -> None:

@@ -65,10 +65,11 @@ def edge_counts(rgb: Bytes, threshold: float) -> Bytes:
     return np.asarray(cv2.boxFilter(edges, -1, (5, 5), normalize=False, borderType=cv2.BORDER_REFLECT))
 
 
-def pixel_table(codes: Int32s, classes: ArrayLike, features: Features = None) -> Table:
-    """A row for each pixel code, with the chosen features and then the class C."""
-    rows = features_of_codes(codes, spare_columns=1)
-    rows[:, -1] = classes
+def pixel_table(codes: Int32s, *, classes: ArrayLike | None = None, features: Features = None) -> Table:
+    """A row for each pixel code, with the chosen features and then the class C, missing unless given."""
+    rows = features_of_codes(codes)
+    if classes is not None:
+        rows[:, -1] = classes
     table = Table([*map(Attribute, FEATURES), SKIN_CLASS], rows, relation="skin-pixels")
     names = feature_names(features)
     return table if names == FEATURES else table.select([*names, SKIN_CLASS.name])

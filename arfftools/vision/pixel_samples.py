@@ -62,7 +62,7 @@ def sample_pixels(
     drawn = track(parallel_map(drawn_codes, range(len(photos))), "Drawing pixels", len(photos))
     other_codes, skin_codes = (np.concatenate(codes) for codes in zip(*drawn, strict=True))
     order = random.permutation(len(other_codes) + len(skin_codes))
-    table = pixel_table(np.concatenate([other_codes, skin_codes])[order], order >= len(other_codes))
+    table = pixel_table(np.concatenate([other_codes, skin_codes])[order], classes=order >= len(other_codes))
     origin = f" {len(skin_codes)} skin (C = 1) and {len(other_codes)} other pixels of {len(photos)} photos"
     return table.replace(comments=[f"{origin}; seed {seed}, edge threshold {edge_threshold:g}"])
 

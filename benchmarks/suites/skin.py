@@ -66,7 +66,7 @@ def _faceless_f1(images: Path, masks: Path) -> float:
     scores = []
     for photo in pair_masks(images, masks):
         rgb, truth = photo.load()
-        faces = default_detector().detect(rgb, threshold=0.5)
+        faces = default_detector().detect(rgb)
         below = max((face.box[3] for face in faces), default=len(rgb))
         if below < 0.8 * len(rgb):
             scores.append(SkinScore.of(load_skin_model().mask(rgb[below:]), truth[below:]))

@@ -1,31 +1,33 @@
 """The ten features of a pixel, from its code: colour and texture packed into one integer."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arfftools_native.arrays import Floats, Indices, Int32s
 from arfftools_native.jit import kernel, subkernel
 
 FEATURES = ("R", "G", "B", "r", "g", "b", "H", "S", "V", "T")
 _BLOCK = 200
+_HASH_BITS = 16
 
 
-def features_of_codes(codes: Int32s, *, spare_columns: int = 0) -> Floats:
+def features_of_codes(codes: Int32s) -> Floats:
     """A row of FEATURES for each code, which is R + (G << 8) + (B << 16) + (T << 24).
 
-    `spare_columns` more are left unset, so that a class can be added without a copy.
+    A last column of NaN leaves room for a class.
     """
-    rows = np.empty((len(codes), len(FEATURES) + spare_columns))
+    rows = np.empty((len(codes), len(FEATURES) + 1))
     _fill_features(np.ascontiguousarray(codes, dtype=np.int32), rows)
     return rows
 
 
-def distinct_codes(codes: Int32s) -> tuple[Int32s, Indices]:
-    """The different codes in order of appearance, and each given code's position among them."""
-    slots = np.zeros(1 << (2 * len(codes)).bit_length(), dtype=np.int32)
-    distinct = np.empty(len(codes), dtype=np.int32)
-    positions = np.empty(len(codes), dtype=np.intp)
-    count = _find_distinct(np.ascontiguousarray(codes, dtype=np.int32), slots, distinct, positions)
-    return distinct[:count], positions
+def without_repeats(codes: Int32s) -> tuple[Int32s, Indices]:
+    """The codes with nearly all repeats left out, and each given code's position among those kept."""
+    latest = np.zeros(1 << _HASH_BITS, dtype=np.uint32)
+    kept, positions = np.empty(len(codes), dtype=np.int32), np.empty(len(codes), dtype=np.intp)
+    kept[:1] = -1  # No code is negative, so the first cannot pass for a repeat.
+    count = _drop_repeats(np.ascontiguousarray(codes, dtype=np.int32), latest, kept, positions)
+    return kept[:count], positions
 
 
 @subkernel
@@ -45,6 +47,7 @@ def _fill_features(codes: Int32s, rows: Floats) -> None:
         for pixel in range(len(some)):
             for feature in range(len(FEATURES)):
                 their_rows[pixel, feature] = block[feature * _BLOCK + pixel]
+            their_rows[pixel, len(FEATURES)] = np.nan
 
 
 @subkernel
@@ -72,17 +75,16 @@ def _fill_block(codes: Int32s, block: Floats) -> None:
 
 
 @kernel
-def _find_distinct(codes: Int32s, slots: Int32s, distinct: Int32s, positions: Indices) -> int:
-    """Open addressing. A slot holds a position in `distinct` plus one, or 0 while it is free."""
-    count, last_slot = 0, len(slots) - 1
+def _drop_repeats(codes: Int32s, latest: NDArray[np.uint32], kept: Int32s, positions: Indices) -> int:
+    """Only the `latest` code of each hash is remembered, which needs no branch for the processor to guess."""
+    count = 0
     for pixel in range(len(codes)):
         code = codes[pixel]
-        slot = (np.int64(code) * 2654435761 >> 24) & last_slot
-        while slots[slot] != 0 and distinct[slots[slot] - 1] != code:
-            slot = (slot + 1) & last_slot
-        if slots[slot] == 0:
-            distinct[count] = code
-            count += 1
-            slots[slot] = count
-        positions[pixel] = slots[slot] - 1
+        slot = np.uint32((np.int64(code) * 2654435761 & 0xFFFFFFFF) >> (32 - _HASH_BITS))
+        position = np.int64(latest[slot])
+        is_new = np.int64(kept[latest[slot]] != code)
+        position += is_new * (count - position)
+        kept[np.uint32(count)] = code
+        latest[slot] = positions[pixel] = position
+        count += int(is_new)
     return count

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -17,7 +18,7 @@ RATE_COLUMNS = ("TP", "FN", "FP", "TN")
 RATES_EXPLAINED = "TP and FN are percentages of a photo's skin pixels, FP and TN of its other pixels."
 
 _MOST_OVERLAYS = 30
-_MOST_FAILURES = 3
+_MOST_FAILURES = 4
 _MOST_POINTS = 2000
 _LONGEST_NAME = 20
 
@@ -52,7 +53,7 @@ def per_photo_grid(findings: Sequence[Finding], caption: str) -> Grid:
 
 def mean_confusion(findings: Sequence[Finding], caption: str) -> Matrix:
     """The confusion matrix in percentages, averaged over photos so that each counts the same."""
-    rates = np.reshape(mean_percentages(scores_of(findings).values()), (2, 2)).round(1)
+    rates = np.reshape(mean_percentages(scores_of(findings).values()), (2, 2)).round(2)
     return Matrix(rates.tolist(), ["skin", "other"], ["skin", "other"], caption=caption)
 
 
@@ -68,25 +69,24 @@ def overlay_gallery(findings: Sequence[Finding], caption: str) -> Gallery:
 
 
 def worst_failures(found: Survey, caption: str) -> list[Block]:
-    """The photos with the greatest share of wrong pixels, with every model's overlay side by side."""
+    """The photos with the greatest share of wrong pixels, in a row for each model."""
     by_photo = [findings for findings in zip(*found.values(), strict=True) if findings[0].score]
     by_photo.sort(key=lambda findings: sum(f.score.accuracy for f in findings if f.score))
+    worst = by_photo[:_MOST_FAILURES]
     pictures = [
-        _captioned(finding, f"{_short(finding.name)}, {model}" if len(found) > 1 else _short(finding.name))
-        for findings in by_photo[:_MOST_FAILURES]
-        for model, finding in zip(found, findings, strict=True)
+        _captioned(findings[row], _short(findings[row].name) + (f", {model}" if len(found) > 1 else ""))
+        for row, model in enumerate(found)
+        for findings in worst
     ]
-    columns = len(found) if len(found) > 1 else _MOST_FAILURES
-    return [Gallery(pictures, columns, f"{caption} {LEGEND}")] if pictures else []
+    return [Gallery(pictures, len(worst), f"{caption} {LEGEND}")] if worst else []
 
 
 def class_scatter(table: Table, x: str, y: str, caption: str) -> Chart:
     """Two features of the first rows, coloured by class."""
     shown = table.take(np.arange(min(len(table), _MOST_POINTS)))
     parts = {name: shown.take(shown.class_values() == code) for code, name in enumerate(("other", "skin"))}
-    series = [
-        Series(name, p.column(x).tolist(), p.column(y).tolist(), "scatter") for name, p in parts.items()
-    ]
+    style: Literal["points", "scatter"] = "points" if len(shown) < _MOST_POINTS / 4 else "scatter"
+    series = [Series(name, p.column(x).tolist(), p.column(y).tolist(), style) for name, p in parts.items()]
     return Chart(series, x, y, caption)
 
 

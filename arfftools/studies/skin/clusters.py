@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.evaluation.comparison import ENGINE_NAMES, Comparison, Run, compare_schemes
+from arfftools.evaluation.comparison import Comparison, Run, compare_schemes
 from arfftools.evaluation.protocols import cross_validation, holdout
+from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.formats.files import write
 from arfftools.report.blocks import Block, Discussion, Grid, Paragraph
 from arfftools.report.model import Report, Section

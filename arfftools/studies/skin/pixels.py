@@ -9,7 +9,7 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.learning import Engine, Model
 from arfftools.core.progress import track
 from arfftools.core.table import Table
-from arfftools.evaluation.comparison import ENGINE_NAMES
+from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.formats.files import write
 from arfftools.learners.registry import learner
 from arfftools.report.blocks import Block, Discussion, Grid, Listing, Paragraph
@@ -151,9 +151,13 @@ def _sections(number: int, experiment: _Experiment) -> list[Section]:
     judged_part, judged = next(iter(scored.items()))
     x, y = ("H", "S") if len(features) == len(FEATURES) else (features[0], features[:2][-1])
     scores: list[Block] = [
-        blocks.mean_confusion(findings, f"{scheme}: percentages, averaged over {_PHOTOS[part]}.")
+        blocks.class_scatter(experiment.train, x, y, "A sample of the training pixels."),
+        Paragraph("The confusion matrices give percentages of each photo's pixels, averaged over photos."),
+    ]
+    scores += [
+        blocks.mean_confusion(found[scheme], f"{scheme} on {_PHOTOS[part]}.")
         for scheme in _SCHEMES
-        for part, findings in ((part, found[scheme]) for part, found in scored.items())
+        for part, found in scored.items()
     ]
     scores += [_per_photo_grid(found, part) for part, found in scored.items()]
     overlays: list[Block] = [
@@ -163,7 +167,7 @@ def _sections(number: int, experiment: _Experiment) -> list[Section]:
     tree = [*experiment.sweep.blocks(), Listing(experiment.classifiers[_TREE].describe(), f"The {_TREE}.")]
     worst = f"Of {_PHOTOS[judged_part]}, those with the greatest share of wrong pixels."
     parts: dict[str, list[Block]] = {
-        "scores": [blocks.class_scatter(experiment.train, x, y, "A sample of the training pixels."), *scores],
+        "scores": scores,
         "overlays": overlays,
         "worst failures": blocks.worst_failures(judged, worst),
         "the tree": tree,

@@ -10,7 +10,7 @@ from arfftools.vision.centroid_features import Clustering, centroid_table
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, pixel_codes, pixel_table
 from arfftools.vision.skin.model import SkinModel
 from arfftools_native.arrays import Bytes, Flags, Int32s
-from arfftools_native.pixel_features import distinct_codes
+from arfftools_native.pixel_features import without_repeats
 from arfftools_native.threads import parallel_map
 
 # Longer runs of pixels repeat more of their codes; shorter ones keep their rows in the processor's cache.
@@ -56,8 +56,8 @@ class PixelModel(ClassicModel):
 
     def _classify(self, codes: Int32s) -> Flags:
         """Pixels with the same colour and texture have the same features, so one of them is asked for all."""
-        distinct, positions = distinct_codes(codes)
-        return self._says_skin(pixel_table(distinct, np.nan, self.features)).take(positions)
+        kept, positions = without_repeats(codes)
+        return self._says_skin(pixel_table(kept, features=self.features)).take(positions)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

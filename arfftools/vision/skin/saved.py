@@ -1,6 +1,7 @@
 """Skin model files."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import asdict
 from importlib import resources
 from typing import Any
@@ -25,6 +26,7 @@ KIND, VERSION = "skin model", 1
 
 def save_skin_model(model: SkinModel, path: PathLike) -> None:
     fields: dict[str, Any]
+    arrays: Mapping[str, NDArray[Any]]
     if isinstance(model, BoostedModel):
         fields = {"method": "boosted", "faces": bool(model.with_faces)}
         arrays = _cascade_arrays(model.plain, faces=False) | _cascade_arrays(model.with_faces, faces=True)
@@ -48,7 +50,7 @@ def load_skin_model(path: PathLike | None = None) -> SkinModel:
         if fields["method"] == "boosted":
             with_faces = _cascade(archive, faces=True) if fields["faces"] else ()
             return BoostedModel(_cascade(archive, faces=False), with_faces)
-        classifier = restored(fields["classifier"], dict(archive.arrays))
+        classifier = restored(fields["classifier"], archive.arrays)
         header = classifier.header
         if header.class_attribute != SKIN_CLASS or not set(header.names[:-1]) <= set(FEATURES):
             raise ValueError("its classifier is not one of skin")

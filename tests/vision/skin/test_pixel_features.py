@@ -8,7 +8,7 @@ from arfftools.core.errors import Note, UsageError
 from arfftools.formats.files import read
 from arfftools.vision.pixel_features import feature_names, pixel_features
 from arfftools.vision.pixel_samples import extract_pixels
-from arfftools_native.pixel_features import FEATURES, distinct_codes
+from arfftools_native.pixel_features import FEATURES, without_repeats
 
 
 def test_colour_features_match_their_definitions(both_jit_modes):
@@ -39,12 +39,12 @@ def test_texture_counts_sobel_edges_with_reflected_borders(shape, threshold):
     np.testing.assert_array_equal(found[..., 0], expected)
 
 
-def test_distinct_codes_rebuild_the_codes():
-    codes = np.random.default_rng(2).integers(0, 26 << 24, 300, dtype=np.int32).repeat(3)
+def test_codes_without_repeats_rebuild_the_codes(both_jit_modes):
+    codes = np.random.default_rng(2).integers(0, 26 << 24, 3000, dtype=np.int32).repeat(3)
     np.random.default_rng(3).shuffle(codes)
-    distinct, positions = distinct_codes(codes)
-    assert sorted(distinct) == sorted(set(codes))
-    np.testing.assert_array_equal(distinct[positions], codes)
+    kept, positions = without_repeats(codes)
+    assert len(kept) < 3300
+    np.testing.assert_array_equal(kept[positions], codes)
 
 
 def test_feature_names_keep_order_and_letter_case():
@@ -56,7 +56,7 @@ def test_feature_names_keep_order_and_letter_case():
 
 @pytest.fixture
 def numbered(tmp_path):
-    """Two photos of 1,000 and 3,000 pixels. R and G give a pixel's place, B its photo; the top fifth is skin."""
+    """Photos of 1,000 and 3,000 pixels. R and G give a pixel's place, B its photo. The top fifth is skin."""
     for folder in ("photos", "masks"):
         (tmp_path / folder).mkdir()
     for number, width in enumerate([20, 60]):

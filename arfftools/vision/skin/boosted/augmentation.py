@@ -33,9 +33,10 @@ class Example:
 
 def varied(example: Example, random: Generator) -> Example:
     """A randomly changed copy, which keeps at least one face if it had any."""
-    if random.random() < 0.33:
-        example = _cropped(example, random)
-    scene, has_faces = example.scene, len(example.scene.faces) > 0
+    has_faces = len(example.scene.faces) > 0
+    if random.random() < (0.33 if has_faces else 0.65):
+        example = (_around_a_face if has_faces else _anywhere)(example, random)
+    scene = example.scene
     colours = scene.rgb * np.float32(1 / 255)
     skin = np.asarray(cv2.blur(example.skin, (3, 3)))[..., None] * np.float32(1 / 255)
     if random.random() < (0.25 if has_faces else 0.1):
@@ -51,19 +52,28 @@ def varied(example: Example, random: Generator) -> Example:
     return Example(Scene(rgb, _misdetected(scene.faces, random) if has_faces else scene.faces), example.skin)
 
 
-def _cropped(example: Example, random: Generator) -> Example:
-    """A closer look, around one of the faces if there are any."""
+def _around_a_face(example: Example, random: Generator) -> Example:
     faces, share = example.scene.faces, random.uniform(0.35, 0.8)
-    corner = random.uniform(0, 1 - share, 2)
-    if len(faces):
-        corner = np.clip(random.choice(faces)[:2] - share * random.uniform(0.2, 0.8, 2), 0, 1 - share)
+    corner = np.clip(random.choice(faces)[:2] - share * random.uniform(0.2, 0.8, 2), 0, 1 - share)
     faces = (faces - (*corner, 0)) / share
-    size = np.array(example.skin.shape[::-1])
-    (left, top), (right, bottom) = (corner * size).astype(int), np.ceil((corner + share) * size).astype(int)
-    rgb, skin = (
-        resized(part[top:bottom, left:right], SCENE_AREA) for part in (example.scene.rgb, example.skin)
-    )
+    rgb, skin = (_part(pixels, corner, corner + share) for pixels in (example.scene.rgb, example.skin))
     return Example(Scene(rgb, faces[np.all(np.abs(faces[:, :2] - 0.5) <= 0.5 + 1e-9, axis=1)]), skin)
+
+
+def _anywhere(example: Example, random: Generator) -> Example:
+    """A part of any shape, any way up. In photos without a face, limbs come in from every side."""
+    shares, turns = random.uniform(0.3, 0.9, 2), int(random.integers(4))
+    corner = random.uniform(0, 1 - shares)
+    turned = (np.rot90(pixels, turns) for pixels in (example.scene.rgb, example.skin))
+    rgb, skin = (_part(pixels, corner, corner + shares) for pixels in turned)
+    return Example(Scene(rgb, example.scene.faces), skin)
+
+
+def _part(pixels: Bytes, start: Floats, stop: Floats) -> Bytes:
+    """What lies between two (x, y) corners, given as shares of the picture, enlarged to a scene's size."""
+    size = pixels.shape[1::-1]
+    (left, top), (right, bottom) = (start * size).astype(int), np.ceil(stop * size).astype(int)
+    return resized(np.ascontiguousarray(pixels[top:bottom, left:right]), SCENE_AREA)
 
 
 def _relit(colours: Singles, random: Generator, spread: float) -> Singles:

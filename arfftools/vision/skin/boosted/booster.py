@@ -6,7 +6,7 @@ import numpy as np
 
 from arfftools.core.errors import require
 from arfftools_native.arrays import Flags, Singles
-from arfftools_native.trees.flat import binary_tree
+from arfftools_native.trees.flat import FlatTree, binary_tree
 from arfftools_native.trees.forest import Forest, forest_of
 
 
@@ -32,7 +32,7 @@ def fit_forest(booster: Any, rows: Singles, is_skin: Flags) -> Forest:
 
     with threadpool_limits(1, user_api="openmp"):  # Its sums would otherwise depend on the number of threads.
         booster.fit(rows, is_skin)
-    trees = []
+    trees: list[FlatTree] = []
     for (predictor,) in booster._predictors:  # scikit-learn has no public way to these trees.
         nodes = predictor.nodes
         left = np.where(nodes["is_leaf"], -1, nodes["left"].astype(np.intp))

@@ -27,7 +27,9 @@ def look_planes(rgb: Bytes, view: View) -> Iterator[Singles]:
     # Taken from the whole `rgb`, so that a coarse view still tells hair and cloth from skin.
     fine = cv2.LUT(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), LOG_LEVEL)
     brightness = view.tone[..., 0].copy()
-    slope = np.asarray(cv2.magnitude(cv2.Sobel(brightness, -1, 1, 0), cv2.Sobel(brightness, -1, 0, 1)))
+    slope: Singles = np.asarray(
+        cv2.magnitude(cv2.Sobel(brightness, -1, 1, 0), cv2.Sobel(brightness, -1, 0, 1))
+    )
     for roughness in (view.fitted(np.abs(cv2.Laplacian(fine, -1))), slope):
         yield roughness
         yield from (view.nearby_mean(roughness, spread) for spread in (1, 3))
@@ -39,8 +41,8 @@ def look_planes(rgb: Bytes, view: View) -> Iterator[Singles]:
     border[0] = border[:, 0] = border[:, -1] = True  # Not the bottom, which people usually run into.
     yield view.edges_crossed(border)
     yield view.colour_sum(view.nearby_mean(border.astype(np.float32), 3)) / view.colour_count
-    yield view.strict_region.size / view.area
-    yield view.colour_count / view.area
+    yield view.strict_region.size / np.float32(view.area)
+    yield view.colour_count / np.float32(view.area)
 
 
 def face_planes(faces: Floats, view: View) -> Iterator[Singles]:
@@ -83,7 +85,7 @@ def _likeness_planes(view: View, tones: Singles, nearest: Indices, core: Flags) 
     """How much each pixel is like the `nearest` of the faces' `tones`, like any one, and like all."""
     offset = view.tone - tones.take(nearest, axis=0)
     yield from _planes(offset)
-    yield from _planes(view.tone - np.median(tones, axis=0))
+    yield from _planes(view.tone - np.median(tones, axis=0).astype(np.float32))
     (hue, saturation), (face_hue, face_saturation) = map(_hue_and_saturation, (view.tone, tones))
     yield hue - face_hue[nearest]
     yield saturation / (face_saturation[nearest] + 0.02)

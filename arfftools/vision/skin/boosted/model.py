@@ -63,7 +63,7 @@ class Stage:
 
 def probabilities(forest: Forest, planes: Singles) -> Singles:
     log_odds = summed(forest, planes.reshape(len(planes), -1).T).reshape(planes.shape[1:])
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), dtype=np.float32)
 
 
 def _run(cascade: Cascade, stages: Sequence[Stage], faces: Floats) -> Singles:

@@ -13,7 +13,6 @@ from arfftools_native.arrays import Bytes, Floats
 SCENE_AREA = 160_000
 
 _SEARCH_AREA = 400_000
-_SURE_FACE = 0.5  # A false face teaches a wrong colour, which costs more than a missed face does.
 _MOST_FACES = 40
 # The detector's box takes in the whole head. The face is narrower, and lies a little below its middle.
 _FACE_WIDTH, _FACE_DROP = 0.66, 0.06
@@ -47,7 +46,7 @@ def resized(pixels: Bytes, area: int) -> Bytes:
 
 
 def _find_faces(rgb: Bytes) -> Floats:
-    found = default_detector().detect(rgb, threshold=_SURE_FACE)[:_MOST_FACES]
+    found = default_detector().detect(rgb)[:_MOST_FACES]
     left, top, right, bottom = np.reshape([face.box for face in found], (-1, 4)).T
     heads, (height, width) = np.maximum(right - left, bottom - top) + 1, rgb.shape[:2]
     x, y = (left + right + 1) / 2, (top + bottom + 1) / 2 + _FACE_DROP * heads
