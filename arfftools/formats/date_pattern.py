@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from arfftools.core.errors import DataError
 
 DEFAULT_CENTURY = 1950
+MAX_PATTERN_LENGTH = 200
 
 MONTHS = [
     "January", "February", "March", "April", "May", "June",
@@ -43,6 +44,8 @@ class Part:
 
 
 def split_pattern(pattern: str) -> list[Part]:
+    if len(pattern) > MAX_PATTERN_LENGTH:
+        raise DataError(f"a date pattern is longer than the limit of {MAX_PATTERN_LENGTH} characters")
     parts: list[Part] = []
     for piece in _PIECE.finditer(pattern):
         quoted, apostrophe, run, letter, other = piece.groups()

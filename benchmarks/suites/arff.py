@@ -44,7 +44,7 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     yield _memory_growth("100,000 x 50,000 sparse", path, bench.scratch)
     for what, make in {
         "rows": lambda size: pixels(50_000 * size),
-        "columns": lambda size: wide(20, 10_000 * size),
+        "columns": lambda size: wide(100, 10_000 * size),
         "labels": lambda size: many_labels(20_000 * size),
     }.items():
         small, large = (_round_trip_time(make(size), path) for size in (1, 10))

@@ -66,7 +66,7 @@ class Findings:
         self.survey = survey
         self._keep = keep
         self._kept: Counter[tuple[str, str | None]] = Counter()
-        self._changes: list[str] = []
+        self._changes: list[tuple[int, str]] = []
 
     def remark(
         self,
@@ -88,7 +88,7 @@ class Findings:
             self._record(Problem("error", kind, message, hint, *place), 1)
         elif self.repair:
             self.counts["repair", kind] += 1
-            self._changes.append(f"{place.within(self.file)}: {message}; repair: {repair}")
+            self._changes.append((place.line or 0, f"{place.within(self.file)}: {message}; repair: {repair}"))
             if len(self._changes) >= _CHANGES_PER_NOTE:
                 self._announce_changes()
         else:
@@ -134,7 +134,7 @@ class Findings:
 
     def _announce_changes(self) -> None:
         if self._changes:
-            note("\n      ".join(self._changes))
+            note("\n      ".join(change for _, change in sorted(self._changes)))
             self._changes.clear()
 
 

@@ -28,11 +28,12 @@ class Mender:
     def mended(self, block: Block, odd_lines: Indices) -> Block:
         """The block with its odd lines rewritten or blank. Every line keeps its number."""
         # Joining files leaves their byte-order marks in the middle.
-        sources: list[bytes] = [
+        sources = [
             bytes(block.data[start:stop]).removeprefix(codecs.BOM_UTF8) for start, stop in odd_lines.tolist()
         ]
         places, tokens = block.line_places(odd_lines[:, 0]), Tokens(Block(*sources))
-        parts, done = [], 0
+        parts: list[bytes | bytearray] = []
+        done = 0
         for index, (start, stop) in enumerate(odd_lines.tolist()):
             row = self._line(tokens.line(index), sources[index], places[index])
             parts += [block.data[done:start], row.encode() or b" ", b"\n" * len(sources[index].splitlines())]

@@ -92,9 +92,11 @@ class _RowWriter:
         nominal = [column.labels if column.type == "nominal" else None for column in attributes]
         distinct = [labels for labels in dict.fromkeys(nominal) if labels is not None]
         starts = itertools.accumulate(map(len, distinct), initial=0)
-        firsts = {None: -1, **dict(zip(distinct, starts, strict=False))}
+        firsts = dict(zip(distinct, starts, strict=False))
         self._labels = quoted(pool_of([label for labels in distinct for label in labels]))
-        self._first_labels = np.array([firsts[labels] for labels in nominal], dtype=np.intp)
+        self._first_labels = np.array(
+            [-1 if each is None else firsts[each] for each in nominal], dtype=np.intp
+        )
         self._label_counts = np.array([len(labels or ()) for labels in nominal], dtype=np.intp)
         self._cell_bytes = int(np.diff(self._labels.starts).max(initial=LONGEST_NUMBER + 1))
 

@@ -78,6 +78,7 @@ def test_repair_lists_every_change(tmp_path):
     changes = {
         int(line.split(".arff:")[1].split(":")[0]): line.split("repair: ")[1] for line in notes.splitlines()
     }
+    assert list(changes) == sorted(changes)
     assert changes == {
         4: "rename it 'x_2'",
         7: "declare it",
@@ -119,7 +120,9 @@ def test_nesting_has_a_limit(tmp_path):
         read_arff(nested(5000))
 
 
-def test_attributes_lines_and_headers_have_limits(tmp_path, monkeypatch):
+def test_patterns_attributes_lines_and_headers_have_limits(tmp_path, monkeypatch):
+    with pytest.raises(DataError, match="a date pattern is longer than the limit"):
+        read_rows(tmp_path, "d date " + "y-" * 20_000, "1")
     monkeypatch.setattr(header, "MAX_ATTRIBUTES", 2)
     with pytest.raises(DataError, match="more attributes than the limit"):
         read_rows(tmp_path, "x real; y real; z real", "")
