@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from arfftools.learners import estimators
+from arfftools import estimators
 from arfftools.learners.registry import learner
 from tests.evaluation.samples import sample_table
 
