@@ -1,5 +1,7 @@
 """The typer app and its one error handler."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -68,6 +70,9 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     """The `arfftools` program."""
+    # Start-up makes many objects and no garbage. Collecting them, then and at exit, is a third of a small job.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     # Unwinding, unlike dying, removes half-written outputs and stops workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
