@@ -17,7 +17,6 @@ from arfftools.cli.progress import show_progress
 from arfftools.core.errors import ArffToolsError, Note
 from arfftools.core.version import VERSION
 
-
 app = typer.Typer(
     cls=CommandFolder,
     add_completion=False,
@@ -70,7 +69,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     """The `arfftools` program."""
-    # Start-up makes many objects and no garbage. Collecting them, then and at exit, is a third of a small job.
+    # Start-up makes many objects and no garbage. Collecting, then and at exit, is a third of a small job.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
