@@ -41,11 +41,11 @@ class BoxEvaluation:
     @property
     def recall(self) -> Floats:
         """The share of the objects found, after each detection."""
-        return self.is_hit.cumsum(dtype=np.float64) / max(self.object_count, 1)
+        return np.asarray(self.is_hit.cumsum() / max(self.object_count, 1))
 
     @property
     def precision(self) -> Floats:
-        return self.is_hit.cumsum(dtype=np.float64) / np.arange(1, len(self.claims) + 1)
+        return np.asarray(self.is_hit.cumsum() / np.arange(1, len(self.claims) + 1))
 
     @property
     def false_positives(self) -> Indices:

@@ -9,6 +9,7 @@ cells are kept, so that a small crop loses none of its area.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arfftools_native.arrays import Bytes, Singles
 from arfftools_native.jit import kernel_with, subkernel_with
@@ -18,6 +19,7 @@ _ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
 # Odd polynomial for arctan(t) / (2 pi) on [0, 1], good to a twentieth of a degree. libm's does not vectorise.
 _ATAN_1, _ATAN_3, _ATAN_5 = (np.float32(term / math.tau) for term in (0.995354, -0.288679, 0.079331))
 
+_Offsets = NDArray[np.uint64]
 _vectorised = subkernel_with(fastmath=True)
 
 
@@ -65,23 +67,33 @@ def _vote(image: Bytes, cell_size: int, bins: int, rows: int, columns: int, cell
         left[x], right[x], right_share[x] = _nearest_cells(x, cell_size, columns)
     across, strength = np.empty(width, np.float32), np.empty(width, np.float32)
     angle = np.empty(width, np.float32)
+    firsts, seconds = np.empty(width, np.uint64), np.empty(width, np.uint64)
+    votes = cells.reshape(cells.size)
     for y in range(rows * cell_size):
         _gradients(image, y, across, strength, angle)
+        _nearest_channels(angle, bins, rows * columns, firsts, seconds)
         above, below, below_share = _nearest_cells(y, cell_size, rows)
-        upper, lower = np.uint64(above * columns), np.uint64(below * columns)
-        for x in range(width):
-            position = angle[x] * np.float32(bins)
-            first = np.uint32(min(np.int32(position), np.int32(bins - 1)))
-            second = np.uint32(first + 1 if first + 1 < bins else 0)
-            to_second = strength[x] * (position - np.float32(first))
+        upper, lower = votes[above * columns :], votes[below * columns :]
+        for x in range(width):  # The one loop that cannot vectorise, so all else is done before it.
             west, east, share = left[x], right[x], right_share[x]
-            for channel, vote in ((first, strength[x] - to_second), (second, to_second)):
+            to_second = strength[x] * angle[x]
+            for start, vote in ((firsts[x], strength[x] - to_second), (seconds[x], to_second)):
                 low = vote * below_share
                 high = vote - low
-                cells[channel, upper + west] += high - high * share
-                cells[channel, upper + east] += high * share
-                cells[channel, lower + west] += low - low * share
-                cells[channel, lower + east] += low * share
+                upper[start + west] += high - high * share
+                upper[start + east] += high * share
+                lower[start + west] += low - low * share
+                lower[start + east] += low * share
+
+
+@_vectorised
+def _nearest_channels(angle: Singles, bins: int, size: int, firsts: _Offsets, seconds: _Offsets) -> None:
+    """Where the channels on either side of each angle start. The angle becomes the second one's share."""
+    for x in range(len(angle)):
+        position = angle[x] * np.float32(bins)
+        first = min(int(position), bins - 1)
+        firsts[x], angle[x] = first * size, position - np.float32(first)
+        seconds[x] = (first + 1) * size if first + 1 < bins else 0
 
 
 @_vectorised

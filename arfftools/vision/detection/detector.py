@@ -19,6 +19,7 @@ from arfftools.vision.detection.template import Band, Template
 from arfftools.vision.detection.verifier import Verifier
 from arfftools.vision.images import as_rgb, to_grey
 from arfftools_native.arrays import Bytes, Floats
+from arfftools_native.blas import one_blas_thread
 from arfftools_native.boxes import suppressors
 from arfftools_native.threads import parallel_map
 
@@ -29,7 +30,7 @@ _LOWEST_MARGIN, _LOWEST_SCORE = -1.0, -2.5  # Windows below these are not worth 
 # Chosen on the FDDB photos. The cautions put score 0 where false alarms become rare.
 _ODDS_WEIGHT, _MARGIN_WEIGHT, _RARITY_WEIGHT = 0.25, 0.4, 0.3
 _FLOOR_BY_RARITY, _RARITY_LIMIT = 0.4, 3.0
-_CAUTION, _PLAIN_CAUTION = 1.25, 0.75
+_CAUTION, _PLAIN_CAUTION = 1.25, 1.2
 _VOTE_SOFTNESS = 0.45
 
 
@@ -62,7 +63,8 @@ class Detector:
         bands = [
             band for level in pyramid(grey, window, smallest, largest) for band in self.template.bands(level)
         ]
-        windows = np.vstack([np.zeros((0, 5)), *parallel_map(self._search, bands)])
+        with one_blas_thread():
+            windows = np.vstack([np.zeros((0, 5)), *parallel_map(self._search, bands)])
         boxes, scores = _merge(windows[:, :4], windows[:, 4])
         last = (grey.shape[1] - 1, grey.shape[0] - 1)
         corners = np.clip(np.rint(boxes - (0, 0, 1, 1)), 0, last * 2).astype(int).tolist()

@@ -59,4 +59,5 @@ def draw_template(template: Template, *, against: bool = False) -> Bytes:
             np.hypot(x, y) < _GLYPH / 2
         )
         picture = np.maximum(picture, np.kron(shades, stroke))
-    return (picture * 255 / (picture.max() or 1)).astype(np.uint8)
+    white = np.quantile(weights, 0.98) or 1  # A few very large weights would leave the rest too dim to see.
+    return (np.minimum(picture / white, 1) * 255).astype(np.uint8)

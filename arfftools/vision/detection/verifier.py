@@ -9,7 +9,7 @@ from arfftools.vision.detection.window import Window
 from arfftools_native.arrays import Bytes, Singles
 from arfftools_native.convnet import Layer, log_odds
 
-_PATCHES_AT_ONCE = 64
+_PATCHES_AT_ONCE = 32
 _FLAT = 4.0  # Grey levels added to a patch's spread, so that a blank one is not stretched into noise.
 
 
@@ -38,6 +38,9 @@ def network_inputs(patches: Bytes, window: Window) -> Singles:
     pixels /= np.sqrt(np.square(pixels).mean(axis=1, keepdims=True)) + _FLAT
     inputs = np.empty((count, rows, columns, channels + cell * cell), np.float32)
     # HOG values are shifted and stretched to about the pixels' range, which speeds up training.
-    inputs[..., :channels] = (window.cells(patches) * 8 - 1).transpose(0, 2, 3, 1)
+    cells = window.cells(patches)
+    cells *= 8
+    cells -= 1
+    inputs[..., :channels] = cells.transpose(0, 2, 3, 1)
     inputs[..., channels:] = pixels.reshape(count, rows, columns, -1)
     return inputs
