@@ -33,6 +33,15 @@ def test_the_objective_reaches_scikit_learns(seed, regularisation):
     )
 
 
+def test_it_converges_on_separable_data_with_more_columns_than_rows():
+    rows = np.random.default_rng(0).random((60, 2000)) - 0.5
+
+    plane = fit_linear_svm(rows, np.arange(60) < 30)
+
+    assert plane.converged
+    np.testing.assert_allclose(rows @ plane.weights + plane.bias, np.repeat([1, -1], 30), atol=1e-3)
+
+
 def mixed_table(classes):
     """The class follows a large-valued number and a label, and a few of each are missing."""
     random = np.random.default_rng(0)
