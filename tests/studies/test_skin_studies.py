@@ -64,9 +64,10 @@ def test_test_photos_without_masks_get_overlays_only():
 
 
 def test_the_cluster_study_scores_what_train_and_evaluate_do(cli):
-    results = json.loads(cli("study", "skin-clusters", *ARGUMENTS).stdout)
+    results = json.loads(cli("study", "skin-clusters", *ARGUMENTS, "--space", "rgb").stdout)
     assert results["agrees"]
-    expected = evaluate_skin(*TEST, model=train_skin(*TRAIN, method="clusters")).results
+    expected = evaluate_skin(*TEST, model=train_skin(*TRAIN, space="rgb")).results
+    assert expected["tp"] > 0
     assert [results["runs"][0]["by_pixel"][count] for count in COUNTS] == [expected[c] for c in COUNTS]
     assert all(run["by_pixel"]["accuracy"] <= results["ceiling"]["accuracy"] for run in results["runs"])
 
@@ -79,7 +80,9 @@ def test_without_test_masks_the_cluster_study_cross_validates():
 
 def test_evaluate_scores_groups_of_photos_apart(cli, tmp_path):
     model, groups = tmp_path / "skin.model", tmp_path / "groups.csv"
-    assert cli("skin", "train", DEMO.train, "--masks", DEMO.train_masks, "-d", model, "-k", 6).code == 0
+    assert (
+        cli("skin", "train", DEMO.train, "--masks", DEMO.train_masks, "-d", model, "--by", "pixels").code == 0
+    )
     arguments = ("skin", "evaluate", DEMO.portraits, "--masks", DEMO.portrait_masks, "-l", model, "--json")
     groups.write_text("photo,group\nastronaut.jpg,NASA\nGrace_Hopper,Navy\n")
     results = json.loads(cli(*arguments, "--groups", groups).stdout)

@@ -70,7 +70,7 @@ def _anywhere(example: Example, random: Generator) -> Example:
 
 
 def _part(pixels: Bytes, start: Floats, stop: Floats) -> Bytes:
-    """What lies between two (x, y) corners, given as shares of the picture, enlarged to a scene's size."""
+    """What lies between two (x, y) corners, given as shares of the picture, at a scene's size."""
     size = pixels.shape[1::-1]
     (left, top), (right, bottom) = (start * size).astype(int), np.ceil(stop * size).astype(int)
     return resized(np.ascontiguousarray(pixels[top:bottom, left:right]), SCENE_AREA)
@@ -85,7 +85,7 @@ def _relit(colours: Singles, random: Generator, spread: float) -> Singles:
 
 
 def _misdetected(faces: Floats, random: Generator) -> Floats:
-    """The faces as a less lucky search would give them: some missed, all a little off, at times a false one."""
+    """What a less lucky search would give: some faces missed, all a little off, at times a false one."""
     kept = faces[(random.random(len(faces)) > 0.15) | (np.arange(len(faces)) == 0)]
     kept = kept + kept[:, 2:] * random.normal(0, (0.03, 0.03, 0.06), kept.shape)
     false = random.uniform((0, 0, 0.04), (1, 1, 0.12))
