@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 
 import numpy as np
@@ -86,7 +87,7 @@ class IBkModel(NativeModel):
         )
         check_weights(training)
         check_labels(header.attributes, values, range(len(header.attributes)))
-        k, weighting = int(fields["k"]), int(fields["weighting"])
+        k, weighting = operator.index(fields["k"]), operator.index(fields["weighting"])
         if k < 1 or weighting not in _WEIGHTINGS or np.isnan(training.class_values()).any():
             raise ValueError("its neighbours cannot vote")
         return cls(training, scheme, k, weighting)

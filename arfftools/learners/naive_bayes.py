@@ -51,7 +51,8 @@ class NaiveBayesModel(NativeModel):
     @classmethod
     def from_state(cls, header: Table, scheme: str, fields: Fields, arrays: Arrays) -> NaiveBayesModel:
         (arity, features), classes = columns_of(header), len(header.class_attribute.labels)
-        cuts = {int(at): stored_array(arrays, f"cuts{at}", np.float64, None) for at in fields["discretised"]}
+        binned = [at for at in features.tolist() if not arity[at] and at in fields["discretised"]]
+        cuts = {at: stored_array(arrays, f"cuts{at}", np.float64, None) for at in binned}
         offsets, columns = label_offsets(_with_bins(arity, cuts), features), len(arity)
         kernels = len(arrays["kernel_means"])
         shapes = {

@@ -37,7 +37,7 @@ def mdl_cuts(
     values, codes = np.ascontiguousarray(values, dtype=np.float64), np.asarray(labels).astype(np.intp)
     if not len(values) == len(codes) == len(weights) or np.any((codes < 0) | (codes >= classes)):
         raise ValueError(f"need a weight and a class from 0 to {classes - 1} for each row")
-    run = _find_cuts.sized(len(values) * len(columns) * (10 + 6 * classes))
+    run = _find_cuts.sized(len(values) * len(columns) * (2 + 1.5 * classes))
     # math.log is the kernel's logarithm; NumPy's may differ in the last digit, which decides ties.
     table = np.empty(len(values) + 1)
     _tabulate.sized(len(table))(table)

@@ -83,7 +83,7 @@ class NeighbourSearch:
 
     def _vote(self, queries: Floats, votes: Floats) -> None:
         rows, k = len(self.electorate.targets), self.electorate.k
-        run = _search.sized(len(queries) * (self.training.size + rows) * 0.6)
+        run = _search.sized(len(queries) * (self.training.size + rows) / 4)
 
         def vote_range(start: int, stop: int) -> None:
             nearest = (

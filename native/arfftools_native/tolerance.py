@@ -33,7 +33,7 @@ def majority(counts: Floats) -> int:
 def majorities(counts: Floats) -> Indices:
     """The `majority` of each row."""
     winners = np.empty(len(counts), np.intp)
-    _majorities.sized(counts.size)(counts, winners)
+    _majorities.sized(counts.size / 4)(counts, winners)
     return winners
 
 

@@ -22,7 +22,7 @@ _Rows = Indices | Positions
 def sorted_like_weka(values: Floats, rows: Indices, columns: Indices) -> Indices:
     """`rows` after `Instances.sort` on each of `columns` in turn. Missing values go last."""
     order = np.array(rows, dtype=np.intp)
-    steps = 1.5 * len(order) * len(columns) * math.log2(len(order) + 1)
+    steps = 0.35 * len(order) * len(columns) * math.log2(len(order) + 1)
     _sort_by_columns.sized(steps)(
         values, order, columns, np.empty(len(order)), np.empty(PENDING_SHAPE, np.intp)
     )

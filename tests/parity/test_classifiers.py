@@ -115,6 +115,14 @@ def test_dates(scheme):
     assert_twins(scheme, table, random_folds(60))
 
 
+@pytest.mark.parametrize("scheme", ["J48", "J48 -B", "NaiveBayes -K"])
+@pytest.mark.parametrize("first_zero", [0.0, -0.0])
+def test_zero_and_minus_zero(scheme, first_zero):
+    x = np.array([first_zero, *[-first_zero] * 9, *[-1] * 10, *[1] * 10])
+    table = Table([Attribute("x"), Attribute.nominal("class", "pq")], np.column_stack([x, x > 0]))
+    assert_twins(scheme, table, random_folds(30))
+
+
 def test_naive_bayes_on_large_values_with_a_small_spread():
     rng = np.random.default_rng(0)
     labels = rng.integers(2, size=6000)

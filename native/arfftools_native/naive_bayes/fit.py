@@ -78,7 +78,7 @@ class Estimator:
         grid = np.zeros((3, len(self._sample.arity)))
         grid[0] = _DEFAULT_PRECISION
         unwanted = _sorted_columns(self._sample.values, left_out, self._numeric)
-        _measure.sized(self._sorted.size)(self._sorted, unwanted, self._numeric, grid)
+        _measure.sized(self._sorted.size / 4)(self._sorted, unwanted, self._numeric, grid)
         if self._kernels:
             np.maximum(grid[0], TOLERANCE, out=grid[0])
         return grid
@@ -131,7 +131,7 @@ def _estimates(sample: Sample, rows: Indices, grid: Floats) -> Estimates:
     class_counts, label_counts = np.ones(sample.classes), np.ones((offsets[-1], sample.classes))
     sums = np.zeros((sample.classes, len(precision), 3))
     sums[:, :, 0] = sample.arity
-    total = _add_up.sized(3 * len(rows) * (len(sample.features) + 1))(
+    total = _add_up.sized(1.5 * len(rows) * (len(sample.features) + 1))(
         sample, rows, offsets, precision, class_counts, label_counts, sums
     )
     weight, values, squares = np.ascontiguousarray(sums.T)

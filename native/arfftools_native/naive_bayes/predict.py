@@ -38,14 +38,14 @@ def class_probabilities(estimates: Estimates, features: Indices, powers: Floats,
     """(rows, classes) probabilities. `powers` are the features' weights; nominal values must be in range."""
     classes = len(estimates.prior)
     probabilities = np.empty((len(rows), classes))
-    per_factor = 5 + 4 * len(estimates.kernel_means) / max(1, len(features) * classes)
+    per_factor = 2 + 1.5 * len(estimates.kernel_means) / max(1, len(features) * classes)
     run = _predict.sized(len(rows) * (len(features) + 1) * classes * per_factor)
 
     def predict_range(start: int, stop: int) -> None:
         memo = _blank_memo(estimates, features, stop - start)
         run(estimates, features, powers, memo, rows[start:stop], probabilities[start:stop])
 
-    map_ranges(predict_range, len(rows), smallest=1 + int(1e6 / per_factor / classes / (len(features) + 1)))
+    map_ranges(predict_range, len(rows), smallest=1 + int(4e5 / per_factor / classes / (len(features) + 1)))
     return probabilities
 
 

@@ -66,7 +66,7 @@ def fit_binned(sample: Sample, rows: Indices, settings: BinnedSettings) -> Class
         tree, depths = blank_tree(room, sample.classes), np.zeros(room, np.intp)
         members = root_members(sample, rows, room=len(rows), nodes=room)
         members = members._replace(cursors=np.empty(max(settings.bins, len(members.cursors)), np.intp))
-        run = _grow.sized(8 * len(rows) * (len(arity) + 1))
+        run = _grow.sized(12 * len(rows) * (len(arity) + 1))
         try:
             nodes = run(sample, members, histograms, tree, depths, float(limit), settings.max_depth)
         except OutOfRoomError:

@@ -77,7 +77,7 @@ class C45:
         tree = grow(self._sample, self._rules(len(all_rows)), in_memory_order, room, self._presorted)
         draft = Draft(tree, np.zeros(len(tree.test), np.bool_), np.zeros(len(tree.test), np.bool_))
         if holdout is None and settings.collapsed:
-            collapse.sized(10 * len(tree.test))(draft, np.empty(len(tree.test)))
+            collapse.sized(5 * len(tree.test))(draft, np.empty(len(tree.test)))
         if holdout is None and settings.pruned:
             draft = self._pruned(draft, in_memory_order)
         if settings.actual_thresholds:
@@ -114,7 +114,7 @@ class C45:
         def attempt(members: Members) -> Draft:
             tree = FlatTree._make(column.copy() for column in grown.tree)
             draft = Draft(tree, grown.cut.copy(), grown.raised.copy())
-            prune.sized(_walking_steps(rows, tree) * 2)(self._sample, draft, members, pruning)
+            prune.sized(_walking_steps(rows, tree))(self._sample, draft, members, pruning)
             return draft
 
         return self._with_members(grown.tree, rows, attempt)
@@ -126,8 +126,11 @@ class C45:
         for feature in set(tree.feature[tests].tolist()):
             nodes = tests[tree.feature[tests] == feature]
             values = self._sample.values[:, feature][rows]
-            values.sort()
-            tree.threshold[nodes] = values[np.searchsorted(values, tree.threshold[nodes], side="right") - 1]
+            ordered = np.sort(values)
+            lowered = ordered[np.searchsorted(ordered, tree.threshold[nodes], side="right") - 1]
+            if not lowered.all():  # Of 0 and -0, Weka prints the one that comes first.
+                lowered[lowered == 0] = values[np.argmax(values == 0)]
+            tree.threshold[nodes] = lowered
 
     def _tally(self, draft: Draft, rows: Indices) -> Tally:
         """The nodes' weights, counted again in Weka's order wherever the order of a sum could show."""
@@ -142,7 +145,7 @@ class C45:
         elif not (careful := _delicate(tally, parents, self._exact_weights)).any():
             return tally
         sorting = new_sorting(self._sample, self._numeric, careful)
-        run = recount.sized(_walking_steps(rows, tree) * (2 + 3 * len(self._numeric)))
+        run = recount.sized(_walking_steps(rows, tree) * (1 + len(self._numeric) / 4))
         self._with_members(tree, rows, lambda members: run(self._sample, draft, members, sorting, tally))
         tally.weight[0], tally.counts[0] = tally.total[0], tree.output[0]
         return tally
@@ -162,7 +165,7 @@ def _parents(draft: Draft) -> Indices:
     """The parent of each node that is still in the tree, and -1 for any other. The root is its own."""
     parents = np.full(len(draft.cut), -1, np.intp)
     parents[0] = 0
-    find_parents.sized(2 * len(parents))(draft, parents)
+    find_parents.sized(len(parents) / 2)(draft, parents)
     return parents
 
 
