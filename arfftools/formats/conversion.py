@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import UsageError
+from arfftools.core.errors import UsageError, note
 from arfftools.core.table import Table
 from arfftools.formats.endings import output_format
 from arfftools.formats.files import write_batches
@@ -39,15 +39,27 @@ def convert_together(
         output_format(target, output.get("format"))
     _refuse_clashes(targets)
     inputs, rows = open_inputs(list(targets), options, like=like, streaming=True), []
+    arrange = _with_class_last if like is None and options.get("class_attribute") is not None else iter
     for index, target in enumerate(targets.values()):
         try:
-            rows.append(_write_counting(inputs[index], target, output))
+            rows.append(_write_counting(arrange(inputs[index]), target, output))
         except LateWeightsError:
             if not all(Path(source).is_file() for source in targets):
                 raise
             again = open_inputs(list(targets), options, like=like, streaming=True)[index]
-            rows.append(_write_counting(again, target, {**output, "weights": True}))
+            rows.append(_write_counting(arrange(again), target, {**output, "weights": True}))
     return rows
+
+
+def _with_class_last(batches: Iterable[Table]) -> Iterator[Table]:
+    """ARFF and CSV do not record the class, and every reader takes the last attribute for it."""
+    for number, table in enumerate(batches):
+        if table.class_index in (None, len(table.attributes) - 1):
+            yield table
+            continue
+        if number == 0:
+            note(f"the class {table.class_attribute.name!r} is moved to the end, where Weka looks for it")
+        yield table.select([*table.feature_indices, table.class_attribute.name])
 
 
 def _refuse_clashes(targets: Mapping[PathLike, PathLike]) -> None:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +22,8 @@ def command(
         str | None, typer.Option("--to", metavar="FORMAT", help="The output's format, if not its ending.")
     ] = None,
     class_attribute: Annotated[
-        str | None, typer.Option("-c", "--class", help="The class, to be nominal even if it is 0 and 1.")
+        str | None,
+        typer.Option("-c", "--class", help="The class: it goes last, and is nominal even if 0 and 1."),
     ] = None,
     sparse: Annotated[bool | None, typer.Option("--sparse/--dense", help="How to write ARFF rows.")] = None,
     guard_formulas: Annotated[
@@ -58,6 +60,7 @@ def _pairs(files: list[Path], outputs: list[Path], target_format: str | None) ->
     if len(set(files)) < len(files) and outputs:
         raise UsageError("an input is named twice")
     if not outputs and len(files) == 2:
+        _refuse_forgotten_output(*files)
         files, outputs = files[:1], files[1:]
     if len(outputs) == 1 and (outputs[0].is_dir() or (len(files) > 1 and not outputs[0].suffix)):
         outputs = [outputs[0] / f"{stem(file)}.{target_format or 'arff'}" for file in files]
@@ -67,3 +70,13 @@ def _pairs(files: list[Path], outputs: list[Path], target_format: str | None) ->
             hint="to put several files into one, use: arfftools merge",
         )
     return list(zip(files, outputs, strict=True))
+
+
+def _refuse_forgotten_output(first: Path, second: Path) -> None:
+    """`convert train.csv test.csv` without its -o would put the training rows in place of the test rows."""
+    parts = [set(re.findall("train|test|valid", path.name.lower())) for path in (first, second)]
+    if second.exists() and all(parts) and parts[0].isdisjoint(parts[1]):
+        raise UsageError(
+            f"this would overwrite {second} with the rows of {first}",
+            hint=f"to convert both, add -o FOLDER; to overwrite, write: -o {second}",
+        )

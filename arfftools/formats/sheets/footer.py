@@ -10,10 +10,14 @@ import polars as pl
 from arfftools.formats.sheets.layout import Row, is_comment, is_figure
 from arfftools.formats.sheets.numbers import read_numbers
 from arfftools.formats.sheets.rows import LITERAL, Rows
+from arfftools_native.arrays import Flags
 
 MOST_FOOTER_ROWS = 30
 
-TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt|average|mean|avg|count):?")
+_SUMS = "(grand |sub-?)?totals?|totale|(eind)?totaal|(gesamt)?(summe|ergebnis)|gesamt"
+_OTHER_SUMMARIES = "sum|somme|suma|average|mean|avg|count|mittelwert|durchschnitt|moyenne|promedio"
+TOTAL = re.compile(rf"(?i)({_SUMS}|{_OTHER_SUMMARIES}):?")
+_SUBTOTAL = rf"(?i)^[\s\x01]*({_SUMS})\b|\b({_SUMS})\s*$"
 _STARTS_A_TOTAL = re.compile(rf"{TOTAL.pattern}(\W|$)")
 _REMARK = re.compile(
     r"(?i)(sources?|notes?|generated|exported|created|printed|downloaded|copyright|total|end of)\b.* .*"
@@ -31,6 +35,11 @@ def footer_length(rows: Rows, width: int) -> int:
         elif sum(map(bool, cells)) > 1 or width == 1:
             break
     return length
+
+
+def labelled_as_sums(frame: pl.DataFrame) -> Flags:
+    """Rows whose first cell reads like "Total" or "North Total"."""
+    return frame.to_series(0).str.contains(_SUBTOTAL).fill_null(False).to_numpy()
 
 
 def _is_remark(rows: Rows, row: int) -> bool:
@@ -57,7 +66,7 @@ def _is_total(rows: Rows, row: int) -> bool:
         return False
     gaps = [frame.to_series(column).null_count() for column, cell in enumerate(cells) if not cell]
     if not words:
-        return 1 in gaps and row > 3 and sum(map(is_figure, cells)) > 1 and all(_adds_up(frame, cells))
+        return 1 in gaps and row > 2 and sum(map(is_figure, cells)) > 1 and all(_adds_up(frame, cells))
     label, column = cells[words[0]], frame.to_series(words[0])
     if not _STARTS_A_TOTAL.match(label) or (column.head(row) == label).any():
         return False
@@ -69,6 +78,7 @@ def _is_total(rows: Rows, row: int) -> bool:
 
 def _adds_up(frame: pl.DataFrame, cells: Row, *, or_averages: bool = False) -> Iterator[bool]:
     """For each figure of the last row, whether it is the sum of those above, give or take their rounding."""
+    frame = frame.filter(pl.Series(np.append(~labelled_as_sums(frame)[:-1], True)))
     for column in (column for column, cell in enumerate(cells) if is_figure(cell)):
         numbers = read_numbers(frame.to_series(column).fill_null("").str.strip_chars(f" {LITERAL}"))
         yield any(

@@ -8,7 +8,10 @@ ANYWHERE = frozenset(["?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "Na
 
 _WORDS = ["na", "n/a", "n.a.", "nan", "null", "nil", "none", "missing", "unknown"]
 _DASHES = ["-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", ".", ".."]
-_SPREADSHEET_ERRORS = ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV"]
+_SPREADSHEET_ERRORS = ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"]
+# The same, as Excel saves them in German, French, Spanish, Italian and Dutch.
+_SPREADSHEET_ERRORS += ["#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D"]
+_SPREADSHEET_ERRORS += ["#¡VALOR!", "#¡DIV/0!", "#¡REF!", "#VALORE!", "#RIF!", "#WAARDE!", "#DEEL/0!", "#N/B"]
 # These are missing among numbers or dates, but among words they are labels like any other.
 AMONG_NUMBERS = ANYWHERE.union(
     _DASHES, _SPREADSHEET_ERRORS, *((word, word.upper(), word.title()) for word in _WORDS)

@@ -25,6 +25,7 @@ _AMOUNT = (
     rf"^(?<before>[-+( {_SYMBOLS}]*)(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
     rf"(?<exponent>[eE][+-]?[0-9]+)?(?<after>[-) %{_SYMBOLS}]*)$"
 )
+_ACCOUNTING_ZERO = rf"^(?:([{_SYMBOLS}]) *-|- *([{_SYMBOLS}]))$"
 _MEASURE = r"^(?:[+-]?[0-9][0-9.,]* ?[\p{L}°][\p{L}/²³]{0,7}|[A-Z]{3} [+-]?[0-9][0-9.,]*)$"
 _AROUND_DIGITS = r"^(?:[+-]?U?#|U[+-]#|[+-]?#U|U?#-|#-U|\(U?#\)|\(#U\)|U\(#\))$"
 
@@ -40,6 +41,7 @@ class Numbers:
 
 def read_numbers(texts: pl.Series) -> Numbers:
     """Read trimmed texts both ways."""
+    texts = texts.str.replace(_ACCOUNTING_ZERO, "${1}0${2}")
     plain = texts.cast(pl.Float64, strict=False).to_numpy()
     with_point = np.where(np.isinf(plain), plain, np.nan)
     with_comma, found = with_point.copy(), np.zeros(len(texts), dtype=np.uint32)

@@ -12,7 +12,7 @@ from arfftools.core.progress import track
 from arfftools.formats.options import ReadOptions, given_options
 from arfftools.formats.sheets import missing
 from arfftools.formats.sheets.cells import Cells, Spellings
-from arfftools.formats.sheets.footer import MOST_FOOTER_ROWS, TOTAL, footer_length
+from arfftools.formats.sheets.footer import MOST_FOOTER_ROWS, TOTAL, footer_length, labelled_as_sums
 from arfftools.formats.sheets.layout import bare, find_layout, is_comment
 from arfftools.formats.sheets.rows import Rows, Source
 from arfftools.formats.sheets.times import Calendar
@@ -115,6 +115,9 @@ class Sheet:
             changes.add(_FOOTER, last.places[len(last) - length :])
             if len(last) > 1 and not length and TOTAL.fullmatch(last.cells(-1)[0]):
                 changes.add(_DOUBTFUL_TOTAL, last.places[-1:])
+            sums, kept = labelled_as_sums(last.frame), len(last) - length
+            if sums[kept:].any():
+                changes.add(_SUBTOTAL, last.places[:kept][sums[:kept]])
         yield last.keep(np.arange(len(last)) < len(last) - length)
 
     def _without_interruptions(self, rows: Rows, changes: _Changes) -> Rows:
@@ -179,6 +182,7 @@ class Sheet:
 
 _FOOTER = "left out as a total or remark below the table; --skip-footer 0 keeps it"
 _DOUBTFUL_TOTAL = "kept, though it is labelled as a total; --skip-footer 1 leaves it out"
+_SUBTOTAL = "kept, though labelled as a subtotal; remove subtotals before saving the sheet"
 _BLANK = "left out as blank; a row of missing values needs a ? in one cell"
 _COMMENT = "left out as a comment"
 _REPEATED_HEADER = "left out as a repeat of the header"
