@@ -33,10 +33,11 @@ def padded_rows(grid: Grid) -> list[list[str]]:
     return [[*map(printable, row[:width]), *[""] * (width - len(row))] for row in grid.rows]
 
 
-def matrix_cell(value: float) -> str:
-    if not math.isfinite(value):
-        return "?"
-    return f"{value:,.0f}" if value == round(value) else f"{value:,.2f}"
+def matrix_texts(matrix: Matrix) -> list[list[str]]:
+    """Whole numbers if all are, and otherwise two decimals throughout."""
+    known = [value for row in matrix.values for value in row if math.isfinite(value)]
+    form = ",.0f" if all(value == round(value) for value in known) else ",.2f"
+    return [[format(value, form) if math.isfinite(value) else "?" for value in row] for row in matrix.values]
 
 
 def largest_confusions(matrix: Matrix) -> Grid:
@@ -48,6 +49,6 @@ def largest_confusions(matrix: Matrix) -> Grid:
         if value > 0 and row_label != column_label
     ]
     cells.sort(key=lambda cell: -cell[0])
-    rows = [[row, column, matrix_cell(value)] for value, row, column in cells[:_LISTED_CELLS]]
+    rows = [[row, column, f"{value:,.10g}"] for value, row, column in cells[:_LISTED_CELLS]]
     caption = f"{matrix.caption} (the {len(rows)} largest of {len(cells)} cells off the diagonal)".strip()
     return Grid([matrix.row_title, matrix.column_title, "count"], rows, caption)

@@ -44,6 +44,7 @@ _LINE_STYLES: dict[str, dict[str, Any]] = {
         "rasterized": True,
     },
 }
+_FEW_POINTS = 400
 _MAX_DRAWN_LEAVES = 12
 _MAX_DRAWN_LEVELS = 7
 
@@ -156,7 +157,10 @@ def _draw_series(axes: Axes, series: Series, index: int) -> Artist:
     colour = _COLOURS[index % len(_COLOURS)]
     if series.style == "bars":
         return axes.bar(across, series.y, color=colour)[0]  # type: ignore[no-any-return]
-    return axes.plot(across, series.y, color=colour, **_LINE_STYLES[series.style])[0]
+    style = _LINE_STYLES[series.style]
+    if series.style == "scatter" and len(series.y) < _FEW_POINTS:
+        style = {**style, "markersize": 8, "alpha": 0.8, "rasterized": False}
+    return axes.plot(across, series.y, color=colour, **style)[0]
 
 
 def _svg(draw: Callable[[Axes], None], width: float, height: float) -> bytes:

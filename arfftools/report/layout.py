@@ -99,12 +99,14 @@ class Layout:
 
     def _matrix(self, matrix: Matrix) -> Item:
         rows = []
-        for label, values in zip(matrix.row_labels, matrix.values, strict=True):
+        for label, values, texts in zip(
+            matrix.row_labels, matrix.values, cells.matrix_texts(matrix), strict=True
+        ):
             # Shaded by share of the row, so that a small class's errors show as much as a large one's.
             sizes = [abs(value) if math.isfinite(value) else 0.0 for value in values]
             shaded = [
-                {"text": cells.matrix_cell(value), "shade": round(float(size / (sum(sizes) or 1)), 2)}
-                for value, size in zip(values, sizes, strict=True)
+                {"text": text, "shade": round(float(size / (sum(sizes) or 1)), 2)}
+                for text, size in zip(texts, sizes, strict=True)
             ]
             rows.append({"label": printable(label), "cells": shaded})
         return {

@@ -41,8 +41,8 @@ def _block_text(block: Block) -> str:
         case Matrix() if len(block.column_labels) > cells.MAX_MATRIX_COLUMNS:
             return grid_text(cells.largest_confusions(block))
         case Matrix():
-            labelled = zip(block.row_labels, block.values, strict=False)
-            rows = [[label, *map(cells.matrix_cell, values)] for label, values in labelled]
+            labelled = zip(block.row_labels, cells.matrix_texts(block), strict=False)
+            rows = [[label, *texts] for label, texts in labelled]
             corner = f"{block.row_title} \\ {block.column_title}"
             return grid_text(Grid([corner, *block.column_labels], rows, block.caption))
     return ""
