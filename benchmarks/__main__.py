@@ -1,15 +1,15 @@
 """Run the suites and print their tables as Markdown."""
 
 import argparse
-import importlib
+import multiprocessing
 import os
 import pkgutil
-import tempfile
+import re
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks import suites
-from benchmarks.harness import Bench
-from benchmarks.tables import suite_tables
+from benchmarks.tables import suite_section
 
 
 def main() -> None:
@@ -18,16 +18,29 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"all by default: {', '.join(known)}")
     parser.add_argument("--data", type=Path, default=os.environ.get("ARFFTOOLS_DATA"), help="public data")
     parser.add_argument("--opencv4", type=Path, help="a Python that has opencv-contrib-python-headless<5")
+    parser.add_argument(
+        "--update", type=Path, metavar="PAGE", help="rewrite these suites' sections of a page"
+    )
     options = parser.parse_args()
     if options.data is None:
         parser.error("give --data, or set ARFFTOOLS_DATA")
     if unknown := set(options.suites) - set(known):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     for name in options.suites or known:
-        suite = importlib.import_module(f"{suites.__name__}.{name}")
-        with tempfile.TemporaryDirectory() as scratch:
-            results = list(suite.run(Bench(options.data.resolve(), Path(scratch), options.opencv4)))
-        print(f"## {name}\n\n{suite.__doc__.strip()}\n\n{suite_tables(results)}\n", flush=True)
+        # A process each, so that no suite's threads, JVM or memory weigh on the next.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            section = process.submit(suite_section, name, options.data.resolve(), options.opencv4).result()
+        print(section, flush=True)
+        if options.update:
+            _replace_section(options.update, section)
 
 
-main()
+def _replace_section(page: Path, section: str) -> None:
+    introduction, *old = re.split(r"(?m)^(?=## )", page.read_text(encoding="utf-8"))
+    by_heading = {text.partition("\n")[0]: text for text in (*old, section)}
+    parts = [introduction, *(text for _, text in sorted(by_heading.items()))]
+    page.write_text("\n\n".join(part.strip() for part in parts) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -37,6 +37,15 @@ class ProcessCost:
 
 
 @dataclass(frozen=True)
+class CommandCost:
+    """A whole process: the first after installing, which compiles what it needs, and a later one."""
+
+    work: str
+    first: ProcessCost
+    warm: ProcessCost
+
+
+@dataclass(frozen=True)
 class Bench:
     """The public data folder, a scratch folder, and a Python that has OpenCV 4 (if one was given)."""
 

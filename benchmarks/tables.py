@@ -1,14 +1,32 @@
 """Results as Markdown tables."""
 
+import importlib
+import inspect
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
-from benchmarks.harness import Figure, Race
+from benchmarks.harness import Bench, CommandCost, Figure, Race
 
 
-def suite_tables(results: Sequence[Race | Figure]) -> str:
+def suite_section(name: str, data: Path, opencv4_python: Path | None) -> str:
+    """Run a suite, and give its heading, method and tables."""
+    suite = importlib.import_module(f"benchmarks.suites.{name}")
+    with tempfile.TemporaryDirectory() as scratch:
+        results = list(suite.run(Bench(data, Path(scratch), opencv4_python)))
+    return f"## {name}\n\n{inspect.getdoc(suite)}\n\n{_tables(results)}\n"
+
+
+def _tables(results: Sequence[Race | Figure | CommandCost]) -> str:
     races = [row for result in results if isinstance(result, Race) for row in _race_rows(result)]
     figures = [_figure_row(result) for result in results if isinstance(result, Figure)]
+    costs = [
+        [cost.work, *map(_number, (cost.first.seconds, cost.warm.seconds, cost.warm.peak_megabytes))]
+        for cost in results
+        if isinstance(cost, CommandCost)
+    ]
     tables = [
+        _table(["Command", "First run, s", "Warm, s", "Peak memory, MB"], costs),
         _table(["Work", "arfftools, s", "Peer", "Peer, s", "Ratio", "Target"], races),
         _table(["Measure", "Value", "Target"], figures),
     ]
