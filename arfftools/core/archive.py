@@ -6,7 +6,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arfftools.core.atomic import PathLike, atomic_output
-from arfftools.core.errors import ArffToolsError, DataError
+from arfftools.core.errors import ArffToolsError, DataError, UsageError
 
 MAX_UNPACKED_BYTES = 8 << 30
 _MANIFEST = "manifest.json"
+USER_BASE = "face user base"  # Any other kind can be trained again, but this one holds the data itself.
+_COMMANDS = {
+    USER_BASE: "faces enroll",
+    "face space": "faces eigen",
+    "detector": "faces train",
+    "skin model": "skin train",
+    "classifier": "classify",
+}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError,
            RuntimeError)  # fmt: skip
 
@@ -35,6 +43,12 @@ class Archive:
 
 def write_archive(archive: Archive, path: PathLike) -> None:
     """Save atomically. The same archive always gives the same bytes."""
+    if archive.kind != USER_BASE and _stored_kind(path) == USER_BASE:
+        raise UsageError(
+            f"this is a {USER_BASE}, and saving a {archive.kind} over it would lose the people enrolled",
+            where=path,
+            hint="choose another name, or delete the file first",
+        )
     manifest = {"kind": archive.kind, "version": archive.version, "fields": archive.fields}
     with atomic_output(path) as stream, zipfile.ZipFile(stream, "w") as bundle:
         bundle.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest), zipfile.ZIP_DEFLATED)
@@ -49,13 +63,25 @@ def open_archive(path: PathLike, kind: str, *, newest_version: int) -> Iterator[
     """Load an archive. A lookup, type or value error inside the block is reported as a damaged file."""
     if not Path(path).is_file():
         raise DataError("there is no such model file", where=path)
+    if not _begins_as_archive(path):
+        raise DataError(
+            f"this is not a model file, so not an arfftools {kind}",
+            where=path,
+            hint="give the file that training saved, as with -d",
+        )
     try:
         with zipfile.ZipFile(path) as bundle:
             if sum(member.file_size for member in bundle.infolist()) > MAX_UNPACKED_BYTES:
                 raise DataError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB", where=path)
             manifest = json.loads(bundle.read(_MANIFEST))
             if manifest["kind"] != kind:
-                raise DataError(f"this is a {manifest['kind']}, but a {kind} is needed here", where=path)
+                raise DataError(
+                    f"this is a {manifest['kind']}, but a {kind} is needed here",
+                    where=path,
+                    hint=f"make one with: arfftools {_COMMANDS[kind]} ... -d NEW.model"
+                    if kind in _COMMANDS
+                    else None,
+                )
             if manifest["version"] > newest_version:
                 raise DataError("a newer arfftools saved this model", where=path, hint="upgrade arfftools")
             names = [name for name in bundle.namelist() if name.endswith(".npy")]
@@ -69,6 +95,19 @@ def open_archive(path: PathLike, kind: str, *, newest_version: int) -> Iterator[
             where=path,
             hint="copy the file again, or train the model again",
         ) from error
+
+
+def _begins_as_archive(path: PathLike) -> bool:
+    """True even of one that was cut short. Workbooks are zips too, and are known by their ending."""
+    with Path(path).open("rb") as stream:
+        return stream.read(2) == b"PK" and Path(path).suffix.lower() != ".xlsx"
+
+
+def _stored_kind(path: PathLike) -> object:
+    if Path(path).is_file():
+        with suppress(OSError, *_DAMAGE), zipfile.ZipFile(path) as bundle:
+            return json.loads(bundle.read(_MANIFEST))["kind"]
+    return None
 
 
 def _array(content: bytes) -> NDArray[Any]:

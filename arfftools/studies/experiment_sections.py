@@ -14,6 +14,11 @@ from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
 from arfftools.report.model import Section
 
 _MARKS = {1: "v", 0: "", -1: "*"}
+_UNDEFINED = "? (undefined)"
+_WHY_UNDEFINED = (
+    "Undefined: the measure has no value there, as with accuracy for a numeric class, "
+    "or precision for a class that is never predicted."
+)
 # More columns than this, beside the baseline's, would not fit a page, and go on in another table.
 _RIVALS_PER_TABLE = 4
 _BARS_PER_CHART = 40
@@ -81,7 +86,7 @@ class Analysis:
         return text + (" Lower is better." if self.measure.better < 0 else "")
 
     def _grid(self, rivals: tuple[Contender, ...]) -> Grid:
-        """Each rival has two columns, the second for its mark, so that the figures line up."""
+        """A mark is part of its cell. Cells without one are padded, so that the figures line up."""
         baseline, names = self.results.contenders[0], self.results.data_sets
         columns = [
             ["Data set", *names],
@@ -90,21 +95,22 @@ class Analysis:
         for rival in rivals:
             marks = [self._mark(name, rival) for name in names]
             counts = "/".join(str(marks.count(mark)) for mark in _MARKS.values())
-            columns.append([self._name(rival), *(self._cell(name, rival) for name in names), f"({counts})"])
-            columns.append(["", *(mark or "" for mark in marks)])
+            cells = [
+                f"{self._cell(name, rival)} {mark or ' '}" for name, mark in zip(names, marks, strict=True)
+            ]
+            columns.append([self._name(rival), *cells, f"({counts})  "])
         if rivals:
             columns[0].append("(v/ /*)")
         heading, *rows = itertools.zip_longest(*columns, fillvalue="")
-        return Grid(heading, rows)
+        has_undefined = any(cell.startswith(_UNDEFINED) for row in rows for cell in row[1:])
+        return Grid(heading, rows, _WHY_UNDEFINED if has_undefined else "")
 
     def _cell(self, name: str, contender: Contender) -> str:
         if (name, contender) in self.results.failures:
             return "? (failed)"
         mean, deviation = self.results.mean_and_deviation(name, contender, self.measure)
         decimals = self.measure.decimals
-        return (
-            "? (undefined)" if math.isnan(mean) else f"{fixed(mean, decimals)} ({fixed(deviation, decimals)})"
-        )
+        return _UNDEFINED if math.isnan(mean) else f"{fixed(mean, decimals)} ({fixed(deviation, decimals)})"
 
     def _mark(self, name: str, contender: Contender) -> str | None:
         """None if there is nothing to test."""
@@ -154,7 +160,8 @@ class Analysis:
     def _bars(self, contender: Contender, names: tuple[str, ...]) -> Series:
         scored = [name for name in names if (name, contender) in self.results.scores]
         means = {name: self.results.mean_and_deviation(name, contender, self.measure)[0] for name in scored}
-        means = {name: mean for name, mean in means.items() if math.isfinite(mean)}
+        decimals = self.measure.decimals  # Rounded as in the table, so that the two show the same figure.
+        means = {name: float(fixed(mean, decimals)) for name, mean in means.items() if math.isfinite(mean)}
         return Series(self._name(contender), list(means), list(means.values()), "bars")
 
     def _name(self, contender: Contender) -> str:

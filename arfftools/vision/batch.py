@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from arfftools.core.errors import DataError
+from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools_native.threads import parallel_map
 
@@ -25,9 +26,15 @@ class Batch(Generic[R]):
         if errors and not self.results and len(errors) == 1:
             raise errors[0]
         if errors:
-            lines = "".join(f"\n  {error.where}: {error.message}" for error in errors)
-            total = len(errors) + len(self.results)
-            raise DataError(f"{len(errors)} of {total} images could not be used:{lines}", hint=errors[0].hint)
+            hints = {error.hint for error in errors}
+            lines = "".join(
+                f"\n  {error.where}: {error.message}"
+                + (f" ({error.hint})" if error.hint and len(hints) > 1 else "")
+                for error in errors
+            )
+            total = counted(len(errors) + len(self.results), "image")
+            shared_hint = hints.pop() if len(hints) == 1 else None
+            raise DataError(f"{len(errors)} of {total} could not be used:{lines}", hint=shared_hint)
 
 
 def process_images(paths: Sequence[Path], work: Callable[[Path], R], description: str) -> Batch[R]:

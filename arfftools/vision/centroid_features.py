@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from arfftools.core.atomic import PathLike
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
+from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools.core.table import Table
 from arfftools.vision.listing import ImageSources
@@ -69,14 +70,16 @@ def label_centroids(photos: Sequence[MaskedPhoto], clustering: Clustering) -> Ce
     """`extract_centroids` for photos that are already paired."""
 
     def describe(photo: MaskedPhoto) -> tuple[Floats, Indices, Indices]:
-        rgb, is_skin = photo.load()
+        rgb, is_skin = photo.load_example()
         labels, means = clustering.clusters(rgb)
         skin, other = (np.bincount(labels[part], minlength=len(means)) for part in (is_skin, ~is_skin))
         return means, skin, other
 
     described = list(track(parallel_map(describe, photos), "Clustering photos", len(photos)))
     means, skin, other = (np.concatenate(parts) for parts in zip(*described, strict=True))
-    comments = [f" Up to {clustering.k} clusters a photo, in {clustering.space}; seed {clustering.seed}"]
+    comments = [
+        f" Up to {counted(clustering.k, 'cluster')} a photo, in {clustering.space}; seed {clustering.seed}"
+    ]
     origins: list[Path] = []
     for photo, (rows, _, _) in zip(photos, described, strict=True):
         comments.append(f" rows {len(origins) + 1}-{len(origins) + len(rows)}: {photo.photo.as_posix()}")

@@ -3,11 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import DataError, note
+from arfftools.core.errors import DataError, UsageError, note
+from arfftools.core.plurals import counted
 
 IMAGE_ENDINGS = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".webp"}
@@ -17,6 +18,11 @@ IMAGE_ENDINGS = frozenset(
 _OTHER_PHOTO_ENDINGS = frozenset({".heic", ".heif", ".avif", ".jp2", ".jxl"})
 _PAPERWORK = frozenset({"README", "LICENSE", "LICENCE", "COPYING", "NOTICE"})
 _LIST_ENDINGS = frozenset({".txt", ".lst", ".list"})
+_OUTPUT_NAME = re.compile(
+    r".+\.(?:(?:mask|overlay|named|found|reconstructed)\.png|boxes\.jpg|(?:labels|coloured|mean)\.p(?:ng|pm|gm))"
+    r"|eigenface_\d{3,}\.png"
+)
+_CROP_NAME = re.compile(r"(.+)\.face\d+\.png")
 
 ImageSources = PathLike | Iterable[PathLike]
 
@@ -29,13 +35,36 @@ def source_paths(sources: ImageSources) -> list[Path]:
 def find_images(sources: ImageSources, *, skipping: PathLike | None = None) -> list[Path]:
     """The images named by files, folders (with their subfolders) and list files, each once.
 
-    A folder's images come in natural order, 2 before 10. Finding none is an error. `skipping` is the output
-    folder: if it lies inside a source, a second run must not take the first one's pictures for photos.
+    A folder's images come in natural order, 2 before 10, without its `masks` subfolders and the pictures that
+    arfftools wrote. Finding none is an error. `skipping` is the output folder, which is left out as well.
     """
+    check_output_folder(skipping)
+    skipped = None if skipping is None else Path(skipping).resolve()
+    return _find(sources, lambda folder: _without_outputs(_in_folder(folder, skipped, with_masks=False)))
+
+
+def find_masks(source: PathLike) -> list[Path]:
+    """As `find_images`, with nothing left out."""
+    return _find(source, lambda folder: _in_folder(folder, None, with_masks=True))
+
+
+def check_output_folder(folder: PathLike | None) -> None:
+    """Refuse a file before any work is done."""
+    if folder is not None and Path(folder).is_file():
+        raise UsageError("this is a file, but -o must be a folder", where=folder, hint="give one such as out")
+
+
+def is_output(path: Path) -> bool:
+    """Whether a picture is named as arfftools names those that it writes."""
+    is_mean_face = path.name == "mean.png" and path.with_name("eigenface_001.png").exists()
+    return is_mean_face or bool(_OUTPUT_NAME.fullmatch(path.name))
+
+
+def _find(sources: ImageSources, list_folder: Callable[[Path], list[Path]]) -> list[Path]:
     found: dict[str, Path] = {}
     for source in source_paths(sources):
         if source.is_dir():
-            images = _in_folder(source, skipping and Path(skipping).resolve())
+            images = list_folder(source)
         elif source.suffix.lower() in _LIST_ENDINGS and source.exists():
             images = _in_list(source)
         elif source.exists():
@@ -70,6 +99,11 @@ def output_stems(paths: Sequence[Path]) -> list[str]:
     return stems
 
 
+def stems_by_path(paths: Sequence[Path]) -> dict[Path, str]:
+    """Each image's `output_stems` name."""
+    return dict(zip(paths, output_stems(paths), strict=True))
+
+
 def natural_order(text: str) -> list[str | int]:
     """A sort key that puts "s2" before "s10"."""
     return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", text.casefold())]
@@ -83,11 +117,28 @@ def _with_ending(path: Path, stem: str) -> str:
     return f"{stem}_{path.suffix[1:]}"
 
 
-def _in_folder(folder: Path, skipping: object) -> list[Path]:
+def _without_outputs(images: list[Path]) -> list[Path]:
+    """Outputs with no photo among them were meant. So were cut-out faces, unless their photo is here too."""
+    stems = {image.stem for image in images}
+    outputs = {
+        image
+        for image in images
+        if is_output(image) or ((crop := _CROP_NAME.fullmatch(image.name)) and crop[1] in stems)
+    }
+    if len(outputs) in (0, len(images)):
+        return images
+    note(f"left out {counted(len(outputs), 'picture')} named like arfftools' outputs, such as {min(outputs)}")
+    return [image for image in images if image not in outputs]
+
+
+def _in_folder(folder: Path, skipping: Path | None, *, with_masks: bool) -> list[Path]:
     images = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         folders[:] = [name for name in folders if Path(parent, name).resolve() != skipping]
+        for name in [name for name in folders if name.casefold() == "masks" and not with_masks]:
+            note(f"{Path(parent, name)} was left out as a folder of masks; to use it, name it as well")
+            folders.remove(name)
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
             if path.suffix.lower() in IMAGE_ENDINGS | _OTHER_PHOTO_ENDINGS:
                 images.append(path)

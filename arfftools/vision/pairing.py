@@ -9,8 +9,8 @@ from pathlib import Path
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, note
-from arfftools.vision.images import load_image
-from arfftools.vision.listing import ImageSources, find_images, source_paths
+from arfftools.vision.images import is_colour, load_image
+from arfftools.vision.listing import ImageSources, find_images, find_masks, is_output, source_paths
 from arfftools.vision.masks import load_mask
 from arfftools_native.arrays import Bytes, Flags
 
@@ -39,6 +39,13 @@ class MaskedPhoto:
             )
         return rgb, is_skin
 
+    def load_example(self) -> tuple[Bytes, Flags]:
+        """`load`, with a note if the photo is grey and so a poor one to learn from."""
+        rgb, is_skin = self.load()
+        if not is_colour(rgb):
+            note(f"{self.photo} has no colour, so its skin counts as grey; consider leaving it out")
+        return rgb, is_skin
+
 
 def pair_masks(images: ImageSources, masks: PathLike) -> list[MaskedPhoto]:
     """Each photo with its mask. Extension, letter case and affixes such as `_mask` or `gt_` do not matter."""
@@ -56,7 +63,8 @@ def pair_masks(images: ImageSources, masks: PathLike) -> list[MaskedPhoto]:
 def match_masks(images: ImageSources, masks: PathLike) -> tuple[list[MaskedPhoto], list[Path]]:
     """The photos that have a mask, and those that have none. Masks may lie among the photos."""
     sources = source_paths(images)
-    photos, mask_files = find_images(sources, skipping=masks), find_images([masks])
+    photos = find_images(sources, skipping=masks if Path(masks).is_dir() else None)
+    mask_files = find_masks(masks)
     exact, affixed = _index_masks(mask_files)
     identity = {path: path.resolve() for path in (*photos, *mask_files)}
     photo_files = {identity[photo] for photo in photos}
@@ -72,7 +80,8 @@ def match_masks(images: ImageSources, masks: PathLike) -> tuple[list[MaskedPhoto
     used = {identity[mask] for found in chosen.values() for mask in found}
     chosen = {photo: found for photo, found in chosen.items() if identity[photo] not in used}
     _refuse_ambiguity(chosen)
-    spare = [mask for mask in mask_files if identity[mask] not in used and identity[mask] not in photo_files]
+    accounted_for = used | photo_files
+    spare = [mask for mask in mask_files if identity[mask] not in accounted_for and not is_output(mask)]
     if spare and all(source.is_dir() for source in sources):
         note(f"no photo for the mask{'s' * (len(spare) > 1)} {names_of(spare)}")
     paired = [MaskedPhoto(photo, found[0]) for photo, found in chosen.items() if found]
@@ -91,10 +100,15 @@ def _index_masks(masks: Sequence[Path]) -> tuple[dict[str, list[Path]], dict[str
 
 
 def _closest(photo: Path, masks: list[Path]) -> list[Path]:
-    """Of several masks of one name, those that also match in their folders' names and in letter case."""
+    """Of several masks of one name, those that also match in their folders' names and in letter case.
 
-    def likeness(mask: Path) -> tuple[int, bool]:
-        return len(set(photo.parent.parts) & set(mask.parent.parts)), photo.stem in mask.stem
+    The user's own mask always comes before that of `skin detect`, and that before `segment`'s labels.
+    """
+
+    def likeness(mask: Path) -> tuple[int, int, bool]:
+        shared_folders = len(set(photo.parent.parts) & set(mask.parent.parts))
+        origin = mask.name.endswith(".mask.png") if is_output(mask) else 2
+        return origin, shared_folders, photo.stem in mask.stem
 
     best = max(map(likeness, masks), default=None)
     return [mask for mask in masks if likeness(mask) == best]
@@ -118,6 +132,6 @@ def _plain(name: str) -> str:
 
 
 def names_of(paths: Sequence[Path]) -> str:
-    """File names for a message."""
+    """Paths for a message, as the user gave them."""
     more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
-    return ", ".join(path.name for path in paths[:_MOST_NAMED]) + more
+    return ", ".join(map(str, paths[:_MOST_NAMED])) + more

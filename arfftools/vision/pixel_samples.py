@@ -49,13 +49,15 @@ def sample_pixels(
     """`extract_pixels` for photos that are already paired. Only a photo per core is in memory at a time."""
     if min(skin, other) < 0:
         raise UsageError(f"cannot draw {min(skin, other)} pixels")
+    if skin == other == 0:
+        raise UsageError("no pixels were asked for", hint="set --skin or --other above 0")
     random = np.random.default_rng(abs(seed))
     counts = np.array(list(track(parallel_map(_class_counts, photos), "Reading masks", len(photos))))
     other_ranks = _draw_ranks(counts[:, 0], other, "other", random)
     skin_ranks = _draw_ranks(counts[:, 1], skin, "skin", random)
 
     def drawn_codes(index: int) -> tuple[Int32s, Int32s]:
-        rgb, is_skin = photos[index].load()
+        rgb, is_skin = photos[index].load_example()
         codes = pixel_codes(rgb, edge_threshold)
         return codes[~is_skin][other_ranks[index]], codes[is_skin][skin_ranks[index]]
 

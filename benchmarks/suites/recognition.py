@@ -25,10 +25,11 @@ from arfftools.vision.images import load_grey
 from arfftools.vision.listing import find_images
 from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
-from arfftools.vision.recognition.faces import pixel_rows, resized
+from arfftools.vision.recognition.faces import pixel_rows
 from arfftools.vision.recognition.gallery import FaceGallery, load_split
 from arfftools.vision.recognition.search import DetailSpace
 from arfftools.vision.recognition.users import enroll
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
 from tests.vision.recognition.plain_search import plain_errors

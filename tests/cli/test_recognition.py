@@ -19,10 +19,8 @@ def test_enrolling_again_adds_people_and_only_replace_forgets_them(cli, tmp_path
     write_folders(tmp_path / "more", [5], [0])
     cli("faces", "enroll", "gallery", "-d", "users", "--method", "eigen", "-n", 6)
 
-    assert "16 face(s) of 6 people, eigen" in cli("faces", "enroll", "more", "-d", "users").stderr
-    assert (
-        "1 face(s) of 1 people, elastic" in cli("faces", "enroll", "more", "-d", "users", "--replace").stderr
-    )
+    assert "16 faces of 6 people, eigen" in cli("faces", "enroll", "more", "-d", "users").stderr
+    assert "1 face of 1 person, elastic" in cli("faces", "enroll", "more", "-d", "users", "--replace").stderr
 
 
 def test_recognize_lists_matches_counts_them_and_survives_a_bad_file(cli, tmp_path):
@@ -114,3 +112,43 @@ def test_the_study_shows_mistakes_and_agrees_with_weka(cli, tmp_path):
     assert results["weka"]["largest_difference"] < 1e-6
     assert results["weka"]["native_ibk"] == results["weka"]["weka_ibk"]
     assert "wrong p1" in (tmp_path / "study.html").read_text(encoding="utf-8")
+
+
+def test_no_other_model_is_saved_over_a_user_base(cli, tmp_path):
+    cli("faces", "enroll", "gallery", "-d", "users")
+    before = (tmp_path / "users").read_bytes()
+
+    assert "would lose the people" in cli("faces", "eigen", "gallery", "-d", "users").stderr
+    assert (tmp_path / "users").read_bytes() == before
+    assert "faces eigen" in cli("faces", "find", "group.png", "-l", "users").stderr
+
+
+def test_names_are_drawn_or_numbered_and_a_speck_is_not_named(cli, tmp_path):
+    for folder in ("gallery", "probes"):
+        (tmp_path / folder / "p0").rename(tmp_path / folder / "José")
+        (tmp_path / folder / "p1").rename(tmp_path / folder / "李明")
+    save_image(face(0)[:1, :1], "probes/speck.png")
+    cli("faces", "enroll", "gallery", "-d", "users")
+
+    said = cli("faces", "recognize", "probes", "-l", "users", "-o", "named").stderr
+
+    assert "pictures: #1 is 李明\n" in said
+    assert "speck.png: an image of 1 x 1 pixels is too small" in said
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("recognize probes/p0/7.png -l users", ["users", "7.png"]),
+        ("threshold probes -l users", ["users", "probes"]),
+        ("find group.png -l space --min-scale 0.9", ["space", "group.png", "min_scale"]),
+    ],
+)
+def test_reports_record_their_model_and_inputs(cli, tmp_path, command, expected):
+    cli("faces", "enroll", "gallery", "-d", "users")
+    cli("faces", "eigen", "gallery", "-d", "space")
+
+    cli("faces", *command.split(), "--report", "run.json")
+
+    record = json.loads((tmp_path / "run.json").read_text())["report"]["provenance"]
+    assert set(expected) <= {*record["inputs"], *record["options"]}

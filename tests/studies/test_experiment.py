@@ -197,3 +197,22 @@ def test_dask_gives_identical_results_though_the_worker_with_the_data_is_killed(
     assert max(counts.values()) > 1  # The second worker was sent the data again, and did its share.
     assert remote.results == local.results
     assert (tmp_path / "dask.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
+
+
+def test_marks_stand_in_their_cells_and_the_chart_shows_the_tables_figures():
+    write(sample_table(rows=300), "data.arff")
+
+    report = experiment(SCHEMES, ["data.arff"], runs=1)
+
+    grid, chart = report.sections[0].blocks[1], report.sections[-1].blocks[0]
+    assert grid.rows[0][2].endswith(") v")
+    assert [series.y[0] for series in chart.series] == [float(cell.split()[0]) for cell in grid.rows[0][1:]]
+
+
+def test_an_undefined_cell_is_explained():
+    write(sample_table(rows=60), "data.arff")
+
+    text = str(experiment(["ZeroR"], ["data.arff"], runs=1, measure="correlation_coefficient"))
+
+    assert "? (undefined)" in text
+    assert "Undefined: the measure has no value" in text

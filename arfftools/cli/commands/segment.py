@@ -7,6 +7,7 @@ import typer
 
 from arfftools.cli.options import AsJson, Images, OutputFolder, Seed
 from arfftools.cli.output import print_json, say
+from arfftools.core.plurals import counted
 
 
 def command(
@@ -47,7 +48,8 @@ def command(
         print_json(list(batch.results.values()))
     else:
         for path, found in batch.results.items():
-            typer.echo(f"{path}: {found['k']} clusters, error {found['error']:.4g}, {found['passes']} passes")
+            clusters, passes = counted(found["k"], "cluster"), counted(found["passes"], "pass", "passes")
+            typer.echo(f"{path}: {clusters}, error {found['error']:.4g}, {passes}")
     if batch.results:
         say(f"Wrote pictures and centroids to {output}")
     batch.raise_failures()

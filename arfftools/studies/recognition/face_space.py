@@ -10,11 +10,12 @@ from arfftools.learners.registry import learner
 from arfftools.report.blocks import Block, Chart, Discussion, Gallery, Grid, Paragraph, Picture, Series
 from arfftools.report.model import Section
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
-from arfftools.vision.recognition.faces import resized, usual_aspect
+from arfftools.vision.recognition.faces import usual_aspect
 from arfftools.vision.recognition.gallery import FaceGallery
 from arfftools.vision.recognition.morph import morph, steps
 from arfftools.vision.recognition.subspace import SubspaceMatcher
 from arfftools.vision.recognition.tables import eigenface_tables, pixel_tables
+from arfftools.vision.resizing import resized
 
 SIZES = (10, 15, 20, 25)
 _COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 60, 80, 100)

@@ -1,12 +1,13 @@
 """The search by distance from face space, with and without colour, beside the HOG detector."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from arfftools.core.atomic import PathLike
 from arfftools.evaluation.boxes import Box
 from arfftools.report.blocks import Block, Gallery, Grid, Paragraph, Picture
 from arfftools.report.model import Report, Section
@@ -46,11 +47,13 @@ class _Searched:
         )
 
 
-def finding_report(finder: Finder, photos: Sequence[Path]) -> Report:
+def finding_report(
+    finder: Finder, photos: Sequence[Path], options: Mapping[str, object], *, model: PathLike | None = None
+) -> Report:
+    """`options` and `model` are the settings and the file that `finder` was made from, for the record."""
     blocks, figures = finding_blocks(finder, photos)
-    return Report(
-        "Finding faces", [Section("Three ways to find faces", blocks)], provenance({}, photos), figures
-    )
+    record = provenance(options, filter(None, [model, *photos]))
+    return Report("Finding faces", [Section("Three ways to find faces", blocks)], record, figures)
 
 
 def finding_blocks(

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from arfftools.core.atomic import PathLike
+from arfftools.core.plurals import counted
 from arfftools.report.blocks import Grid
 from arfftools.report.model import Report, Section
 from arfftools.report.provenance import provenance
@@ -23,15 +25,15 @@ def match_records(results: Results) -> list[dict[str, Any]]:
     ]
 
 
-def matches_report(users: UserBase, results: Results) -> Report:
-    """Each face's matches, and the count of correct ones where names are known."""
+def matches_report(users: UserBase, results: Results, *, model: PathLike | None = None) -> Report:
+    """Each face's matches, and the count of correct ones where names are known. `model` is `users`' file."""
     faces = [(path, face) for path, found in results.items() for face in found]
     known = [face for _, face in faces if face.truth is not None]
     correct = sum(face.is_correct for face in known)
     summary = (
         f"{correct} of {len(known)} correct ({correct / len(known):.1%})"
         if known
-        else f"{len(faces)} face(s)"
+        else counted(len(faces), "face")
     )
     if (top := max((len(face.matches) for face in known), default=1)) > 1:
         summary += f", {sum(face.truth in [m.name for m in face.matches] for face in known)} in the top {top}"
@@ -46,7 +48,10 @@ def matches_report(users: UserBase, results: Results) -> Report:
     return Report(
         "Recognised faces",
         [Section("Matches", [Grid(["Image", "Matches (distance)", "Remark"], rows)])],
-        provenance({"method": users.method, "eigenfaces": users.count, "size": users.size}),
+        provenance(
+            {"method": users.method, "eigenfaces": users.count, "size": users.size},
+            filter(None, [model, *results]),
+        ),
         {"faces": match_records(results), "correct": correct, "known": len(known)},
         summary,
     )

@@ -12,9 +12,9 @@ from arfftools.core.progress import track
 from arfftools.report.blocks import Block, Discussion, Gallery, Grid, Paragraph, Picture
 from arfftools.report.model import Section
 from arfftools.vision.recognition.changes import recropped, relit
-from arfftools.vision.recognition.faces import resized
 from arfftools.vision.recognition.gallery import FaceGallery
 from arfftools.vision.recognition.users import Method, UserBase, enroll
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Flags, Floats
 
 _MISTAKES_SHOWN = 60

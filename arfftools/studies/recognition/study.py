@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from arfftools.core.errors import DataError, SetupError, note
+from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools.report.blocks import Block, Discussion, Gallery, Paragraph, Picture
 from arfftools.report.model import Report, Section
@@ -23,7 +24,7 @@ from arfftools.vision.images import load_image
 from arfftools.vision.listing import ImageSources, find_images, source_paths
 from arfftools.vision.recognition.eigenfaces import Eigenfaces, fit_eigenfaces
 from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike, load_split
-from arfftools.vision.recognition.naming import draw_names, recognize
+from arfftools.vision.recognition.naming import draw_names, labels_for, recognize
 from arfftools.vision.recognition.search import find_faces
 from arfftools.vision.recognition.users import METHODS, UserBase, enroll
 from arfftools.vision.recognition.verification import choose_threshold
@@ -82,7 +83,7 @@ def study_recognition(
             used_weka="weka" in results,
         ),
         results,
-        f"{len(train)} enrolled faces of {len(people)} people, {len(probes)} test faces",
+        f"{train.summary} enrolled, {counted(len(probes), 'test face')}",
     )
 
 
@@ -107,10 +108,16 @@ def _group_photos(
     space = Eigenfaces.of(gallery.faces) if isinstance(gallery, FaceGallery) else fit_eigenfaces(gallery)
     blocks, figures = finding_blocks(functools.partial(find_faces, space), photos, as_many_as_detected=True)
     named = recognize(users, photos[:_PHOTOS_NAMED], detect=True).results
-    pictures = [Picture.of(draw_names(load_image(path), faces), path.name) for path, faces in named.items()]
+    labels = labels_for(named)
+    key = "".join(f" {label} is {name}." for name, label in labels.items() if label != name)
+    pictures = [
+        Picture.of(draw_names(load_image(path), faces, labels), path.name) for path, faces in named.items()
+    ]
     blocks += [
         Gallery(
-            pictures, 3, "Detected faces, named by the elastic method. A question mark means a distant match."
+            pictures,
+            3,
+            f"Detected faces, named by the elastic method. A question mark means a distant match.{key}",
         ),
         Discussion("What wins when the search fails, and when does colour help or mislead?"),
     ]

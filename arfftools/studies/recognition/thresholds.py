@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from arfftools.core.atomic import PathLike
+from arfftools.core.plurals import counted
 from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
 from arfftools.report.model import Report, Section
 from arfftools.report.provenance import provenance
@@ -21,16 +23,18 @@ from arfftools.vision.recognition.verification import (
 )
 
 
-def threshold_report(users: UserBase, probes: GalleryLike) -> Report:
-    """`choose_threshold` as a report. Its results hold the recommended `threshold`."""
+def threshold_report(users: UserBase, probes: GalleryLike, *, model: PathLike | None = None) -> Report:
+    """`choose_threshold` as a report, whose results hold the `threshold`. `model` is `users`' file."""
     choice = choose_threshold(users, probes)
     blocks = [*threshold_blocks({users.method: choice}), error_chart(choice, users.method)]
+    inputs = [] if isinstance(probes, FaceGallery) else source_paths(probes)
     return Report(
         "Verification threshold",
         [Section("Thresholds", blocks)],
-        provenance({"method": users.method}, [] if isinstance(probes, FaceGallery) else source_paths(probes)),
+        provenance({"method": users.method}, filter(None, [model, *inputs])),
         threshold_figures(choice),
-        f"{len(choice.distances)} probes against {len(users.people)} people; "
+        f"{counted(len(choice.distances), 'probe')} against "
+        f"{counted(len(users.people), 'person', 'people')}; "
         f"recommended threshold {choice.recommended.threshold:.5g}",
     )
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from arfftools.core.atomic import PathLike
+from arfftools.core.plurals import counted
 from arfftools.evaluation.comparison import Comparison, Run, compare_schemes
 from arfftools.evaluation.protocols import cross_validation, holdout
 from arfftools.evaluation.text import ENGINE_NAMES
@@ -19,7 +20,7 @@ from arfftools.studies.compare_sections import agreement_blocks
 from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import photos_to_test, score_results, survey
 from arfftools.vision.centroid_features import MOST_CLUSTERS, Centroids, Clustering, label_centroids
-from arfftools.vision.listing import ImageSources, source_paths
+from arfftools.vision.listing import ImageSources, check_output_folder, source_paths
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.segmentation.spaces import SpaceName
 from arfftools.vision.skin.classic import ClusterModel
@@ -58,6 +59,7 @@ def study_skin_clusters(
     The first two schemes paint the test photos. `output` is a folder for the ARFF files and those overlays.
     """
     clustering = Clustering(k=k, space=space, seed=seed)
+    check_output_folder(output)
     train_photos, test_photos = pair_masks(images, masks), photos_to_test(test_images, test_masks)
     train = label_centroids(train_photos, clustering)
     require_both_classes(train.table.class_values(), "cluster")
@@ -102,7 +104,8 @@ def _pixel_score(centroids: Centroids, rows: Indices, is_skin: Flags) -> SkinSco
 def _method_section(train: Centroids, photo_count: int, clustering: Clustering) -> Section:
     skin = np.count_nonzero(train.table.class_values())
     text = (
-        f"k-means divides each photo's colours into at most {clustering.k} clusters in {clustering.space} "
+        f"k-means divides each photo's colours into at most "
+        f"{counted(clustering.k, 'cluster')} in {clustering.space} "
         "space. A cluster becomes one row: the mean over its pixels of r = R / (R + G + B) and g = G / (R + "
         "G + B), which keep colour and drop brightness. It is labelled skin if over half of its pixels are "
         f"skin in the mask. The {photo_count:,} training photos gave {len(train.table):,} rows, {skin:,} of "

@@ -18,7 +18,7 @@ from arfftools.report.provenance import provenance
 from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import Photo, Survey, findings_results, photos_to_test, scores_of, survey
 from arfftools.studies.skin.tree_settings import SettingsSweep, sweep_settings
-from arfftools.vision.listing import ImageSources, source_paths
+from arfftools.vision.listing import ImageSources, check_output_folder, source_paths
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, Features, feature_names
 from arfftools.vision.pixel_samples import PIXELS_PER_CLASS, sample_pixels
@@ -73,6 +73,7 @@ def study_skin_pixels(
     `output` is a folder for the ARFF files and for every overlay at full size.
     """
     asked = [subsets] if isinstance(subsets, str) else subsets
+    check_output_folder(output)
     choices = dict.fromkeys(map(feature_names, ["r,g", None, *asked]))
     learners = {
         scheme: learner(scheme, engine="native" if scheme == _TREE else engine) for scheme in _SCHEMES

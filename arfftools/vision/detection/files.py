@@ -14,7 +14,7 @@ from arfftools.vision.batch import Batch, process_images
 from arfftools.vision.detection.detector import Detector, default_detector
 from arfftools.vision.detection.drawing import draw_boxes
 from arfftools.vision.images import load_grey, load_image, save_image
-from arfftools.vision.listing import IMAGE_ENDINGS, ImageSources, find_images, output_stems
+from arfftools.vision.listing import IMAGE_ENDINGS, ImageSources, find_images, stems_by_path
 
 
 def detect_in_files(
@@ -28,7 +28,7 @@ def detect_in_files(
 ) -> Batch[list[Detection]]:
     """Each image's detections, by default of faces. The folder `pictures` gets a STEM.boxes.jpg for each."""
     paths = find_images(images, skipping=pictures)
-    stems = dict(zip(paths, output_stems(paths), strict=True))
+    stems = stems_by_path(paths)
     inputs = {path.resolve() for path in paths} if pictures is not None else set()
     finder = detector or default_detector()
 

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.vision.images import as_rgb, load_grey, to_grey
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes
 
 ImageLike = ArrayLike | PathLike
@@ -63,15 +63,6 @@ def shrunk(pixels: Bytes, longest_side: int = LONGEST_SIDE) -> Bytes:
     height, width = pixels.shape[:2]
     zoom = min(1.0, longest_side / max(height, width))
     return resized(pixels, (max(1, round(width * zoom)), max(1, round(height * zoom))))
-
-
-def resized(pixels: Bytes, size: Size) -> Bytes:
-    """Averaged when shrinking and interpolated when growing."""
-    height, width = pixels.shape[:2]
-    if (width, height) == size:
-        return pixels
-    method = cv2.INTER_AREA if width * height > size[0] * size[1] else cv2.INTER_LINEAR
-    return np.asarray(cv2.resize(pixels, size, interpolation=method), np.uint8)
 
 
 def stacked(faces: Sequence[Bytes], size: Size) -> Bytes:

@@ -12,7 +12,8 @@ import numpy as np
 
 from arfftools.evaluation.boxes import Box
 from arfftools.vision.detection.detector import default_detector
-from arfftools.vision.recognition.faces import resized, stacked, usual_aspect
+from arfftools.vision.recognition.faces import stacked, usual_aspect
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Singles
 from arfftools_native.hog import hog
 

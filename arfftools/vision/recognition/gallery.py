@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from arfftools.core.errors import DataError, UsageError, note
+from arfftools.core.plurals import counted
 from arfftools.vision.batch import process_images
 from arfftools.vision.images import load_grey, load_image
 from arfftools.vision.listing import ImageSources, find_images, source_paths
@@ -20,6 +21,12 @@ from arfftools.vision.recognition.framing import main_face
 from arfftools_native.arrays import Bytes
 
 Naming = Literal["folder", "file"]
+
+_CAMERA_NAME = re.compile(
+    r"_?(?:IMG|MG|MVIMG|CIMG|DSC[A-Z]?|PXL|PICT|GOPR|DJI|SAM|WIN|WhatsApp Image|Screenshot)[ _-]?E?\d{3}"
+    r"|P\d{7}|\d{8}[_-]\d{6}",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +51,11 @@ class FaceGallery:
         return FaceGallery([*self.faces, *other.faces], [*self.names, *other.names])
 
     def __repr__(self) -> str:
-        return f"<FaceGallery: {len(self)} faces of {len(self.people)} people>"
+        return f"<FaceGallery: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        return f"{counted(len(self), 'face')} of {counted(len(self.people), 'person', 'people')}"
 
     @property
     def people(self) -> list[str]:
@@ -104,6 +115,11 @@ def load_gallery(
     given = source_paths(sources)
     paths = find_images(given)
     names = [name] * len(paths) if name is not None else _names(paths, given, naming, enrolled)
+    if naming is None and len(set(names)) > 1 and len(set(map(_folder, paths))) == 1:
+        note(
+            f"each file in {paths[0].parent} was taken as a different person; "
+            "if they all show one, enrol them with --name NAME"
+        )
     return FaceGallery(load_faces(paths), [clean_name(name) for name in names])
 
 
@@ -173,20 +189,30 @@ def _names(
     roots = {_absolute(source) for source in sources if source.is_dir()}
     # These folders are not people themselves, so each file that lies directly in one is a person.
     galleries = roots & {parent for folder in folders for parent in folder.parents}
-    if len(folders) == 1 and not galleries and not _is_one_persons_folder(paths, enrolled):
+    if (
+        len(folders) == 1
+        and not galleries
+        and not _is_one_persons_folder(paths, enrolled, is_whole=bool(roots))
+    ):
         galleries = folders
     return [path.stem if _folder(path) in galleries else _folder(path).name for path in paths]
 
 
-def _is_one_persons_folder(paths: list[Path], enrolled: Sequence[str]) -> bool:
-    """Whether files in one folder show one person, which only the people already enrolled can suggest."""
-    people = set(enrolled)
-    if _composed(_folder(paths[0]).name) in people:
+def _is_one_persons_folder(paths: list[Path], enrolled: Sequence[str], *, is_whole: bool) -> bool:
+    """Whether files in one folder show one person. `is_whole` says that the folder itself was given."""
+    photo_counts = Counter(enrolled)
+    are_from_camera = _most([bool(_CAMERA_NAME.match(path.stem)) for path in paths])
+    if are_from_camera or _composed(_folder(paths[0]).name) in photo_counts:
         return True
-    patterns = {_without_numbers(path.stem) for path in paths}
+    patterns = {_without_numbers(_composed(path.stem)) for path in paths}
     are_numbered = len(patterns) == 1 and len(paths) > 1
-    have_several_photos = len(people) < len(enrolled)
-    return are_numbered and have_several_photos and patterns.isdisjoint(map(_without_numbers, people))
+    had_folders = _most([count > 1 for count in photo_counts.values()])  # Files give one photo a person.
+    are_like_names = not patterns.isdisjoint(map(_without_numbers, photo_counts))
+    return had_folders and (is_whole or are_numbered) and not are_like_names
+
+
+def _most(flags: Sequence[bool]) -> bool:
+    return 2 * sum(flags) > len(flags)
 
 
 def _without_numbers(name: str) -> str:

@@ -13,8 +13,10 @@ from PIL import Image
 from arfftools.core.atomic import PathLike, atomic_output
 from arfftools.core.errors import SetupError, UsageError
 from arfftools.vision.images import save_image
+from arfftools.vision.listing import check_output_folder
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
-from arfftools.vision.recognition.faces import ImageLike, resized
+from arfftools.vision.recognition.faces import ImageLike
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes
 
 MOST_STEPS = 10_000
@@ -47,6 +49,7 @@ def save_frames(frames: Sequence[Bytes], path: PathLike, *, frames_per_second: f
     target = Path(path)
     ending = target.suffix.lower()
     if not ending or target.is_dir():
+        check_output_folder(target)
         for number, frame in enumerate(frames):
             save_image(frame, target / f"frame_{number:04}.png")
     elif ending == ".gif":

@@ -7,21 +7,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import note
+from arfftools.core.errors import DataError, note
 from arfftools.evaluation.boxes import Box
 from arfftools.vision.batch import Batch, process_images
 from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.detection.drawing import GREEN, draw_boxes
 from arfftools.vision.images import load_image, save_image
-from arfftools.vision.listing import ImageSources, find_images, output_stems
+from arfftools.vision.listing import ImageSources, find_images, stems_by_path
 from arfftools.vision.recognition.faces import as_face, as_grey
 from arfftools.vision.recognition.framing import SMALLEST_PHOTO
 from arfftools.vision.recognition.gallery import true_name
+from arfftools.vision.recognition.lettering import name_font, name_labels
 from arfftools.vision.recognition.users import Match, UserBase
 from arfftools_native.arrays import Bytes
+
+_SMALLEST_FACE = 8
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,11 @@ def face_views(users: UserBase, image: Bytes, detect: bool | None = None) -> lis
     With `detect` false the image is one face. By default it is, unless faces are detected in it that fit
     the gallery clearly better than the whole image does.
     """
+    if min(image.shape) < _SMALLEST_FACE:
+        raise DataError(
+            f"an image of {image.shape[1]} x {image.shape[0]} pixels is too small to show a face",
+            hint=f"each side needs at least {_SMALLEST_FACE}",
+        )
     whole = as_face(image)
     if detect is False or (detect is None and min(image.shape) < SMALLEST_PHOTO):
         return [(None, whole)]
@@ -89,15 +97,22 @@ def _best_frame(users: UserBase, frames: Sequence[Bytes]) -> Bytes:
 
 def save_named_photos(results: Mapping[Path, Sequence[Recognition]], folder: PathLike) -> None:
     """Write `draw_names` of each image as STEM.named.png."""
-    stems = dict(zip(results, output_stems(list(results)), strict=True))
+    stems = stems_by_path(list(results))
+    labels = labels_for(results)
 
     def save(path: Path) -> None:
-        save_image(draw_names(load_image(path), results[path]), Path(folder, f"{stems[path]}.named.png"))
+        named = draw_names(load_image(path), results[path], labels)
+        save_image(named, Path(folder, f"{stems[path]}.named.png"))
 
     process_images(list(results), save, "Drawing names").raise_failures()
 
 
-def draw_names(photo: Bytes, faces: Sequence[Recognition]) -> Bytes:
+def labels_for(results: Mapping[Path, Sequence[Recognition]]) -> dict[str, str]:
+    """The `name_labels` of everyone who was recognised, so that a number means one person throughout."""
+    return name_labels(face.matches[0].name for faces in results.values() for face in faces)
+
+
+def draw_names(photo: Bytes, faces: Sequence[Recognition], labels: Mapping[str, str]) -> Bytes:
     """The photo with each face outlined and named. A question mark follows a name that was not accepted."""
     whole = (0, 0, photo.shape[1] - 1, photo.shape[0] - 1)
     canvas = Image.fromarray(draw_boxes(photo, [face.box or whole for face in faces]))
@@ -105,7 +120,7 @@ def draw_names(photo: Bytes, faces: Sequence[Recognition]) -> Bytes:
     for face in faces:
         x0, y0, x1, _ = face.box or whole
         height = max(12, (x1 - x0) // 3)
-        label = face.matches[0].name + ("?" if face.accepted is False else "")
-        font = ImageFont.load_default(height)
+        label = labels[face.matches[0].name] + ("?" if face.accepted is False else "")
+        font = name_font(height)
         pen.text((x0, max(y0 - height - 4, 0)), label, GREEN, font, stroke_width=2, stroke_fill="black")
     return np.array(canvas)

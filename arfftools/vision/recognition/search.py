@@ -21,12 +21,13 @@ from arfftools.evaluation.boxes import Box
 from arfftools.vision.batch import Batch, process_images
 from arfftools.vision.detection.drawing import draw_boxes
 from arfftools.vision.images import as_rgb, is_colour, load_image, save_image, to_grey
-from arfftools.vision.listing import output_stems
+from arfftools.vision.listing import stems_by_path
 from arfftools.vision.recognition.colour import PUBLISHED_FACE_COLOUR, colour_weights, unit_colour
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
-from arfftools.vision.recognition.faces import ImageLike, Size, resized
+from arfftools.vision.recognition.faces import ImageLike, Size
 from arfftools.vision.recognition.morph import steps
 from arfftools.vision.recognition.windows import window_products, window_sums
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Floats, Singles
 from arfftools_native.boxes import suppressors
 from arfftools_native.threads import parallel_map
@@ -158,7 +159,7 @@ def find_in_files(
     finder: Finder, photos: Sequence[Path], folder: PathLike | None = None, *, crop: bool = False
 ) -> Batch[list[FoundFace]]:
     """Search each photo, and write it marked as STEM.found.png or, with `crop`, as STEM.face1.png, ..."""
-    stems = dict(zip(photos, output_stems(photos), strict=True))
+    stems = stems_by_path(photos)
 
     def search(path: Path) -> list[FoundFace]:
         photo = load_image(path)

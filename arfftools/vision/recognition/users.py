@@ -9,7 +9,7 @@ from typing import Literal, Protocol, get_args
 
 import numpy as np
 
-from arfftools.core.archive import Archive, open_archive, write_archive
+from arfftools.core.archive import USER_BASE, Archive, open_archive, write_archive
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError, note, suggestion
 from arfftools.vision.listing import natural_order
@@ -23,7 +23,7 @@ from arfftools_native.arrays import Bytes, Flags, Floats, Indices
 
 Method = Literal["elastic", "eigen", "fisher"]
 METHODS: tuple[Method, ...] = get_args(Method)
-_KIND, _VERSION = "face user base", 1
+_VERSION = 1
 
 
 class Matcher(Protocol):
@@ -63,7 +63,7 @@ class UserBase:
         object.__setattr__(self, "gallery", _in_fixed_order(self.gallery))
 
     def __repr__(self) -> str:
-        return f"<UserBase: {len(self.gallery)} faces of {len(self.people)} people, {self.method} method>"
+        return f"<UserBase: {self.gallery.summary}, {self.method} method>"
 
     @cached_property
     def people(self) -> list[str]:
@@ -156,7 +156,7 @@ class UserBase:
             "shapes": np.array([face.shape for face in faces], np.int32),
             "pixels": np.concatenate([face.ravel() for face in faces]),
         }
-        write_archive(Archive(_KIND, _VERSION, fields, arrays), path)
+        write_archive(Archive(USER_BASE, _VERSION, fields, arrays), path)
 
 
 def enroll(
@@ -176,7 +176,7 @@ def enroll(
 
 def load_user_base(path: PathLike) -> UserBase:
     """Open what `UserBase.save` wrote."""
-    with open_archive(path, _KIND, newest_version=_VERSION) as archive:
+    with open_archive(path, USER_BASE, newest_version=_VERSION) as archive:
         fields, shapes, pixels = (
             archive.fields,
             archive.arrays["shapes"].astype(int),

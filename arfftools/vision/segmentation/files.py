@@ -8,7 +8,7 @@ from typing import Any, Literal
 from arfftools.core.atomic import PathLike, write_bytes
 from arfftools.vision.batch import Batch, process_images
 from arfftools.vision.images import save_image
-from arfftools.vision.listing import ImageSources, find_images, output_stems
+from arfftools.vision.listing import ImageSources, find_images, stems_by_path
 from arfftools.vision.segmentation.clustering import segment
 from arfftools.vision.segmentation.result import Segmentation
 
@@ -27,7 +27,7 @@ def segment_files(
     For other settings than `segment`'s defaults, pass a `method` such as `functools.partial(segment, k=8)`.
     """
     paths = find_images(images, skipping=folder)
-    stems = dict(zip(paths, output_stems(paths), strict=True))
+    stems = stems_by_path(paths)
 
     def work(path: Path) -> dict[str, Any]:
         found, base = method(path), Path(folder, stems[path])

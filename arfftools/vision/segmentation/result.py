@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from arfftools.core.plurals import counted
 from arfftools.vision.segmentation.spaces import SPACES, SpaceName
 from arfftools_native.arrays import Bytes, Floats, Indices
 
@@ -28,7 +29,7 @@ class Segmentation:
     passes: int
 
     def __repr__(self) -> str:
-        return f"<Segmentation: {self.k} clusters in {self.space}, error {self.error:.4g}>"
+        return f"<Segmentation: {counted(self.k, 'cluster')} in {self.space}, error {self.error:.4g}>"
 
     @property
     def k(self) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arfftools.core.learning import Model
+from arfftools.core.plurals import counted
 from arfftools.core.table import Table
 from arfftools.vision.centroid_features import Clustering, centroid_table
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, pixel_codes, pixel_table
@@ -68,7 +69,7 @@ class ClusterModel(ClassicModel):
 
     @property
     def method(self) -> str:
-        clusters = f"{self.clustering.k} clusters in {self.clustering.space}"
+        clusters = f"{counted(self.clustering.k, 'cluster')} in {self.clustering.space}"
         return f"{self._name} on the mean r,g of {clusters}"
 
     def _mask(self, rgb: Bytes) -> Flags:

@@ -9,7 +9,7 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, note
 from arfftools.vision.batch import Batch, process_images
 from arfftools.vision.images import is_colour, load_image, save_image
-from arfftools.vision.listing import ImageSources, find_images, output_stems
+from arfftools.vision.listing import ImageSources, find_images, stems_by_path
 from arfftools.vision.skin.model import SkinModel
 from arfftools.vision.skin.overlays import skin_overlay
 from arfftools.vision.skin.saved import load_skin_model
@@ -30,7 +30,7 @@ def detect_skin(
 ) -> Batch[SkinFiles]:
     """Write each photo's STEM.mask.png (white = skin) and STEM.overlay.png. The default model ships."""
     paths = find_images(images, skipping=folder)
-    stems = dict(zip(paths, output_stems(paths), strict=True))
+    stems = stems_by_path(paths)
     inputs = {path.resolve() for path in paths}
     finder = model or load_skin_model()
 
@@ -40,6 +40,8 @@ def detect_skin(
             raise DataError(
                 f"its output would replace the input {min(clashes)}", hint="choose another folder"
             )
+        if mask.exists() and not overlay.exists() and mask.parent.samefile(path.parent):
+            raise DataError(f"its output would replace your own mask {mask}", hint="choose another folder")
         rgb = load_image(path)
         if not is_colour(rgb):
             note(f"{path} has no colour, without which skin cannot be found reliably")

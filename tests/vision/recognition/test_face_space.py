@@ -9,10 +9,10 @@ from arfftools.core.errors import ArffToolsError, DataError
 from arfftools.vision.images import save_image
 from arfftools.vision.recognition.colour import colour_weights, face_colour, unit_colour
 from arfftools.vision.recognition.eigenfaces import Eigenfaces, load_eigenfaces
-from arfftools.vision.recognition.faces import resized
 from arfftools.vision.recognition.morph import morph, save_frames, steps
 from arfftools.vision.recognition.search import DetailSpace, find_faces
 from arfftools.vision.recognition.tables import eigenface_tables
+from arfftools.vision.resizing import resized
 from arfftools_native.boxes import overlaps
 from tests.vision.recognition.drawn_faces import SKIN, coloured, face, gallery, scene
 from tests.vision.recognition.plain_search import plain_errors

@@ -24,6 +24,12 @@ def write(root, *names):
         (["ann/beach.png"], ["ann"], ["ann"], ["ann"]),
         (["cy/1.png", "cy/2.png"], ["cy"], ["ann", "ann"], ["cy", "cy"]),
         (["more/03.png", "more/04.png"], ["more"], ["01", "01", "02"], ["03", "04"]),
+        (["more/03.png", "more/04.png"], ["more"], ["01", "01"], ["03", "04"]),
+        (["dave/beach.png", "dave/party.png"], ["dave"], ["ann", "ann"], ["dave", "dave"]),
+        (["new/cy.png", "new/di.png"], ["new"], ["ann", "bo"], ["cy", "di"]),
+        (["new/cy.png"], ["new/cy.png"], ["ann", "ann"], ["cy"]),
+        (["erin/IMG_2041.jpg", "erin/IMG_2042.jpg"], ["erin"], [], ["erin", "erin"]),
+        (["g/person1.jpg", "g/s1.pgm"], ["g"], [], ["person1", "s1"]),
     ],
 )
 def test_the_layout_gives_the_names(tmp_path, files, sources, enrolled, expected):
@@ -63,3 +69,10 @@ def test_enrolled_photos_are_never_tested():
         _, test = load_split(gallery(range(2), [0]), gallery(range(2), [0, 1]))
 
     assert len(test) == 2
+
+
+def test_several_people_from_one_folder_get_a_note(tmp_path):
+    write(tmp_path, "beach.png", "party.png")
+
+    with pytest.warns(Note, match="--name NAME"):
+        load_gallery(tmp_path)

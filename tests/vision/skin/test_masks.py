@@ -101,8 +101,8 @@ def test_masks_may_lie_among_the_photos_or_in_a_folder_below(tmp_path):
 @pytest.mark.parametrize(
     ("files", "complaint"),
     [
-        (["p/a.jpg", "p/b.jpg", "p/c.jpg", "m/a.png"], r"no mask for b\.jpg, c\.jpg"),
-        (["p/a.jpg", "m/a_gt.png", "m/a_mask.png"], r"any of a_gt\.png, a_mask\.png"),
+        (["p/a.jpg", "p/b.jpg", "p/c.jpg", "m/a.png"], r"no mask for .*p.b\.jpg, .*p.c\.jpg"),
+        (["p/a.jpg", "m/a_gt.png", "m/a_mask.png"], r"any of .*m.a_gt\.png, .*m.a_mask\.png"),
         (["p/a.jpg", "p/a.png", "m/a.png"], "fits the names of both"),
     ],
 )

@@ -2,6 +2,7 @@
 
 from arfftools.cli import options, skin_options
 from arfftools.cli.output import say
+from arfftools.core.plurals import counted
 
 
 def command(
@@ -23,4 +24,5 @@ def command(
 
     table = extract_centroids(images, masks, k=k, space=space, seed=seed).table
     write(table, output)
-    say(f"Wrote {len(table):,} clusters, {int(table.class_values().sum()):,} of them skin, to {output}")
+    skin = int(table.class_values().sum())
+    say(f"Wrote {counted(len(table), 'cluster')}, {skin:,} of them skin, to {output}")

@@ -45,4 +45,4 @@ def command(
     users.save(save)
     new = [person for person in users.people if person not in known]
     say(f"New people: {', '.join(new[:8]) or 'none'}{f' and {len(new) - 8} more' if len(new) > 8 else ''}")
-    say(f"Wrote {save}: {len(users.gallery)} face(s) of {len(users.people)} people, {users.method} method")
+    say(f"Wrote {save}: {users.gallery.summary}, {users.method} method")

@@ -69,7 +69,7 @@ def command(
     if reports and found:
         from arfftools.studies.recognition.finding import finding_report
 
-        report = finding_report(finder, list(batch.results))
+        report = finding_report(finder, list(batch.results), {**finder.keywords, "colour": color}, model=load)
         for path in reports:
             report.save(path)
             say(f"Wrote {path}")

@@ -8,6 +8,7 @@ import typer
 from arfftools.cli.face_options import FaceSpace
 from arfftools.cli.output import say
 from arfftools.core.errors import UsageError
+from arfftools.core.plurals import counted
 
 
 def command(
@@ -39,4 +40,4 @@ def command(
             "this would overwrite one of the two faces", where=output, hint="choose another name"
         )
     save_frames(frames, output, frames_per_second=fps)
-    say(f"Wrote {len(frames)} frame(s) to {output}")
+    say(f"Wrote {counted(len(frames), 'frame')} to {output}")

@@ -39,7 +39,7 @@ def command(
     users = load_user_base(load)
     batch = recognize(users, find_images(images, skipping=output), top=top, detect=detect)
     if batch.results:
-        report = matches_report(users, batch.results)
+        report = matches_report(users, batch.results, model=load)
         if as_json:
             print_json(match_records(batch.results))
             say(report.subtitle)

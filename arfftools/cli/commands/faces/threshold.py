@@ -30,7 +30,7 @@ def command(
     from arfftools.vision.recognition.users import load_user_base
 
     users = load_user_base(load)
-    report = threshold_report(users, probes)
+    report = threshold_report(users, probes, model=load)
     show_report(report, as_json=as_json, paths=reports)
     if save:
         users.with_threshold(report.results["threshold"]).save(save)

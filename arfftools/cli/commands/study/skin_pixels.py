@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from arfftools.cli import options, skin_options
-from arfftools.cli.output import show_report
+from arfftools.cli.output import say, show_report
 
 
 def command(
@@ -47,3 +47,5 @@ def command(
         output=output,
     )
     show_report(found, as_json=as_json, paths=report)
+    if output:
+        say(f"Wrote the ARFF files and overlays to {output}")

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from arfftools.vision.skin.boosted.scene import SCENE_AREA, Scene, resized
+from arfftools.vision.skin.boosted.scene import SCENE_AREA, Scene, with_area
 from arfftools_native.arrays import Bytes, Flags, Floats, Singles
 
 # Darker skin takes more from blue than from red.
@@ -47,7 +47,7 @@ def varied(example: Example, random: Generator) -> Example:
     colours = _relit(colours, random, _LIGHT_SPREAD_WITH_FACES if has_faces else 1)
     rgb = (colours * 255 + 0.5).astype(np.uint8)
     if random.random() < 0.2:
-        small = resized(rgb, int(SCENE_AREA * random.uniform(0.3, 1) ** 2))
+        small = with_area(rgb, int(SCENE_AREA * random.uniform(0.3, 1) ** 2))
         rgb = np.asarray(cv2.resize(small, example.skin.shape[::-1]))
     return Example(Scene(rgb, _misdetected(scene.faces, random) if has_faces else scene.faces), example.skin)
 
@@ -73,7 +73,7 @@ def _part(pixels: Bytes, start: Floats, stop: Floats) -> Bytes:
     """What lies between two (x, y) corners, given as shares of the picture, at a scene's size."""
     size = pixels.shape[1::-1]
     (left, top), (right, bottom) = (start * size).astype(int), np.ceil(stop * size).astype(int)
-    return resized(np.ascontiguousarray(pixels[top:bottom, left:right]), SCENE_AREA)
+    return with_area(np.ascontiguousarray(pixels[top:bottom, left:right]), SCENE_AREA)
 
 
 def _relit(colours: Singles, random: Generator, spread: float) -> Singles:

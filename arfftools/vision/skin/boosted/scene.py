@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from arfftools.vision.detection.detector import default_detector
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Floats
 
 SCENE_AREA = 160_000
@@ -27,22 +27,20 @@ class Scene:
 
     @classmethod
     def of(cls, rgb: Bytes) -> Scene:
-        searched = resized(rgb, _SEARCH_AREA)
+        searched = with_area(rgb, _SEARCH_AREA)
         source = searched if searched.size < rgb.size else rgb
-        return cls(resized(source, SCENE_AREA), _find_faces(searched))
+        return cls(with_area(source, SCENE_AREA), _find_faces(searched))
 
     def without_faces(self) -> Scene:
         return Scene(self.rgb, self.faces[:0])
 
 
-def resized(pixels: Bytes, area: int) -> Bytes:
+def with_area(pixels: Bytes, area: int) -> Bytes:
     """The picture in about `area` pixels, in proportion."""
     height, width = pixels.shape[:2]
     zoom = (area / (height * width)) ** 0.5
-    size = [min(max(round(side * zoom), 1), area) for side in (width, height)]
-    return np.asarray(
-        cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
-    )
+    width, height = (min(max(round(side * zoom), 1), area) for side in (width, height))
+    return resized(pixels, (width, height)).copy()  # Never the caller's own array.
 
 
 def _find_faces(rgb: Bytes) -> Floats:

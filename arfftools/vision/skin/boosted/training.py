@@ -43,7 +43,7 @@ def train_boosted(photos: Sequence[MaskedPhoto], *, seed: int = 1, copies: int |
 
 
 def _example(photo: MaskedPhoto) -> Example:
-    rgb, is_skin = photo.load()
+    rgb, is_skin = photo.load_example()
     return Example.of(Scene.of(rgb), is_skin)
 
 

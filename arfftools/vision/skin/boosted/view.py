@@ -6,7 +6,7 @@ They pool with what is near, with what is joined to them by a smooth region, and
 import cv2
 import numpy as np
 
-from arfftools.vision.skin.boosted.scene import resized
+from arfftools.vision.skin.boosted.scene import with_area
 from arfftools_native.arrays import Bytes, Flags, Indices, Singles
 from arfftools_native.edge_aware import edge_steps, path_costs, region_sums
 
@@ -34,7 +34,7 @@ class View:
     """`tone` holds each pixel's log brightness, log R/G and log G/B. A `unit` is 1/200 of a square's side."""
 
     def __init__(self, rgb: Bytes, area: int) -> None:
-        self.rgb = resized(rgb, area)
+        self.rgb = with_area(rgb, area)
         self.height, self.width = self.rgb.shape[:2]
         self.area, self.unit = area, area**0.5 / 200
         self.tone: Singles = np.asarray(cv2.transform(cv2.LUT(self.rgb, LOG_LEVEL), _TONE_FROM_LOGS))
