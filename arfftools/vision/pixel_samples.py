@@ -6,6 +6,7 @@ import numpy as np
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError, note
+from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools.core.table import Table
 from arfftools.vision.listing import ImageSources
@@ -65,7 +66,8 @@ def sample_pixels(
     other_codes, skin_codes = (np.concatenate(codes) for codes in zip(*drawn, strict=True))
     order = random.permutation(len(other_codes) + len(skin_codes))
     table = pixel_table(np.concatenate([other_codes, skin_codes])[order], classes=order >= len(other_codes))
-    origin = f" {len(skin_codes)} skin (C = 1) and {len(other_codes)} other pixels of {len(photos)} photos"
+    source = counted(len(photos), "photo")
+    origin = f" {len(skin_codes)} skin (C = 1) and {len(other_codes)} other pixels of {source}"
     return table.replace(comments=[f"{origin}; seed {seed}, edge threshold {edge_threshold:g}"])
 
 
