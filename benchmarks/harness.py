@@ -55,7 +55,7 @@ class Bench:
 
 
 def best_time(work: Callable[[], object], *, runs: int = 5, patience: float = 2.0) -> float:
-    """The best of up to `runs` timings. There are always two, so that one is warm, unless one is very long."""
+    """The best of up to `runs` timings. There are two, so that one is warm, unless the first is very long."""
     times: list[float] = []
     while len(times) < runs and sum(times) < (patience if len(times) > 1 else 4 * patience):
         start = time.perf_counter()

@@ -1,11 +1,10 @@
-"""Every command as a whole process. A first run has an empty numba cache, so it compiles all that it needs; in
-practice commands share most of that. Peak memory leaves out Weka's worker.
+"""Every command as a whole process. A first run has an empty numba cache, so it compiles all that it needs;
+in practice commands share most of that. Peak memory leaves out Weka's worker.
 
 `pixels` is 100,000 x 11 skin pixels. The studies and the training of the two shipped models are timed once,
 warm, on the public data in full; the detection suite has the detector's.
 """
 
-import os
 import shlex
 import sys
 from collections.abc import Iterator
@@ -72,7 +71,7 @@ def run(bench: Bench) -> Iterator[CommandCost | Figure]:
         for name, target in (
             inputs | {name: bench.data / name for name in ("skin", "faces", "scenes")}
         ).items():
-            os.symlink(target, name)
+            (bench.scratch / name).symlink_to(target)
         for number, command in enumerate(_COMMANDS.strip().splitlines()):
             cache = {"NUMBA_CACHE_DIR": str(bench.scratch / f"cache{number}")}
             first, warm = (cli_cost(*shlex.split(command), env=cache) for _ in range(2))
