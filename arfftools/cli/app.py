@@ -1,6 +1,7 @@
 """The typer app and its one error handler."""
 
 import atexit
+import functools
 import gc
 import io
 import logging
@@ -8,17 +9,34 @@ import os
 import signal
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arfftools.cli.command_folder import CommandFolder
 from arfftools.cli.progress import show_progress
-from arfftools.core.errors import ArffToolsError, Note
+from arfftools.core.errors import ArffToolsError, Note, UsageError
 from arfftools.core.version import VERSION
 
+_TAKE_SCHEMES = ("classify", "compare", "experiment", "cluster", "filter", "rank")
+
+
+class _Commands(CommandFolder):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:  # typer does not export its class for an unknown option.
+            option = getattr(error, "option_name", "") if type(error).__name__ == "NoSuchOption" else ""
+            if ctx.invoked_subcommand not in _TAKE_SCHEMES or not option or option.startswith("--"):
+                raise
+            raise UsageError(
+                f"{ctx.invoked_subcommand} has no option {option}",
+                hint='put a scheme and its options in one pair of quotes, as in "J48 -C 0.1"',
+            ) from None
+
+
 app = typer.Typer(
-    cls=CommandFolder,
+    cls=_Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -47,10 +65,11 @@ def _root(
 
 def run(arguments: list[str] | None = None) -> int:
     """Run one command and return its exit code. Problems become messages, never tracebacks."""
+    say_once = functools.cache(lambda text: typer.echo(f"note: {text}", err=True))
     try:
         with warnings.catch_warnings(), show_progress():
             warnings.simplefilter("default", Note)
-            warnings.showwarning = lambda message, *_, **__: typer.echo(f"note: {message}", err=True)
+            warnings.showwarning = lambda message, *_, **__: say_once(str(message))
             app(arguments, prog_name="arfftools")
     except SystemExit as finished:
         return int(finished.code or 0)

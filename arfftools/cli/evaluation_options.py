@@ -1,4 +1,4 @@
-"""Options that classify, compare and experiment share."""
+"""Options that the learning commands share."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -26,6 +26,10 @@ Split = Annotated[
 ]
 PreserveOrder = Annotated[
     bool, typer.Option("--preserve-order", "-preserve-order", help="Do not shuffle before --split.")
+]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option("--ignore", metavar="NAME", help="Drop this column before anything else. May be repeated."),
 ]
 Filters = Annotated[
     list[str] | None,

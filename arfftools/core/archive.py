@@ -100,7 +100,7 @@ def open_archive(path: PathLike, kind: str, *, newest_version: int) -> Iterator[
 def _begins_as_archive(path: PathLike) -> bool:
     """True even of one that was cut short. Workbooks are zips too, and are known by their ending."""
     with Path(path).open("rb") as stream:
-        return stream.read(2) == b"PK" and Path(path).suffix.lower() != ".xlsx"
+        return b"PK".startswith(stream.read(2)) and Path(path).suffix.lower() != ".xlsx"
 
 
 def _stored_kind(path: PathLike) -> object:

@@ -1,5 +1,6 @@
 """Outputs are written whole or not at all."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only if the block succeeds. Missing folders are made."""
     target = Path(path)
     draft = None
+    if target.is_dir():
+        raise DataError("cannot write: this is a folder", where=path, hint="name a file, which may be in it")
     try:
         if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
             with target.open("wb") as stream:
@@ -34,10 +37,11 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
         names_an_input = error.filename is not None and draft is not None and error.filename != str(draft)
         if names_an_input or isinstance(error, BrokenPipeError):
             raise
+        remedy = "free some space or " if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
         raise DataError(
             f"cannot write: {error.strerror or error}",
             where=path,
-            hint="nothing was changed; free some space or choose another path",
+            hint=f"nothing was changed; {remedy}choose another path",
         ) from error
     finally:
         if draft is not None and draft.exists():

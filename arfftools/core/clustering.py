@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from arfftools.core.learning import Engine
-from arfftools.core.table import Table
+from arfftools.core.preview import display_text
+from arfftools.core.table import Data, Table
 from arfftools_native.arrays import Indices
 
 
@@ -23,7 +24,7 @@ class Clustering:
     text: str
     cluster_count: int
     assignments: Indices
-    assign: Callable[[Table], Indices]
+    assign: Callable[[Data], Indices]
     sse: float | None = None
     centroids: Table | None = None
 
@@ -36,6 +37,9 @@ class Clustering:
         """Weka's text for the model."""
         return self.text
 
+    __str__ = describe
+    _repr_pretty_ = display_text
+
     def __repr__(self) -> str:
         return f"<Clustering {self.scheme!r}, {self.engine} engine, {self.cluster_count} clusters>"
 
@@ -44,5 +48,5 @@ class Clusterer(ABC):
     """A clustering scheme with its options."""
 
     @abstractmethod
-    def fit(self, table: Table) -> Clustering:
+    def fit(self, table: Data) -> Clustering:
         """Cluster on all of the table's attributes. To leave a class out, select the others first."""

@@ -2,9 +2,11 @@
 
 import difflib
 import importlib
+import sys
+import sysconfig
 import warnings
 from collections.abc import Iterable
-from types import ModuleType
+from types import FrameType, ModuleType
 
 
 class ArffToolsError(Exception):
@@ -45,7 +47,22 @@ class Note(UserWarning):
 
 def note(message: str) -> None:
     """Tell the user something on stderr. Programs can filter it, or make it an error, as a `Note` warning."""
-    warnings.warn(message, Note, stacklevel=2)
+    entry = sys._getframe()
+    while (caller := entry.f_back) and _is_library(caller):
+        entry = caller
+    place = (caller.f_code.co_filename, caller.f_lineno) if caller else ("arfftools", 0)
+    # What has been said is kept with the user's call: ten folds say a thing once, and two calls twice.
+    said = entry.f_locals.setdefault("__notes__", {})
+    module = caller.f_globals.get("__name__", "") if caller else "arfftools"
+    warnings.warn_explicit(message, Note, *place, module=module, registry=said)
+
+
+def _is_library(frame: FrameType) -> bool:
+    file, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
+    is_installed = "site-packages" in file or file.startswith(
+        tuple(map(sysconfig.get_path, ("stdlib", "purelib")))
+    )
+    return is_installed or module.partition(".")[0] in ("arfftools", "arfftools_native")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str | None:

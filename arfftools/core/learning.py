@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 
 from arfftools.core.matching import match_header
-from arfftools.core.table import Table
+from arfftools.core.preview import display_text
+from arfftools.core.table import Data, Table
 from arfftools_native.arrays import Floats, Indices
 
 Engine = Literal["native", "weka", "sklearn"]
@@ -19,16 +20,23 @@ Engine = Literal["native", "weka", "sklearn"]
 class Model(ABC):
     """A fitted classifier or regressor. `header` is its training table without the rows."""
 
+    _repr_pretty_ = display_text
+
     def __init__(self, header: Table, scheme: str, engine: Engine) -> None:
         self.header = header
         self.scheme = scheme
         self.engine = engine
 
-    def distribution(self, table: Table) -> Floats:
+    @property
+    def unneeded(self) -> list[str]:
+        """The attributes of `header` that new rows may lack, since they are dropped unread."""
+        return []
+
+    def distribution(self, table: Data) -> Floats:
         """(rows, classes) probabilities, or (rows, 1) values for a numeric class. Matched by name."""
         return self._distribution(match_header(table, self.header))
 
-    def predict(self, table: Table) -> Floats:
+    def predict(self, table: Data) -> Floats:
         """Each row's likeliest class index (the first on ties, NaN if unclassified), or its number."""
         distribution = self.distribution(table)
         if not self.header.class_attribute.is_nominal:
@@ -66,7 +74,7 @@ class Learner(ABC):
         self.engine = engine
 
     @abstractmethod
-    def fit(self, table: Table) -> Model:
+    def fit(self, table: Data) -> Model:
         """Learn from `table`."""
 
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:

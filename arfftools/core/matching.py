@@ -23,6 +23,10 @@ _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _CODE = re.compile(r"[+-]?(0[0-9]+|[0-9]{16,})")
 
 
+class AbsentAttributeError(DataError):
+    """Data lacks an attribute of the header that it must fit."""
+
+
 def match_header(table: Table, header: Table, *, repair: bool = False) -> Table:
     """`table` with the attributes, label order and class of `header`.
 
@@ -66,7 +70,7 @@ def source_columns(names: Sequence[str], header: Table, *, where: object = None)
             continue
         # A class under a slightly different name would otherwise pass for unlabelled data.
         if index != header.class_index or name.casefold() in {other.strip().casefold() for other in spare}:
-            raise DataError(
+            raise AbsentAttributeError(
                 f"the data has no attribute {name!r}, which the training data has",
                 where=where,
                 hint=suggestion(name, spare) or "add that column",

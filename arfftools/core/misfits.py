@@ -25,6 +25,12 @@ class MisfitError(DataError):
 
     cells: tuple[Misfit, ...] = ()
 
+    def advise(self, remedy: str) -> None:
+        """Make `remedy` the hint, after the label that the first cell may have meant."""
+        first = self.cells[0]
+        closest = suggestion(first.text, first.attribute.labels) if first.attribute.is_nominal else None
+        self.hint = f"{closest} Otherwise {remedy}" if closest else remedy
+
 
 class Misfits:
     """The misfits of one file or table, whose places are called `unit`."""
@@ -49,15 +55,12 @@ class Misfits:
             where = f"{self._where}: " if self._where else ""
             note(f"{where}{cells} fit the header and became missing:\n{self._listing()}")
             return
-        first = self._cells[0]
-        closest = suggestion(first.text, first.attribute.labels) if first.attribute.is_nominal else None
-        remedy = (
+        error = MisfitError(f"{cells} fit the header:\n{self._listing()}", where=self._where)
+        error.cells = tuple(self._cells)
+        error.advise(
             "convert the training and test files together to give them one header, or make such cells "
             "missing with: arfftools convert FILE OUT --like TRAIN --repair"
         )
-        hint = f"{closest} Otherwise {remedy}" if closest else remedy
-        error = MisfitError(f"{cells} fit the header:\n{self._listing()}", where=self._where, hint=hint)
-        error.cells = tuple(self._cells)
         raise error
 
     def _listing(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -27,6 +27,11 @@ def cell_text(value: float, attribute: Attribute) -> str:
     if attribute.type == "date" and abs(value) < 2**53:
         return str(np.datetime64(round(value), "ms")).removesuffix(".000").removesuffix("T00:00:00")
     return repr(float(value)).removesuffix(".0")
+
+
+def display_text(shown: object, printer: Any, _cycle: bool) -> None:
+    """As a class's `_repr_pretty_`, this makes notebooks show its text rather than its one-line repr."""
+    printer.text(str(shown))
 
 
 def html_preview(table: Table) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -121,6 +121,13 @@ class Table:
             class_index=chosen.index(self.class_index) if self.class_index in chosen else None,
         )
 
+    def without(self, names: Iterable[str]) -> Table:
+        """All attributes but these."""
+        dropped = set(map(self.index_of, names))
+        return (
+            self.select([at for at in range(len(self.attributes)) if at not in dropped]) if dropped else self
+        )
+
     def header(self) -> Table:
         """This table without its rows."""
         return self.take([])
@@ -140,3 +147,7 @@ class Table:
         if self.class_index is None:
             raise UsageError("the data has no class", hint="choose one with -c, or Table.with_class")
         return self.class_index
+
+
+# A table, or a pandas or polars data frame, whose packages are not imported here.
+Data: TypeAlias = Table | Any

@@ -11,6 +11,7 @@ import numpy as np
 
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
+from arfftools.core.preview import display_text
 from arfftools.evaluation.curves import ThresholdCurve
 from arfftools_native.arrays import Flags, Floats, Indices
 
@@ -58,6 +59,8 @@ class Evaluation:
 
     truth: Truth
     distributions: Floats
+
+    _repr_pretty_ = display_text
 
     def __str__(self) -> str:
         from arfftools.evaluation.text import evaluation_text

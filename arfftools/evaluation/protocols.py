@@ -11,9 +11,10 @@ from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold, Learner, Model
 from arfftools.core.matching import match_header
 from arfftools.core.progress import track
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
 from arfftools.evaluation.folds import CrossValidationFolds, split_fold
 from arfftools.evaluation.metrics import Evaluation, Truth
+from arfftools.formats.frames import as_table
 from arfftools_native.arrays import Floats
 
 
@@ -39,10 +40,10 @@ class Protocol:
         return Evaluation(self.truth, np.concatenate(list(tracked)))
 
 
-def holdout(train: Table, test: Table) -> Protocol:
+def holdout(train: Data, test: Data) -> Protocol:
     """Train on one table and test on another, matched to it by attribute and label name."""
-    _check_trainable(train)
-    test = match_header(test, train)
+    train = _trainable(train)
+    test = match_header(as_table(test, like=train), train)
     if np.isnan(test.class_values()).all():
         raise DataError(
             f"no row of the test data has a value for the class, {train.class_attribute.name!r}",
@@ -52,20 +53,18 @@ def holdout(train: Table, test: Table) -> Protocol:
     return Protocol(train, test, [], truth_of(train, test, [fold]), f"{len(test):,} separate test rows")
 
 
-def cross_validation(table: Table, folds: int = 10, *, seed: int = 1) -> Protocol:
+def cross_validation(table: Data, folds: int = 10, *, seed: int = 1) -> Protocol:
     """The folds that Weka draws with this seed."""
-    _check_trainable(table)
+    table = _trainable(table)
     drawn = CrossValidationFolds(table, folds, seed=seed)
     kind = "stratified " if table.class_attribute.is_nominal else ""
     description = f"{kind}{folds:,}-fold cross-validation, seed {seed}"
     return Protocol(table, None, drawn, truth_of(table, table, drawn), description)
 
 
-def percentage_split(
-    table: Table, percent: float, *, seed: int = 1, preserve_order: bool = False
-) -> Protocol:
+def percentage_split(table: Data, percent: float, *, seed: int = 1, preserve_order: bool = False) -> Protocol:
     """The split that Weka makes with this seed."""
-    _check_trainable(table)
+    table = _trainable(table)
     fold = split_fold(table, percent, seed=seed, preserve_order=preserve_order)
     order = "in file order" if preserve_order else f"seed {seed}"
     description = f"a {percent:g}% split ({len(fold.train):,} rows train, {len(fold.test):,} test), {order}"
@@ -96,7 +95,8 @@ def _prior(classes: Floats, weights: Floats, label_count: int) -> Floats:
     return shares
 
 
-def _check_trainable(table: Table) -> None:
+def _trainable(data: Data) -> Table:
+    table = as_table(data, labelled=True)
     attribute = table.class_attribute
     if not (attribute.is_nominal or attribute.is_numeric):
         raise DataError(
@@ -112,3 +112,4 @@ def _check_trainable(table: Table) -> None:
             f"no row of the training data has a value for the class, {attribute.name!r}",
             hint="choose another with -c",
         )
+    return table

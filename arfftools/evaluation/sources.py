@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import DataError, UsageError
-from arfftools.core.table import Table
+from arfftools.core.attribute import Attribute
+from arfftools.core.errors import UsageError
+from arfftools.core.matching import AbsentAttributeError, match_header, with_extras
+from arfftools.core.table import Data, Table
 from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
-from arfftools.formats.endings import stem
+from arfftools.formats.endings import input_format, stem
 from arfftools.formats.files import read, read_together
-from arfftools.formats.frames import from_frame, is_frame
+from arfftools.formats.frames import as_table
+from arfftools.formats.inputs import DECLARE_LABELS
+from arfftools.formats.options import ReadOptions, check_options
 from arfftools.formats.text import is_standard_stream
+from arfftools.learners.filtered import as_texts
 
-# The last stands for a pandas or polars data frame, whose packages are not imported here.
-Source: TypeAlias = PathLike | Table | Any
+Source: TypeAlias = PathLike | Data
 
 DEFAULT_FOLDS = 10
+SHEETS = ("csv", "tsv", "excel")
 
 
 def is_path(source: object) -> TypeGuard[PathLike]:
@@ -39,22 +45,82 @@ def refuse_to_overwrite(output: PathLike, inputs: Iterable[Source]) -> None:
             )
 
 
-def load(source: Source, *, class_attribute: int | str | None = None, encoding: str | None = None) -> Table:
-    """A table with its class set: by default a table's own, or else the last attribute."""
-    if is_path(source):
-        return read(source, class_attribute=_or_last(class_attribute), encoding=encoding)
-    if is_frame(source):
-        return from_frame(source, class_attribute=_or_last(class_attribute))
-    return as_table(source) if class_attribute is None else as_table(source).with_class(class_attribute)
+def load(
+    source: Source,
+    *,
+    class_attribute: int | str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
+) -> Table:
+    """A table without the columns to `ignore`. Its class is by default a table's own, or else the last."""
+    return load_together([source], _class_of(source, class_attribute), ignore, reading)[0]
 
 
-def as_table(data: Source) -> Table:
-    """A table as it is, or a data frame with no column taken for a class of labels."""
-    if is_frame(data):
-        return from_frame(data)
-    if not isinstance(data, Table):
-        raise DataError(f"data must be a path, a Table or a data frame, not {type(data).__name__}")
-    return data
+def load_together(
+    sources: Sequence[Source],
+    class_attribute: int | str | None,
+    ignore: Sequence[str],
+    reading: dict[str, Any],
+) -> list[Table]:
+    """Training data and any test data under one header. The class, if given, is chosen after `ignore`."""
+    check_options(reading, ReadOptions)
+    ignore, (first, *tests) = as_texts(ignore), sources
+    paths = list(filter(is_path, sources))
+    if not ignore and len(paths) == len(sources):
+        chosen: dict[str, Any] = {} if class_attribute is None else {"class_attribute": class_attribute}
+        return read_together(paths, **(reading | chosen))
+    kind = input_format(first, reading.get("format")) if is_path(first) else None
+    tables = _leading_tables(sources, kind, ignore, reading)
+    whole, tables = tables[0].header(), [table.without(ignore) for table in tables]
+    if not tables[0].attributes:
+        raise UsageError("the data has no columns, or all are ignored")
+    lost_class = tables[0].class_index is None and whole.class_index is not None
+    if class_attribute is not None or lost_class:
+        tables = [
+            table.with_class("last" if class_attribute is None else class_attribute) for table in tables
+        ]
+    if class_attribute is not None and kind not in DECLARE_LABELS and not isinstance(first, Table):
+        from arfftools.formats.retyping import with_nominal_class
+
+        tables = with_nominal_class(tables, unless_in=reading.get("types"))
+    train = tables[0]
+    for test in tests[len(tables) - 1 :]:
+        rows = load_like(test, with_extras(train, whole.attributes), ignore, reading)
+        tables.append(match_header(rows, train, repair=bool(reading.get("repair"))))
+    return tables
+
+
+def load_like(source: Source, header: Table, unneeded: Sequence[str], reading: dict[str, Any]) -> Table:
+    """New rows, typed by `header`. Its `unneeded` columns may be absent, or hold anything."""
+    if not is_path(source):
+        return as_table(source, like=header.without(unneeded))
+    if unneeded and Path(source).is_file():
+        # First with all the columns, since a file without names is matched by position.
+        kind = input_format(source, reading.get("format"))
+        texts = [Attribute(a.name, "string") if a.name in unneeded else a for a in header.attributes]
+        with suppress(AbsentAttributeError):
+            if kind in (*SHEETS, "libsvm"):
+                return read(
+                    source, like=header.replace(attributes=texts) if kind in SHEETS else header, **reading
+                )
+    return read(source, like=header.without(unneeded), **reading)
+
+
+def _leading_tables(
+    sources: Sequence[Source], kind: str | None, ignore: Sequence[str], reading: dict[str, Any]
+) -> list[Table]:
+    """The training data, and with it the test files if their labels have a say in its header."""
+    if not is_path(first := sources[0]):
+        return [as_table(first)]
+    if kind in SHEETS:  # As text, an ignored column can raise no doubt about its dates or numbers.
+        reading = reading | {"types": {**(reading.get("types") or {}), **dict.fromkeys(ignore, "string")}}
+    files = [
+        each for each in sources if is_path(each) and Path(each).is_file()
+    ]  # Pipes can be read only once.
+    if kind not in DECLARE_LABELS and len(files) == len(sources):
+        with suppress(AbsentAttributeError):
+            return read_together(files, **reading)
+    return [read(first, **reading)]
 
 
 def choose_protocol(
@@ -66,24 +132,22 @@ def choose_protocol(
     preserve_order: bool = False,
     seed: int = 1,
     class_attribute: int | str | None = None,
-    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
 ) -> Protocol:
     """Test data, `folds` or a percentage `split`, whichever is given; 10 folds if none is."""
     if sum(choice is not None for choice in (test, folds, split)) > 1:
         raise UsageError("there is more than one way to test", hint="give only one of -T, -x and --split")
     if preserve_order and split is None:
         raise UsageError("only a percentage split can preserve the order", hint="add --split 66")
-    if is_path(train) and is_path(test):
-        return holdout(
-            *read_together([train, test], class_attribute=_or_last(class_attribute), encoding=encoding)
-        )
-    table = load(train, class_attribute=class_attribute, encoding=encoding)
-    if test is not None:
-        return holdout(table, read(test, like=table, encoding=encoding) if is_path(test) else as_table(test))
+    sources = [train] if test is None else [train, test]
+    table, *tests = load_together(sources, _class_of(train, class_attribute), ignore, reading)
+    if tests:
+        return holdout(table, tests[0])
     if split is not None:
         return percentage_split(table, split, seed=seed, preserve_order=preserve_order)
     return cross_validation(table, DEFAULT_FOLDS if folds is None else folds, seed=seed)
 
 
-def _or_last(class_attribute: int | str | None) -> int | str:
-    return "last" if class_attribute is None else class_attribute
+def _class_of(source: Source, class_attribute: int | str | None) -> int | str | None:
+    return "last" if class_attribute is None and not isinstance(source, Table) else class_attribute

@@ -15,7 +15,8 @@ from arfftools.core.errors import DataError
 from arfftools.core.learning import Engine
 from arfftools.core.matching import match_header
 from arfftools.core.scheme import Options, Scheme
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
+from arfftools.formats.frames import as_table, fits_frames
 from arfftools_native.arrays import Floats
 
 # All that a filter takes from its training data. Plain arrays, so that any filter can be saved with a model.
@@ -31,7 +32,7 @@ class Filter(ABC):
         self.scheme = str(scheme)
 
     @abstractmethod
-    def fit(self, train: Table) -> FittedFilter:
+    def fit(self, train: Data) -> FittedFilter:
         """Learn from `train`, and filter it."""
 
     @abstractmethod
@@ -55,8 +56,9 @@ class FittedFilter:
     learned: Learned
     output: Table
 
-    def apply(self, table: Table) -> Table:
+    def apply(self, table: Data) -> Table:
         """Filter test data, matched to the training data by name. It is never shuffled or resampled."""
+        table = as_table(table, like=self.header)
         return self.filter.transform(match_header(table, self.header), self.learned)
 
     def state(self) -> tuple[dict[str, str], Learned]:
@@ -75,6 +77,7 @@ class NativeFilter(Filter):
         self.take_options(options)
         options.finish()
 
+    @fits_frames(labelled=False)
     def fit(self, train: Table) -> FittedFilter:
         learned = self.learn(train)
         return FittedFilter(self, train.header(), learned, self.transform_training(train, learned))

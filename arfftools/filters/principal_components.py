@@ -10,6 +10,7 @@ from arfftools.core.numbers import weka_number
 from arfftools.core.scheme import Options, Scheme
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
+from arfftools.core.unusable import refuse_types
 from arfftools.filters.base import Learned, NativeFilter, learned_floats
 from arfftools.filters.cells import check_filling
 from arfftools.filters.indicators import NominalToBinary
@@ -99,12 +100,7 @@ def _term(coefficient: float, name: str, *, is_first: bool) -> str:
 
 
 def _check(train: Table) -> None:
-    for index in train.feature_indices:
-        if not ((attribute := train.attributes[index]).is_numeric or attribute.is_nominal):
-            raise DataError(
-                f"PrincipalComponents cannot use the {attribute.type} attribute {attribute.name!r}",
-                hint=f'drop it with "Remove -R {index + 1}"',
-            )
+    refuse_types("PrincipalComponents", train)
     if (train.weights != 1).any():
         raise DataError(
             "PrincipalComponents cannot use row weights, here or in Weka", hint="remove the weights"

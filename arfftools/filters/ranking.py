@@ -10,9 +10,11 @@ from arfftools.core.learning import Engine
 from arfftools.core.progress import job, track
 from arfftools.core.scheme import NotNativeError, Options, Scheme
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
+from arfftools.core.unusable import naming_columns, refuse_types
 from arfftools.filters.base import labelled_rows, nominal_class
 from arfftools.filters.cells import stored_columns
+from arfftools.formats.frames import as_table
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.discretize import bin_indices, mdl_cuts
 from arfftools_native.information_gain import information_gain
@@ -42,7 +44,7 @@ class Ranking:
 
 
 def rank_attributes(
-    table: Table, evaluator: str = INFORMATION_GAIN, *, engine: Engine | None = None
+    table: Data, evaluator: str = INFORMATION_GAIN, *, engine: Engine | None = None
 ) -> Ranking:
     """Score each attribute on its own: by default its information gain about the class, in bits.
 
@@ -50,11 +52,12 @@ def rank_attributes(
     """
     if engine not in (None, "native", "weka"):
         raise UsageError(f"ranking runs on the native or weka engine, not {engine!r}")
-    table = labelled_rows(table)
+    table = labelled_rows(as_table(table, labelled=True))
     if len(table) == 0:
         raise DataError(f"no row has a value for the class {table.class_attribute.name!r}")
     scheme = Scheme.parse(evaluator)
-    merits, used = _merits(table, scheme, engine)
+    with naming_columns(table):
+        merits, used = _merits(table, scheme, engine)
     features = table.feature_indices
     rising = sorted_like_weka(merits[:, np.newaxis], np.arange(len(merits)), np.zeros(1, np.intp))
     ranked = (
@@ -94,7 +97,7 @@ def _information_gains(table: Table, scheme: Scheme) -> Floats:
     spreads_missing = not options.flag("-M")
     options.finish()
     class_count = len(nominal_class(table, "information gain").labels)
-    _refuse_text(table)
+    refuse_types(INFORMATION_GAIN, table)
 
     def gain(column: _Column) -> float:
         attribute, codes = table.attributes[column.index], column.values
@@ -110,15 +113,6 @@ def _information_gains(table: Table, scheme: Scheme) -> Floats:
     share_out = parallel_map if len(table) >= _ROWS_WORTH_THREADS and not table.is_sparse else map
     gains = share_out(gain, _columns(table, class_count))
     return np.fromiter(track(gains, "Ranking attributes", len(table.feature_indices)), dtype=np.float64)
-
-
-def _refuse_text(table: Table) -> None:
-    for position, attribute in enumerate(table.attributes, 1):
-        if attribute.type in ("string", "relational"):
-            raise DataError(
-                f"information gain cannot score the {attribute.type} attribute {attribute.name!r}",
-                hint=f'drop it with: arfftools filter "Remove -R {position}"; or try StringToWordVector',
-            )
 
 
 def _columns(table: Table, class_count: int) -> Iterator[_Column]:

@@ -6,7 +6,9 @@ from arfftools.bridge.filters import admit_filter, apply_filter, fit_filter
 from arfftools.core.progress import job
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
+from arfftools.core.unusable import naming_columns
 from arfftools.filters.base import Filter, FittedFilter, Learned
+from arfftools.formats.frames import fits_frames
 
 
 class WekaFilter(Filter):
@@ -18,8 +20,9 @@ class WekaFilter(Filter):
         super().__init__(scheme)
         self._scheme = scheme
 
+    @fits_frames(labelled=False)
     def fit(self, train: Table) -> FittedFilter:
-        with job(f"Running {self._scheme.short_name} in Weka"):
+        with job(f"Running {self._scheme.short_name} in Weka"), naming_columns(train):
             output, fitted = fit_filter(self._scheme, train)
         return FittedFilter(self, train.header(), _learned(fitted), _credited(output, train))
 

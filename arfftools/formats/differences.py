@@ -10,7 +10,8 @@ from arfftools.core.errors import suggestion
 from arfftools.core.matching import label_codes, with_columns
 from arfftools.core.preview import cell_text
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
+from arfftools.formats.frames import as_table
 from arfftools.formats.merging import as_sparse
 from arfftools_native.arrays import Floats, Indices
 
@@ -18,7 +19,7 @@ _MOST_LISTED = 10
 _MOST_CELLS_SHOWN = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Differences:
     """Sentences on the headers, on the values, and on what Weka ignores, such as the relation's name."""
 
@@ -35,9 +36,19 @@ class Differences:
     def same(self) -> bool:
         return not self.header and not self.data
 
+    def __repr__(self) -> str:
+        parts = {
+            "The headers differ:": self.header,
+            "The data differs:": self.data,
+            "Of no account to Weka:": self.remarks,
+        }
+        found = ["\n  ".join([title, *lines]) for title, lines in parts.items() if lines]
+        return "\n".join(["The headers and values are the same."] * self.same + found)
 
-def diff(first: Table, second: Table, *, tolerance: float = 0.0) -> Differences:
+
+def diff(first: Data, second: Data, *, tolerance: float = 0.0) -> Differences:
     """Compare headers as Weka does, and values by attribute and label name, numbers to `tolerance`."""
+    first, second = as_table(first), as_table(second)
     header = _header_differences(first.attributes, second.attributes)
     return Differences(
         tuple(header), tuple(_data_differences(first, second, tolerance)), tuple(_remarks(first, second))

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Unpack
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
 from arfftools.formats.endings import input_format, output_format
+from arfftools.formats.frames import as_table
 from arfftools.formats.inputs import DECLARE_LABELS, open_inputs
 from arfftools.formats.merging import concatenate
 from arfftools.formats.options import ReadOptions, WriteOptions, check_options, given_options
@@ -39,8 +40,9 @@ def read_together(paths: Iterable[PathLike], **options: Unpack[ReadOptions]) -> 
     return [train, *(read(path, like=train, **options) for path in others)]
 
 
-def write(table: Table, path: PathLike, **options: Unpack[WriteOptions]) -> None:
+def write(table: Data, path: PathLike, **options: Unpack[WriteOptions]) -> None:
     """Write a table, whole or not at all, in the format of the path's ending. "-" is standard output."""
+    table = as_table(table)
     if output_format(path, options.get("format")) == "arff":
         from arfftools.formats.arff.write import write_arff
 
@@ -50,9 +52,10 @@ def write(table: Table, path: PathLike, **options: Unpack[WriteOptions]) -> None
         write_batches([table], path, **options)
 
 
-def write_batches(batches: Iterable[Table], path: PathLike, **options: Unpack[WriteOptions]) -> None:
+def write_batches(batches: Iterable[Data], path: PathLike, **options: Unpack[WriteOptions]) -> None:
     """Write tables that share a header as one file. ARFF, CSV, Parquet and LIBSVM hold one at a time."""
     check_options(options, WriteOptions)
+    batches = map(as_table, batches)
     match kind := output_format(path, options.get("format")):
         case "arff":
             from arfftools.formats.arff.write import write_arff_batches

@@ -10,12 +10,14 @@ from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError, note, suggestion
 from arfftools.core.matching import as_text, label_finder, match_header, with_columns, with_missing_columns
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
+from arfftools.formats.frames import as_table, is_frame
 from arfftools_native.arrays import Floats
 
 
-def share_header(tables: Sequence[Table]) -> list[Table]:
+def share_header(tables: Sequence[Data]) -> list[Table]:
     """The tables with the first one's attributes, widened to hold the labels and texts of them all."""
+    tables = _as_tables(tables)
     first = tables[0]
     positions = [{name: index for index, name in enumerate(table.names)} for table in tables]
     attributes = [
@@ -26,9 +28,9 @@ def share_header(tables: Sequence[Table]) -> list[Table]:
     return [match_header(table, header) for table in tables]
 
 
-def merge(tables: Iterable[Table], *, repair: bool = False) -> Table:
+def merge(tables: Iterable[Data], *, repair: bool = False) -> Table:
     """All rows, matched by attribute and label name. `repair` fills absent columns with missing values."""
-    parts = list(tables)
+    parts = _as_tables(tables)
     if not parts:
         raise UsageError("there are no tables to merge")
     everything = {attribute.name: attribute for table in parts for attribute in table.attributes}
@@ -44,9 +46,9 @@ def merge(tables: Iterable[Table], *, repair: bool = False) -> Table:
     return concatenate(share_header(parts)).replace(comments=_comments(parts))
 
 
-def merge_columns(tables: Iterable[Table]) -> Table:
+def merge_columns(tables: Iterable[Data]) -> Table:
     """The attributes of all the tables, row beside row. The last table's class is the class."""
-    parts = list(tables)
+    parts = _as_tables(tables)
     if len(lengths := {len(table) for table in parts}) != 1:
         raise DataError(f"tables side by side need the same number of rows, not {sorted(lengths)}")
     attributes = [attribute for table in parts for attribute in table.attributes]
@@ -96,6 +98,12 @@ def concatenate(batches: Iterable[Table]) -> Table:
         values=np.concatenate(dense) if len(dense) == len(values) else _stacked(list(map(as_sparse, values))),
         weights=np.concatenate([table.weights for table in parts]),
     )
+
+
+def _as_tables(tables: Iterable[Data]) -> list[Table]:
+    if isinstance(tables, Table | str) or is_frame(tables):
+        raise UsageError("a list of tables or data frames is needed", hint="as in merge([first, second])")
+    return list(map(as_table, tables))
 
 
 def _widest(columns: list[tuple[Table, int]]) -> Attribute:

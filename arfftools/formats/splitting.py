@@ -7,7 +7,8 @@ import numpy as np
 
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.matching import label_codes
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
+from arfftools.formats.frames import as_table
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.folds import stratified_folds
 from arfftools_native.java_random import seeded, shuffled
@@ -17,12 +18,13 @@ _TIE_BREAK = 0.001
 
 
 def split(
-    table: Table, percent: float = 66, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
+    table: Data, percent: float = 66, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
 ) -> tuple[Table, Table]:
     """A training set with `percent` of the rows, and a test set, each in the table's order.
 
     A nominal class keeps its balance if `stratify`. Rows that share a value of `group` stay on one side.
     """
+    table = as_table(table)
     if not 0 < percent < 100:
         raise UsageError(f"the percentage to train on must lie between 0 and 100, not {percent:g}")
     size = math.floor(len(table) * percent / 100 + 0.5)
@@ -42,9 +44,10 @@ def split(
 
 
 def split_folds(
-    table: Table, folds: int = 10, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
+    table: Data, folds: int = 10, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
 ) -> Iterator[tuple[Table, Table]]:
     """Each fold's training and test set. Without `group`, the folds are those of Weka's cross-validation."""
+    table = as_table(table)
     if not 2 <= folds <= len(table):
         raise UsageError(
             f"{len(table):,} rows cannot be dealt into {folds:,} folds",

@@ -1,17 +1,20 @@
 """What a data set holds, gathered one batch at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
+from arfftools.core.preview import cell_text
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Data, Table
+from arfftools.formats.frames import as_table
 from arfftools_native.arrays import Floats, Indices
 
 BINS = 10
+_MOST_SHOWN, _MOST_LABELS_SHOWN = 100, 5
 # Histograms need the range first, so they are drawn from a sample of at most this many values.
 _MOST_SAMPLED = 1 << 21
 
@@ -31,8 +34,20 @@ class AttributeSummary:
     mean: float
     deviation: float
 
+    def __str__(self) -> str:
+        attribute = self.attribute
+        facts = [attribute.type, f"{self.missing:,} missing"]
+        if attribute.is_nominal:
+            shown = zip(attribute.labels[:_MOST_LABELS_SHOWN], self.counts, strict=False)
+            facts += [f"{label!r} {count:,}" for label, count in shown]
+            facts += [f"... ({len(self.counts):,} labels)"] * (len(self.counts) > _MOST_LABELS_SHOWN)
+        elif self.counts:
+            facts.append(f"{cell_text(self.minimum, attribute)} to {cell_text(self.maximum, attribute)}")
+            facts += [f"mean {self.mean:.5g}, std dev {self.deviation:.5g}"] * (attribute.type == "numeric")
+        return f"{attribute.name}: {', '.join(facts)}"
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Summary:
     """All figures are exact and ignore weights, but the histograms are estimates if `sampled`."""
 
@@ -43,11 +58,16 @@ class Summary:
     sampled: bool
     attributes: tuple[AttributeSummary, ...]
 
+    def __repr__(self) -> str:
+        title = f"{self.header.relation}: {self.rows:,} rows, {len(self.attributes):,} attributes"
+        more = ["..."] * (len(self.attributes) > _MOST_SHOWN)
+        return "\n  ".join([title, *map(str, self.attributes[:_MOST_SHOWN]), *more])
 
-def summarize(data: Table | Iterable[Table]) -> Summary:
+
+def summarize(data: Data | Iterable[Data]) -> Summary:
     """Summarise a table, or the batches of `read_batches` in bounded memory."""
     tally = None
-    for table in [data] if isinstance(data, Table) else data:
+    for table in map(as_table, data if isinstance(data, Iterator | list | tuple) else [data]):
         tally = tally or _Tally(table.header())
         step = (
             len(table) + 1 if table.is_sparse else max(1, _MOST_SAMPLED // 8 // max(1, len(table.attributes)))

@@ -20,6 +20,12 @@ from arfftools.formats.text import input_name, is_standard_stream
 Outcome = Literal["same", "refuses", "differs", "unknown"]
 
 SHOWN_OF_EACH_KIND = 10
+_VERDICTS = {
+    "same": "reads it the same way",
+    "refuses": "refuses it",
+    "differs": "reads it differently",
+    "unknown": "not compared",
+}
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class Verdict:
 _HAS_ERRORS = Verdict("unknown", "the file has no one meaning to compare with")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Validation:
     """`problems` is in the file's order. `unlisted` counts those of each kind that it leaves out.
 
@@ -52,6 +58,9 @@ class Validation:
     @property
     def valid(self) -> bool:
         return self.errors == 0
+
+    def __repr__(self) -> str:
+        return "\n".join(_lines(self))
 
 
 def validate(
@@ -82,6 +91,24 @@ def validate(
     return Validation(
         findings.file, rows, width, errors, notes, tuple(problems), findings.unlisted(), readers
     )
+
+
+def _lines(result: Validation) -> Iterator[str]:
+    for problem in result.problems:
+        yield f"{problem.place.within(result.file)}: {problem.severity}: {problem.description}"
+        if problem.hint:
+            yield f"  hint: {problem.hint}"
+    for kind, count in result.unlisted.items():
+        yield f"{result.file}: and {count:,} more of the kind {kind!r}"
+    summary = f"valid, {_count(result.rows, 'row')}, {_count(result.attributes, 'attribute')}"
+    summary = summary if result.valid else _count(result.errors, "error")
+    yield f"{result.file}: {summary}" + (f", {_count(result.notes, 'note')}" if result.notes else "")
+    for reader, verdict in result.readers.items():
+        yield f"  {reader}: {_VERDICTS[verdict.outcome]}" + (f" ({verdict.detail})" if verdict.detail else "")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _batches(

@@ -8,6 +8,8 @@ from arfftools.core.errors import UsageError
 from arfftools.core.learning import Engine
 from arfftools.core.scheme import NotNativeError, Scheme
 from arfftools.core.table import Table
+from arfftools.core.unusable import naming_columns
+from arfftools.formats.frames import as_table, fits_frames
 from arfftools.learners.simple_k_means import SimpleKMeans
 
 
@@ -36,15 +38,18 @@ def is_clusterer(scheme: str) -> bool:
 class WekaClusterer(Clusterer):
     scheme: Scheme
 
+    @fits_frames(labelled=False)
     def fit(self, table: Table) -> Clustering:
         from arfftools.bridge.clusterers import weka_cluster
 
-        found = weka_cluster(self.scheme, table)
+        with naming_columns(table):
+            found = weka_cluster(self.scheme, table)
+        header = table.header()
         outcome = (
             found.text,
             found.cluster_count,
             found.assignments,
-            found.assign,
+            lambda rows: found.assign(as_table(rows, like=header)),
             found.sse,
             found.centroids,
         )
@@ -55,6 +60,7 @@ class WekaClusterer(Clusterer):
 class _NativeElseWeka(Clusterer):
     scheme: Scheme
 
+    @fits_frames(labelled=False)
     def fit(self, table: Table) -> Clustering:
         try:
             return SimpleKMeans(self.scheme).fit(table)

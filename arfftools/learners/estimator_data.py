@@ -8,7 +8,7 @@ import numpy as np
 
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
-from arfftools.core.matching import with_columns
+from arfftools.core.matching import label_finder, with_columns
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
 from arfftools.formats.frames import from_frame, is_frame
@@ -61,6 +61,7 @@ def _recoded(table: Table, attributes: tuple[Attribute, ...]) -> Table:
                 hint="pass a data frame with the same types as in fit",
             )
         if found.labels != wanted.labels:
-            codes = np.array([*(wanted.label_index.get(label, np.nan) for label in found.labels), np.nan])
+            codes = np.array([*map(label_finder(wanted), found.labels), -1.0])
+            codes[codes < 0] = np.nan
             columns[index] = codes[np.nan_to_num(table.column(index), nan=-1).astype(np.intp)]
     return table.replace(attributes=attributes, values=with_columns(table, columns))

@@ -11,6 +11,8 @@ from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Engine, Fold, Learner, Model
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
+from arfftools.formats.frames import fits_frames
+from arfftools.learners.base import FittedModel
 from arfftools.learners.registry import learner
 from arfftools.learners.sklearn_engine import is_sklearn_name
 from arfftools.learners.stored import Arrays, Fields
@@ -62,6 +64,7 @@ class FilteredLearner(Learner):
         self.filters = tuple(filters)
         self.base = base
 
+    @fits_frames(labelled=True)
     def fit(self, table: Table) -> FilteredModel:
         header, steps = table.header(), []
         for each in self.filters:
@@ -77,13 +80,25 @@ class FilteredLearner(Learner):
         return parallel_map(lambda f: self.fit(table.take(f.train)).distribution(table.take(f.test)), folds)
 
 
-class FilteredModel(Model):
+class FilteredModel(FittedModel):
     """Takes data as it was before the filters."""
 
     def __init__(self, header: Table, steps: Sequence[FittedFilter], base: Model) -> None:
         super().__init__(header, base.scheme, base.engine)
         self.steps = tuple(steps)
         self.base = base
+
+    @property
+    def unneeded(self) -> list[str]:
+        from arfftools.filters.remove import Remove
+
+        kept = set(self.header.names)
+        for step in self.steps:
+            if isinstance(step.filter, Remove):
+                kept &= set(step.output.names)
+            elif step.filter.engine != "native" or step.output.names != step.header.names:
+                break  # From here on, any column may have gone into any other.
+        return [name for name in self.header.names if name not in kept]
 
     def describe(self) -> str:
         return self.base.describe()

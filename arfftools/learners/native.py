@@ -11,10 +11,13 @@ import numpy as np
 
 from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
-from arfftools.core.learning import Fold, Learner, Model
+from arfftools.core.learning import Fold, Learner
 from arfftools.core.progress import job
 from arfftools.core.scheme import NotNativeError, Options, Scheme
 from arfftools.core.table import Table
+from arfftools.core.unusable import refuse_types
+from arfftools.formats.frames import fits_frames
+from arfftools.learners.base import FittedModel
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.sample import Sample
 from arfftools_native.threads import parallel_map
@@ -25,7 +28,7 @@ _CELLS_WORTH_THREADS = 10_000
 _FOLDS_PER_BATCH = 128
 
 
-class NativeModel(Model):
+class NativeModel(FittedModel):
     """A model that predicts from dense rows of its header's values."""
 
     def __init__(self, header: Table, scheme: str) -> None:
@@ -69,6 +72,7 @@ class NativeLearner(Learner):
     def fitter(self, header: Table, sample: Sample, *, for_folds: bool) -> Fitter:
         """Do the work that all fits to rows of `sample` share."""
 
+    @fits_frames(labelled=True)
     def fit(self, table: Table) -> NativeModel:
         with job(f"Fitting {self._name}"):
             sample, has_class = self._sample(table)
@@ -121,15 +125,7 @@ class NativeLearner(Learner):
             )
         if target.is_nominal and not target.labels:
             raise DataError(f"the class {target.name!r} declares no labels")
-        for position, attribute in enumerate(table.attributes, start=1):
-            if attribute.type in ("string", "relational") or (
-                attribute.type == "date" and not self.takes_dates
-            ):
-                raise DataError(
-                    f"{self._name} cannot use the {attribute.type} attribute {attribute.name!r}",
-                    hint=f'drop it with the filter "Remove -R {position}"'
-                    + (", or convert it with StringToNominal" if attribute.type == "string" else ""),
-                )
+        refuse_types(self._name, table, ["string", "relational"] + ["date"] * (not self.takes_dates))
 
 
 def columns_of(header: Table) -> tuple[Indices, Indices]:

@@ -8,6 +8,7 @@ from arfftools.core.errors import UsageError, note, suggestion
 from arfftools.core.learning import Engine, Fold, Learner, Model
 from arfftools.core.scheme import NotNativeError, Scheme
 from arfftools.core.table import Table
+from arfftools.formats.frames import fits_frames
 from arfftools_native.arrays import Floats
 
 # Each native learner's full name, and its module and class. A module loads only when it is needed.
@@ -62,6 +63,7 @@ class _NativeOrWeka(Learner):
         super().__init__(str(scheme), "native")
         self._scheme, self._native = scheme, _native(scheme)
 
+    @fits_frames(labelled=True)
     def fit(self, table: Table) -> Model:
         try:
             return self._native.fit(table)

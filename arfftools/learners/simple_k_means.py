@@ -9,8 +9,10 @@ from arfftools.core.errors import DataError, UsageError
 from arfftools.core.progress import job
 from arfftools.core.scheme import NotNativeError, Options, Scheme
 from arfftools.core.table import Table
+from arfftools.core.unusable import refuse_types
 from arfftools.filters.base import FittedFilter
 from arfftools.filters.registry import make_filter
+from arfftools.formats.frames import fits_frames
 from arfftools.learners.k_means_text import k_means_text
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.kmeans import weka_starts
@@ -44,6 +46,7 @@ class SimpleKMeans(Clusterer):
                 f"the native SimpleKMeans has no -init {self._init}", hint="use --engine weka"
             )
 
+    @fits_frames(labelled=False)
     def fit(self, table: Table) -> Clustering:
         _check_data(table)
         filling = make_filter("ReplaceMissingValues", engine="native").fit(table.with_class(None))
@@ -96,12 +99,7 @@ class _Assigner:
 def _check_data(table: Table) -> None:
     if not len(table) or not table.attributes:
         raise DataError("there is nothing to cluster: the data has no rows or no attributes")
-    for attribute in table.attributes:
-        if attribute.type not in ("numeric", "nominal"):
-            raise DataError(
-                f"SimpleKMeans cannot use the {attribute.type} attribute {attribute.name!r}",
-                hint='drop or convert it first, as with: arfftools filter "Remove -R 1" -i IN -o OUT',
-            )
+    refuse_types("SimpleKMeans", table.with_class(None), ["string", "date", "relational"])
     if not (table.weights > 0).all():
         raise NotNativeError("the native SimpleKMeans needs row weights above 0", hint="use --engine weka")
     if table.is_sparse and len(table) * len(table.attributes) > _MAX_DENSE_CELLS:

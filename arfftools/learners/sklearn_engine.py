@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from arfftools.core.errors import DataError, UsageError, require
-from arfftools.core.learning import Learner, Model
+from arfftools.core.learning import Learner
 from arfftools.core.scheme import NotNativeError, Options, Scheme
 from arfftools.core.table import Table
+from arfftools.core.unusable import refuse_types
+from arfftools.formats.frames import fits_frames
+from arfftools.learners.base import FittedModel
 from arfftools_native.arrays import Floats
 
 _TREE, _BAYES = "DecisionTreeClassifier", "GaussianNB"
@@ -54,6 +57,7 @@ class SklearnLearner(Learner):
                 f"scikit-learn's {name} cannot take {given}", hint="leave out --engine"
             ) from None
 
+    @fits_frames(labelled=True)
     def fit(self, table: Table) -> SklearnModel:
         if not table.class_attribute.is_nominal:
             raise DataError(f"{self.scheme} needs a nominal class, and {table.class_attribute.name!r} is not")
@@ -66,7 +70,7 @@ class SklearnLearner(Learner):
         return SklearnModel(table.header(), self.scheme, estimator, means)
 
 
-class SklearnModel(Model):
+class SklearnModel(FittedModel):
     def __init__(self, header: Table, scheme: str, estimator: Any, means: Floats | None) -> None:
         super().__init__(header, scheme, "sklearn")
         self.estimator = estimator
@@ -89,9 +93,7 @@ class SklearnModel(Model):
 def _encoded(table: Table) -> Floats:
     """Numbers as they are, and a 0 or 1 column for each label of a nominal attribute."""
     attributes = {index: table.attributes[index] for index in table.feature_indices}
-    for attribute in attributes.values():
-        if not (attribute.is_numeric or attribute.is_nominal):
-            raise DataError(f"scikit-learn cannot use the {attribute.type} attribute {attribute.name!r}")
+    refuse_types("scikit-learn", table)
     width = sum(len(attribute.labels) or 1 for attribute in attributes.values())
     if len(table) * width > MAX_ENCODED_CELLS:
         raise DataError(f"scikit-learn would need a dense array of {len(table):,} by {width:,}")

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from arfftools.bridge import classifiers
-from arfftools.core.learning import Fold, Learner, Model
+from arfftools.core.learning import Fold, Learner
 from arfftools.core.progress import job
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
+from arfftools.core.unusable import naming_columns
+from arfftools.formats.frames import fits_frames
+from arfftools.learners.base import FittedModel
 from arfftools.learners.weka_graph import Outline, outline_of
 from arfftools_native.arrays import Floats
 
 
-class WekaModel(Model):
+class WekaModel(FittedModel):
     """`content` is the fitted classifier as Weka serialises it, so the model outlives any worker."""
 
     def __init__(self, header: Table, scheme: str, content: bytes) -> None:
@@ -37,9 +40,11 @@ class WekaLearner(Learner):
         super().__init__(str(scheme), "weka")
         self._scheme = scheme
 
+    @fits_frames(labelled=True)
     def fit(self, table: Table) -> WekaModel:
-        with job(f"Fitting {self._scheme.short_name} in Weka"):
+        with job(f"Fitting {self._scheme.short_name} in Weka"), naming_columns(table):
             return WekaModel(table.header(), self.scheme, classifiers.fit_classifier(self._scheme, table))
 
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
-        return classifiers.fold_distributions(self._scheme, table, list(folds))
+        with naming_columns(table):
+            yield from classifiers.fold_distributions(self._scheme, table, list(folds))

@@ -5,17 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.learning import Learner, Model
+from arfftools.core.learning import Learner
 from arfftools.core.numbers import java_double
 from arfftools.core.scheme import Options, Scheme
 from arfftools.core.table import Table
+from arfftools.formats.frames import fits_frames
+from arfftools.learners.base import FittedModel
 from arfftools.learners.native import check_labels, check_weights
 from arfftools.learners.stored import Arrays, Fields, stored_array
 from arfftools_native.arrays import Floats
 from arfftools_native.tolerance import TOLERANCE
 
 
-class ZeroRModel(Model):
+class ZeroRModel(FittedModel):
     def __init__(self, header: Table, scheme: str, answer: Floats) -> None:
         super().__init__(header, scheme, "native")
         self._answer = answer
@@ -42,6 +44,7 @@ class ZeroR(Learner):
         super().__init__(str(scheme), "native")
         Options(scheme).finish()
 
+    @fits_frames(labelled=True)
     def fit(self, table: Table) -> ZeroRModel:
         target, values = table.class_attribute, table.class_values()
         if not (target.is_numeric or (target.is_nominal and target.labels)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
@@ -38,12 +39,14 @@ def classify(
     engine: Engine | None = None,
     filters: Sequence[str] = (),
     save: PathLike | None = None,
-    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
 ) -> Report:
     """Fit `scheme` on `train`, and test it on `test`, on a percentage `split` or on `folds` (10 by default).
 
     Data is a path, a Table or a data frame. `filters` are fitted anew inside each fold. The model that is
-    shown, and written to `save`, is that of all the training data.
+    shown, and written to `save`, is that of all the training data. The columns in `ignore` are
+    dropped before anything else, and `reading` takes the options of `read`.
     """
     filters = as_texts(filters)
     learner = filtered_learner(scheme, filters, engine=engine)
@@ -59,7 +62,8 @@ def classify(
         preserve_order=preserve_order,
         seed=seed,
         class_attribute=class_attribute,
-        encoding=encoding,
+        ignore=ignore,
+        **reading,
     )
     model = learner.fit(protocol.train)
     evaluation, text = protocol.evaluate(learner, model), model.describe()
@@ -74,7 +78,7 @@ def classify(
         subtitle=f"Run by the {ENGINE_NAMES[model.engine]} engine",
         sections=_sections(protocol, filters, model, text, evaluation),
         provenance=provenance(
-            options | protocol_options(protocol),
+            options | {"ignored": "; ".join(as_texts(ignore)) or None} | protocol_options(protocol),
             filter(is_path, [train, test]),
             used_weka=model.engine == "weka",
         ),

@@ -16,7 +16,7 @@ from arfftools.core.scheme import NotNativeError
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
 from arfftools.evaluation.clusters import ClassesToClusters, classes_to_clusters
-from arfftools.evaluation.sources import Source, is_path, load
+from arfftools.evaluation.sources import Source, is_path, load_together
 from arfftools.evaluation.timing import compiled_kernels, timed
 from arfftools.formats.files import write
 from arfftools.learners.clusterers import clusterer
@@ -40,13 +40,14 @@ def cluster(
     class_attribute: int | str | None = None,
     engine: Engine | None = None,
     output: PathLike | None = None,
-    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
 ) -> Report:
     """Cluster on every attribute, as Weka does; or on all but `class_attribute`, and score against that.
 
     `output` receives the data with each row's cluster as a last attribute.
     """
-    table = _loaded(data, class_attribute, encoding)
+    table = _loaded(data, class_attribute, ignore, reading)
     run = _scored(clusterer(scheme, engine=engine).fit(table.select(table.feature_indices)), table)
     if output is not None:
         write(_with_clusters(table, run.clustering), output)
@@ -69,11 +70,13 @@ def compare_clusterers(
     data: Source,
     *,
     class_attribute: int | str | None = None,
-    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
 ) -> Report:
     """Each clusterer on both engines. `results["agrees"]` is None if no scheme has a native twin."""
-    table = _loaded(data, class_attribute, encoding)
-    scores, twins, sections, entries = [], [], [], []
+    table = _loaded(data, class_attribute, ignore, reading)
+    scores, twins, sections = [], [], []
+    entries: list[dict[str, Any]] = []
     for scheme in track(schemes, "Clustering"):
         runs = _timed_runs(scheme, table)
         scores += [_score_row(run, seconds) for run, seconds in runs]
@@ -98,8 +101,10 @@ def compare_clusterers(
     )
 
 
-def _loaded(data: Source, class_attribute: int | str | None, encoding: str | None) -> Table:
-    table = load(data, class_attribute=class_attribute, encoding=encoding)
+def _loaded(
+    data: Source, class_attribute: int | str | None, ignore: Sequence[str], reading: dict[str, Any]
+) -> Table:
+    table = load_together([data], class_attribute, ignore, reading)[0]
     return table.with_class(None) if class_attribute is None else table
 
 

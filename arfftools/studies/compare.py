@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from arfftools.core.errors import UsageError
 from arfftools.core.learning import Engine
@@ -28,7 +29,8 @@ def compare(
     class_attribute: int | str | None = None,
     engines: Collection[Engine] | None = None,
     filters: Sequence[str] = (),
-    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
 ) -> Report:
     """Run each scheme natively and in Weka, beside scikit-learn's baselines, on the very same rows.
 
@@ -43,7 +45,7 @@ def compare(
             raise UsageError("clusterers are compared on their training data", hint="give only -t and -c")
         from arfftools.studies.clustering import compare_clusterers
 
-        return compare_clusterers(schemes, train, class_attribute=class_attribute, encoding=encoding)
+        return compare_clusterers(schemes, train, class_attribute=class_attribute, ignore=ignore, **reading)
     protocol = choose_protocol(
         train,
         test,
@@ -52,7 +54,8 @@ def compare(
         preserve_order=preserve_order,
         seed=seed,
         class_attribute=class_attribute,
-        encoding=encoding,
+        ignore=ignore,
+        **reading,
     )
     comparison = compare_schemes(schemes, protocol, engines=engines, filters=filters)
     options = {"schemes": "; ".join(schemes), "filters": "; ".join(filters) or None}
@@ -61,7 +64,7 @@ def compare(
         subtitle=listed(list(dict.fromkeys(schemes))),
         sections=comparison_sections(comparison),
         provenance=provenance(
-            options | protocol_options(protocol),
+            options | {"ignored": "; ".join(as_texts(ignore)) or None} | protocol_options(protocol),
             filter(is_path, [train, test]),
             used_weka=comparison.used_weka,
         ),

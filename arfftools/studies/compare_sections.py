@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from arfftools.core.scheme import Scheme
 from arfftools.evaluation.comparison import Comparison, Entry, Run
 from arfftools.evaluation.text import ENGINE_NAMES, fixed
 from arfftools.report.blocks import Block, Grid, Paragraph
@@ -75,7 +78,7 @@ def agreement_blocks(comparison: Comparison) -> list[Block]:
         gap = "Largest probability gap" if comparison.runs[0].evaluation.is_nominal else "Largest gap"
         blocks.append(Grid(["Scheme", "Rows that differ", gap, "Model text", "Native speed-up"], rows))
     for entry in (*comparison.entries, *comparison.baselines):
-        blocks += _partings(entry)
+        blocks += [*_unanswered(entry), *_partings(entry)]
         if entry.remark:
             blocks.append(
                 Paragraph(f"{entry.scheme} {entry.remark}", "bad" if entry.twin_failed else "plain")
@@ -97,8 +100,11 @@ def verdict(comparison: Comparison) -> Paragraph:
 
 
 def _legend(comparison: Comparison) -> Paragraph:
-    has_test = comparison.protocol.test is not None
-    testing = "predict the test rows" if has_test else "train and predict on every fold"
+    testing = "predict the test rows"
+    if comparison.protocol.test is None:
+        testing = (
+            f"train and predict on {'the split' if len(comparison.protocol.folds) == 1 else 'every fold'}"
+        )
     text = f"Train is the time to fit all the training rows, and Test the time to {testing}."
     baselines = [run for entry in comparison.baselines for run in entry.runs]
     if names := [f"{ENGINE_NAMES[run.engine]}'s {run.scheme}" for run in baselines]:
@@ -118,6 +124,18 @@ def _detail_sections(runs: dict[str, Run]) -> list[Section]:
         Section("Confusion matrices", list(map(confusion_matrix, found.values(), found))),
         Section("ROC curves by class", curves, in_terminal=False),
     ]
+
+
+def _unanswered(entry: Entry) -> Iterator[Block]:
+    if entry.agreement is None:
+        return
+    ours, theirs = (np.isnan(run.evaluation.distributions).any(axis=1) for run in entry.runs)
+    if count := np.count_nonzero(theirs & ~ours):
+        reason = "its probabilities came out as NaN"
+        if Scheme.parse(entry.scheme).short_name == "NaiveBayes":
+            reason = f"its product of the attributes' densities overflowed, so {reason}"
+        rows = f"{count:,} of the {entry.agreement.compared:,} rows"
+        yield Paragraph(f"Weka's {entry.scheme} gave no answer for {rows}, because {reason}.", "bad")
 
 
 def _partings(entry: Entry) -> Iterator[Block]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
@@ -37,7 +38,8 @@ def experiment(
     output: PathLike | None = None,
     checkpoint: PathLike | None = None,
     scheduler: str | None = None,
-    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
 ) -> Report:
     """Run Weka's Experimenter protocol, and test every scheme against the first.
 
@@ -56,7 +58,7 @@ def experiment(
         refuse_to_overwrite(output, sources)
     chosen, filters = measure and measure_named(measure), as_texts(filters)
     contenders = choose_contenders(schemes, engines, filters)
-    tables = [load(source, class_attribute=class_attribute, encoding=encoding) for source in sources]
+    tables = [load(source, class_attribute=class_attribute, ignore=ignore, **reading) for source in sources]
     names = list(map(str, data)) if isinstance(data, Mapping) else _distinct_names(sources, tables)
     any_nominal = any(table.class_attribute.is_nominal for table in tables)
     store = Checkpoint(checkpoint)

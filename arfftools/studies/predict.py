@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.attribute import Attribute
 from arfftools.core.learning import Model
-from arfftools.core.matching import match_header
+from arfftools.core.matching import match_header, with_extras
+from arfftools.core.misfits import MisfitError
 from arfftools.core.table import Table
 from arfftools.core.widening import widened
 from arfftools.evaluation.metrics import predictions_of
-from arfftools.evaluation.sources import Source, as_table, is_path, refuse_to_overwrite
-from arfftools.formats.files import read, write
+from arfftools.evaluation.sources import Source, load_like, refuse_to_overwrite
+from arfftools.formats.files import write
+from arfftools.formats.options import ReadOptions, check_options
 from arfftools.learners.saved import load_model
 
 
@@ -23,24 +27,27 @@ def predict(
     data: Source,
     *,
     output: PathLike | None = None,
-    repair: bool = False,
-    encoding: str | None = None,
+    **reading: Any,
 ) -> Table:
     """The rows of `data`, each followed by `predicted` and, for a nominal class, `probability_LABEL` columns.
 
     Columns and labels are matched to the model's by name. The class may be absent, and other columns, such
     as an identifier, are passed through. With `repair`, a label that the model never saw counts as missing.
+    `reading` takes that and the other options of `read`.
     """
+    check_options(reading, ReadOptions)
     if output is not None:
         refuse_to_overwrite(output, [model, data])
     fitted = model if isinstance(model, Model) else load_model(model)
     # Without the class: whatever that column holds, such as placeholders or new labels, is not read.
-    wanted = fitted.header.select(fitted.header.feature_indices)
-    if is_path(data):
-        table = read(data, like=wanted, keep_extra=True, repair=repair, encoding=encoding)
-    else:
-        table = as_table(data)
-    distributions = fitted.distribution(match_header(table, wanted, repair=repair))
+    features = fitted.header.select(fitted.header.feature_indices)
+    try:
+        table = load_like(data, *_layout(features, fitted), reading | {"keep_extra": True})
+        rows = match_header(table, features.without(fitted.unneeded), repair=bool(reading.get("repair")))
+    except MisfitError as error:
+        error.advise("make such cells missing with: predict --repair")
+        raise
+    distributions = fitted.distribution(rows)
     target = replace(fitted.header.class_attribute, name="predicted", weight=1.0)
     shares = [Attribute(f"probability_{label}") for label in target.labels]
     columns = np.column_stack([predictions_of(distributions, target), distributions[:, : len(shares)]])
@@ -48,3 +55,16 @@ def predict(
     if output is not None:
         write(labelled, output)
     return labelled
+
+
+def _layout(features: Table, model: Model) -> tuple[Table, list[str]]:
+    """The columns of the training file, and those not needed. Gaps in att1, att2... are ignored columns."""
+    if not all(re.fullmatch("att[1-9][0-9]{0,5}", name) for name in features.names):
+        return features, model.unneeded
+    last = max((int(name.removeprefix("att")) for name in features.names), default=0)
+    known = set(model.header.names)
+    gaps = [Attribute(name) for number in range(1, last) if (name := f"att{number}") not in known]
+    if not gaps:
+        return features, model.unneeded
+    columns = sorted([*features.attributes, *gaps], key=lambda each: int(each.name.removeprefix("att")))
+    return with_extras(features, columns), [*model.unneeded, *(each.name for each in gaps)]

@@ -1,11 +1,11 @@
 """The report of an attribute ranking."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Any
 
-from arfftools.core.atomic import PathLike
 from arfftools.core.learning import Engine
 from arfftools.core.scheme import Scheme
-from arfftools.core.table import Table
+from arfftools.evaluation.sources import Source, is_path, load
 from arfftools.filters.ranking import INFORMATION_GAIN, rank_attributes
 from arfftools.report.blocks import Chart, Grid, Series
 from arfftools.report.model import Report, Section
@@ -15,14 +15,17 @@ _CHARTED = 20
 
 
 def rank_report(
-    table: Table,
+    data: Source,
     evaluator: str = INFORMATION_GAIN,
     *,
     engine: Engine | None = None,
     top: int | None = None,
-    inputs: Iterable[PathLike] = (),
+    class_attribute: int | str | None = None,
+    ignore: Sequence[str] = (),
+    **reading: Any,
 ) -> Report:
     """Rank a table's attributes and show the best `top`, or all. Positions count from 1, as Weka's do."""
+    table = load(data, class_attribute=class_attribute, ignore=ignore, **reading)
     ranking = rank_attributes(table, evaluator, engine=engine)
     shown, target = ranking.attributes[:top], table.class_attribute.name
     measure = "Information gain, bits" if Scheme.parse(evaluator).short_name == INFORMATION_GAIN else "Merit"
@@ -40,7 +43,7 @@ def rank_report(
             Section("Best attributes", [Chart([bars], y_label=measure)] if best else [], in_terminal=False),
             Section("Ranking", [grid]),
         ],
-        provenance=provenance(options, inputs, used_weka=ranking.engine == "weka"),
+        provenance=provenance(options, filter(is_path, [data]), used_weka=ranking.engine == "weka"),
         results={
             **options,
             "ranking": [{"name": one.name, "position": one.index + 1, "merit": one.merit} for one in shown],

@@ -68,7 +68,7 @@ def test_what_native_lacks_goes_to_weka_unless_native_is_demanded():
 
 def test_data_that_cannot_be_ranked_is_explained():
     table = awkward_table(0)
-    with pytest.raises(DataError, match="Remove -R 9"):
+    with pytest.raises(DataError, match="--ignore "):
         rank_attributes(table)
     with pytest.raises(DataError, match="needs a nominal class"):
         rank_attributes(without_text(table).with_class("smooth"))

@@ -70,7 +70,7 @@ def test_a_wrong_name_or_option_is_explained(scheme, engine, message):
     ("scheme", "table", "message"),
     [
         ("J48", Table([CLASS, Attribute("y")], [[0, 1]]), "needs a nominal class"),
-        ("J48", Table([Attribute("id", "string", ("x",)), CLASS], [[0, 1]]), "Remove -R 1"),
+        ("J48", Table([Attribute("id", "string", ("x",)), CLASS], [[0, 1]]), "--ignore id"),
         ("NaiveBayes", Table([Attribute("day", "date"), CLASS], [[0, 1]]), "date attribute 'day'"),
         ("J48", Table([Attribute("x"), CLASS], [[0, 2]]), "2 is not the index"),
         ("ZeroR", Table([Attribute("x"), CLASS], [[0, -1]]), "-1 is not the index"),

@@ -1,14 +1,16 @@
 """arfftools classify"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arfftools.cli import options
-from arfftools.cli.evaluation_options import Filters, PreserveOrder, Split
+from arfftools.cli.evaluation_options import Filters, Ignore, PreserveOrder, Split
 from arfftools.cli.output import say, show_report
+from arfftools.cli.reading import with_read_options
 
 
+@with_read_options
 def command(
     scheme: Annotated[str, typer.Argument(help='Weka\'s name and options, in quotes: "J48 -C 0.1".')],
     train: options.Train,
@@ -21,9 +23,11 @@ def command(
     filters: Filters = None,
     save: options.OptionalSaveModel = None,
     engine: options.EngineChoice = None,
-    encoding: options.Encoding = None,
+    ignore: Ignore = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Train a classifier or regressor and test it.
 
@@ -46,7 +50,8 @@ def command(
         engine=engine,
         filters=filters or (),
         save=save,
-        encoding=encoding,
+        ignore=ignore or (),
+        **reading,
     )
     show_report(found, as_json=as_json, paths=report)
     if save:

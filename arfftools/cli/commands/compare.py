@@ -5,11 +5,13 @@ from typing import Annotated, Any
 import typer
 
 from arfftools.cli import options
-from arfftools.cli.evaluation_options import Engines, Filters, PreserveOrder, Schemes, Split
+from arfftools.cli.evaluation_options import Engines, Filters, Ignore, PreserveOrder, Schemes, Split
 from arfftools.cli.output import say, show_report
+from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import ArffToolsError, UsageError
 
 
+@with_read_options
 def command(
     schemes: Schemes,
     train: options.Train,
@@ -29,9 +31,11 @@ def command(
     check: Annotated[
         bool, typer.Option("--check", help="Exit with 1 if a native scheme and its Weka twin disagree.")
     ] = False,
-    encoding: options.Encoding = None,
+    ignore: Ignore = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Run schemes natively and in Weka, side by side.
 
@@ -56,7 +60,8 @@ def command(
         class_attribute=class_attribute,
         engines=chosen,
         filters=filters or (),
-        encoding=encoding,
+        ignore=ignore or (),
+        **reading,
     )
     show_report(found, as_json=as_json, paths=report)
     if check:

@@ -6,11 +6,13 @@ from typing import Annotated, Any
 import typer
 
 from arfftools.cli import options
-from arfftools.cli.evaluation_options import Engines, Filters, Schemes
+from arfftools.cli.evaluation_options import Engines, Filters, Ignore, Schemes
 from arfftools.cli.output import say, show_report
+from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import DataError
 
 
+@with_read_options
 def command(
     schemes: Schemes,
     data: Annotated[list[Path], typer.Option("-t", "--train", help="A data set. May be repeated.")],
@@ -33,9 +35,11 @@ def command(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster: tcp://HOST:8786.")
     ] = None,
-    encoding: options.Encoding = None,
+    ignore: Ignore = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Compare schemes over many data sets, with t-tests.
 
@@ -61,7 +65,8 @@ def command(
         output=output,
         checkpoint=checkpoint,
         scheduler=scheduler,
-        encoding=encoding,
+        ignore=ignore or (),
+        **reading,
     )
     show_report(found, as_json=as_json, paths=report)
     if output and found.results["cells"]:

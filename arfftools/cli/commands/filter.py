@@ -1,13 +1,16 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arfftools.cli import options
+from arfftools.cli.evaluation_options import Ignore
 from arfftools.cli.output import say
+from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import UsageError, note
 
 
+@with_read_options
 def command(
     filters: Annotated[
         list[str], typer.Argument(metavar="FILTER...", help="Weka's name and options. Several run in turn.")
@@ -22,18 +25,21 @@ def command(
         str, typer.Option("-c", "--class", help="The class: first, last, a position from 1, a name, or none.")
     ] = "last",
     engine: options.EngineChoice = None,
-    encoding: options.Encoding = None,
+    ignore: Ignore = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Fit a Weka filter on training data, and apply it to that and to test data.
 
     Example: arfftools filter "Discretize -B 5" -i train.arff -o a.arff --test test.arff --test-out b.arff
     """
+    from arfftools.evaluation.sources import load_together
     from arfftools.filters.registry import make_filter
-    from arfftools.formats.files import read_together, write
+    from arfftools.formats.files import write
 
     _check_paths(source, output, test, test_out)
     chain = [make_filter(text, engine=engine) for text in filters]
-    train, *tests = read_together([source, test] if test else [source], encoding=encoding)
+    train, *tests = load_together([source, test] if test else [source], None, ignore or (), reading)
     has_no_class = class_attribute == "none" and "none" not in train.names
     train = train.with_class(None if has_no_class else class_attribute)
     class_was_last = train.class_index == len(train.attributes) - 1

@@ -1,11 +1,14 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arfftools.cli import options
+from arfftools.cli.evaluation_options import Ignore
 from arfftools.cli.output import show_report
+from arfftools.cli.reading import with_read_options
 
 
+@with_read_options
 def command(
     train: options.Train,
     evaluator: Annotated[
@@ -14,17 +17,25 @@ def command(
     class_attribute: options.ClassAttribute = "last",
     top: Annotated[int | None, typer.Option("-N", "--top", min=1, help="Show only the best N.")] = None,
     engine: options.EngineChoice = None,
-    encoding: options.Encoding = None,
+    ignore: Ignore = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Rank attributes by their information gain about the class.
 
     Example: arfftools rank -t train.arff --top 5
     """
-    from arfftools.formats.files import read
     from arfftools.studies.rank import rank_report
 
-    table = read(train, encoding=encoding).with_class(class_attribute)
-    result = rank_report(table, evaluator, engine=engine, top=top, inputs=[train])
+    result = rank_report(
+        train,
+        evaluator,
+        engine=engine,
+        top=top,
+        class_attribute=class_attribute,
+        ignore=ignore or (),
+        **reading,
+    )
     show_report(result, as_json=as_json, paths=report)
