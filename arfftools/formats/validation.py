@@ -9,6 +9,7 @@ from typing import Literal
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, Note
+from arfftools.core.plurals import counted
 from arfftools.core.table import Table
 from arfftools.formats.arff.findings import FileError, Findings, Place, Problem
 from arfftools.formats.arff.read import read_tables
@@ -100,15 +101,11 @@ def _lines(result: Validation) -> Iterator[str]:
             yield f"  hint: {problem.hint}"
     for kind, count in result.unlisted.items():
         yield f"{result.file}: and {count:,} more of the kind {kind!r}"
-    summary = f"valid, {_count(result.rows, 'row')}, {_count(result.attributes, 'attribute')}"
-    summary = summary if result.valid else _count(result.errors, "error")
-    yield f"{result.file}: {summary}" + (f", {_count(result.notes, 'note')}" if result.notes else "")
+    summary = f"valid, {counted(result.rows, 'row')}, {counted(result.attributes, 'attribute')}"
+    summary = summary if result.valid else counted(result.errors, "error")
+    yield f"{result.file}: {summary}" + (f", {counted(result.notes, 'note')}" if result.notes else "")
     for reader, verdict in result.readers.items():
         yield f"  {reader}: {_VERDICTS[verdict.outcome]}" + (f" ({verdict.detail})" if verdict.detail else "")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _batches(

@@ -10,6 +10,7 @@ import numpy as np
 
 from arfftools.core.learning import Model
 from arfftools.core.numbers import weka_number
+from arfftools.core.plurals import counted
 from arfftools.evaluation.metrics import Evaluation
 from arfftools.evaluation.protocols import Protocol
 from arfftools.evaluation.text import fixed
@@ -41,10 +42,10 @@ def protocol_options(protocol: Protocol) -> dict[str, object]:
 def data_sentence(protocol: Protocol, filters: Sequence[str] = ()) -> str:
     """What was learned from, what was predicted, and how it was tested."""
     table, target = protocol.train, protocol.train.class_attribute
-    kind = f"has {_counted(len(target.labels), 'label')}" if target.is_nominal else "is numeric"
+    kind = f"has {counted(len(target.labels), 'label')}" if target.is_nominal else "is numeric"
     filtering = f" Filtered by {', then '.join(filters)}, fitted on training rows only." if filters else ""
     return (
-        f"{_counted(len(table), 'training row')} of {_counted(len(table.attributes), 'attribute')}. "
+        f"{counted(len(table), 'training row')} of {counted(len(table.attributes), 'attribute')}. "
         f"The class attribute, {target.name!r}, {kind}. Tested by {protocol.description}.{filtering}"
     )
 
@@ -118,7 +119,3 @@ def prediction_text(value: float, labels: Sequence[str], distribution: Floats | 
     if not labels:
         return weka_number(value, 6)
     return labels[int(value)] + ("" if distribution is None else f" ({distribution[int(value)]:.6f})")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

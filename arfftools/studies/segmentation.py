@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
+from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools.evaluation.timing import compiled_kernels
 from arfftools.report.blocks import Chart, Discussion, Gallery, Grid, Paragraph, Picture, Series
@@ -71,7 +72,7 @@ def study_segmentation(images: ImageSources, *, k: int = 5, shown: int = 4, seed
     ]
     return Report(
         title="Colour segmentation by k-means",
-        subtitle=f"{len(trials) // len(paths)} settings on {len(paths)} image{'s' * (len(paths) > 1)}",
+        subtitle=f"{len(trials) // len(paths)} settings on {counted(len(paths), 'image')}",
         sections=sections,
         provenance=provenance({"k": k, "seed": seed}, source_paths(images), used_weka=True),
         results={"trials": [{**vars(trial), "image": trial.image.name} for trial in trials]},
@@ -125,7 +126,7 @@ def _common_cells(trials: Sequence[Trial]) -> list[str]:
 
 def _picture_section(path: Path, trials: Sequence[Trial], seed: int) -> Section:
     def cost(trial: Trial) -> str:
-        return f"error {trial.error:.4g}, {trial.passes} passes, {1000 * trial.seconds:.0f} ms"
+        return f"error {trial.error:.4g}, {counted(trial.passes, 'pass', 'passes')}, {1000 * trial.seconds:.0f} ms"
 
     fixed = [trial_picture(t, seed, f"{t.space}, {t.init}\n{cost(t)}") for t in trials if t.choice == "fixed"]
     automatic = [

@@ -1,7 +1,8 @@
 """Photos: k = 8 in RGB, from the pixel array to a label for every pixel. Each peer makes one k-means++ or
 random start and at most 30 passes over all pixels, stopping early where it can, on all cores; scikit-learn
-and OpenCV get float32 pixels for free. Our mean squared error is set against the best peer's. SimpleKMeans: the
-100,000 training pixels without their class, k = 8, with Weka's time taken inside Java.
+and OpenCV get float32 pixels for free. Our mean squared error is set against the best peer's.
+
+SimpleKMeans: the 100,000 training pixels without their class, k = 8, with Weka's time taken inside Java.
 """
 
 from collections.abc import Iterator

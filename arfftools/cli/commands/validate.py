@@ -1,24 +1,11 @@
-from __future__ import annotations
-
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arfftools.cli.options import AsJson, Encoding
 from arfftools.cli.output import print_json
-
-if TYPE_CHECKING:
-    from arfftools.formats.validation import Validation
-
-_VERDICTS = {
-    "same": "reads it the same way",
-    "refuses": "refuses it",
-    "differs": "reads it differently",
-    "unknown": "not compared",
-}
 
 
 def command(
@@ -45,27 +32,9 @@ def command(
     for file in files:
         results.append(validate(file, encoding=encoding, century=century, zone=zone, each_kind=each_kind))
         if not as_json:
-            typer.echo("\n".join(_lines(results[-1])))
+            typer.echo(str(results[-1]))
     if as_json:
         print_json([{**asdict(result), "valid": result.valid} for result in results])
     unlike_weka = any(r.readers["Weka"].outcome != "same" for r in results if "Weka" in r.readers)
     if not all(result.valid for result in results) or (strict and unlike_weka):
         raise typer.Exit(1)
-
-
-def _lines(result: Validation) -> Iterator[str]:
-    for problem in result.problems:
-        yield f"{problem.place.within(result.file)}: {problem.severity}: {problem.description}"
-        if problem.hint:
-            yield f"  hint: {problem.hint}"
-    for kind, count in result.unlisted.items():
-        yield f"{result.file}: and {count:,} more of the kind {kind!r}"
-    summary = f"valid, {_count(result.rows, 'row')}, {_count(result.attributes, 'attribute')}"
-    summary = summary if result.valid else _count(result.errors, "error")
-    yield f"{result.file}: {summary}" + (f", {_count(result.notes, 'note')}" if result.notes else "")
-    for reader, verdict in result.readers.items():
-        yield f"  {reader}: {_VERDICTS[verdict.outcome]}" + (f" ({verdict.detail})" if verdict.detail else "")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
