@@ -1,6 +1,5 @@
 """Weka's own cross-validation folds and percentage splits: the same rows, in the same order."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from arfftools.core.errors import UsageError
 from arfftools.core.learning import Fold
 from arfftools.core.table import Table
+from arfftools.formats.splitting import training_size
 from arfftools_native.folds import stratified_folds
 from arfftools_native.java_random import seeded, shuffled
 
@@ -44,14 +44,7 @@ class CrossValidationFolds:
 
 def split_fold(table: Table, percent: float, *, seed: int = 1, preserve_order: bool = False) -> Fold:
     """Train on the first `percent` of the shuffled rows and test on the rest. It is not stratified."""
-    if not 0 < percent < 100:
-        raise UsageError(f"the percentage to train on must lie between 0 and 100, not {percent:g}")
-    size = math.floor(len(table) * percent / 100 + 0.5)
-    if size in (0, len(table)):
-        raise UsageError(
-            f"{percent:g}% of {len(table):,} rows leaves none to {'test' if size else 'train'} on",
-            hint="give a percentage, such as 66",
-        )
+    size = training_size(table, percent)
     order = np.arange(len(table))
     if not preserve_order:
         order = shuffled(order, seeded(seed))

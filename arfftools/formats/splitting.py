@@ -25,14 +25,7 @@ def split(
     A nominal class keeps its balance if `stratify`. Rows that share a value of `group` stay on one side.
     """
     table = as_table(table)
-    if not 0 < percent < 100:
-        raise UsageError(f"the percentage to train on must lie between 0 and 100, not {percent:g}")
-    size = math.floor(len(table) * percent / 100 + 0.5)
-    if size in (0, len(table)):
-        raise UsageError(
-            f"{percent:g}% of {len(table):,} rows leaves none to {'test' if size else 'train'} on",
-            hint="give a percentage, such as 66",
-        )
+    size = training_size(table, percent)
     classes = _strata(table, stratify=stratify)
     if group is None:
         training = _share_of_each(classes, size, seed)
@@ -131,3 +124,16 @@ def _deal_groups(groups: Indices, classes: Indices, shares: Floats, seed: int) -
         filled[part, present] += count
         rows[part] += sizes[group]
     return part_of[groups]
+
+
+def training_size(table: Table, percent: float) -> int:
+    """`percent` of the rows, rounded as Weka rounds it. Neither side may be empty."""
+    if not 0 < percent < 100:
+        raise UsageError(f"the percentage to train on must lie between 0 and 100, not {percent:g}")
+    size = math.floor(len(table) * percent / 100 + 0.5)
+    if size in (0, len(table)):
+        raise UsageError(
+            f"{percent:g}% of {len(table):,} rows leaves none to {'test' if size else 'train'} on",
+            hint="give a percentage, such as 66",
+        )
+    return size

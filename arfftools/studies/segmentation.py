@@ -126,7 +126,8 @@ def _common_cells(trials: Sequence[Trial]) -> list[str]:
 
 def _picture_section(path: Path, trials: Sequence[Trial], seed: int) -> Section:
     def cost(trial: Trial) -> str:
-        return f"error {trial.error:.4g}, {counted(trial.passes, 'pass', 'passes')}, {1000 * trial.seconds:.0f} ms"
+        passes = counted(trial.passes, "pass", "passes")
+        return f"error {trial.error:.4g}, {passes}, {1000 * trial.seconds:.0f} ms"
 
     fixed = [trial_picture(t, seed, f"{t.space}, {t.init}\n{cost(t)}") for t in trials if t.choice == "fixed"]
     automatic = [

@@ -1,4 +1,4 @@
-"""The package as users get it: from a wheel or a git URL, away from the checkout, with no Java of their own."""
+"""The package as users get it: from a wheel or a git URL, away from the checkout, and without Java."""
 
 import json
 import os
@@ -66,7 +66,9 @@ def test_the_demo_runs_from_the_wheel_without_java(site, tmp_path):
     done = run(sys.executable, "-m", "arfftools", "demo", "-o", "out", **options)
 
     assert "Compiling" in done.stderr
-    assert {"train.arff", "test.arff", "report.pdf", "report.html"} <= set(os.listdir(tmp_path / "out"))
+    assert {"train.arff", "test.arff", "report.pdf", "report.html"} <= {
+        path.name for path in tmp_path.glob("out/*")
+    }
     assert json.loads((tmp_path / "out/report.json").read_text())["agrees"] is True
     assert list((tmp_path / "out").rglob("*.overlay.*"))
 
