@@ -1,20 +1,21 @@
 """Numbers as Weka prints them in models and summaries."""
 
 import math
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
 
-_WIDE_ENOUGH = Context(prec=400, rounding=ROUND_HALF_UP)
+import numpy as np
 
 
 def weka_number(value: float, decimals: int) -> str:
     """At most `decimals` decimals, rounded half up on the exact binary value, without trailing zeros."""
     if not math.isfinite(value):
         return java_double(value)
-    shortest = Decimal(repr(float(value)))
-    # Java starts from the shortest digits, and looks at the exact value only to round them.
-    exact = shortest if int(shortest.as_tuple().exponent) >= -decimals else Decimal(float(value))
-    text = f"{exact.quantize(Decimal(1).scaleb(-decimals), context=_WIDE_ENOUGH):f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    value = float(value)
+    text = np.format_float_positional(value, decimals, trim="-")
+    # NumPy rounds an exact half to even, and Java away from zero.
+    if value * 2 ** (decimals + 1) % 2 == 1 and float(text) != value:
+        return np.format_float_positional(math.nextafter(value, 2 * value), decimals, trim="-")
+    return text
 
 
 def java_double(value: float) -> str:

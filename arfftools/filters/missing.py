@@ -24,4 +24,6 @@ class ReplaceMissingValues(FeatureFilter):
 
     def transform(self, table: Table, learned: Learned) -> Table:
         fillers = learned_floats(learned, "fillers", (len(table.attributes),))
+        if not np.isnan(as_rows(table).data.max(initial=0)):
+            return table
         return table.replace(values=mapped(table, lambda cells, columns: filled(cells, columns, fillers)))

@@ -68,8 +68,9 @@ class PrincipalComponents(NativeFilter):
         means, scales = (learned_floats(learned, name, columns.shape) for name in ("means", "scales"))
         axes = learned_floats(learned, "axes", (len(learned["axes"]), len(columns)))
         attributes = [Attribute(name) for name in self._names(axes, numbers.names)]
-        scores = np.empty((len(table), len(axes) + (table.class_index is not None)))
-        np.matmul(numbers.to_numpy() - means, (axes / scales).T, out=scores[:, : len(axes)])
+        projection = np.zeros((len(columns), len(axes) + (table.class_index is not None)))
+        projection[:, : len(axes)] = (axes / scales).T
+        scores = (numbers.to_numpy() - means) @ projection
         if table.class_index is not None:
             attributes.append(table.class_attribute)
             scores[:, -1] = table.class_values()
