@@ -1,6 +1,7 @@
 """Fixtures that every test can use."""
 
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,3 +50,11 @@ def cli(capfd):
         return Outcome(code, *capfd.readouterr())
 
     return invoke
+
+
+@pytest.fixture
+def ctrl_c_works():
+    """A shell starts background jobs with Ctrl-C ignored, and a test that waits for one would never end."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)

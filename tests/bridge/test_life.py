@@ -100,6 +100,7 @@ def test_a_killed_worker_is_reported_and_replaced_and_its_models_live_on():
 
 
 @posix_only
+@pytest.mark.usefixtures("ctrl_c_works")
 def test_ctrl_c_ends_the_fit_and_the_worker():
     process_id = worker_id()
     threading.Timer(0.3, signal.pthread_kill, (threading.get_ident(), signal.SIGINT)).start()
