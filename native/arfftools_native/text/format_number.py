@@ -1,5 +1,7 @@
 """A double as the shortest decimal text that reads back to it, by Giulietti's Schubfach method (2020)."""
 
+import numpy as np
+
 from arfftools_native.arrays import Bytes
 from arfftools_native.text.parse_number import LETTER_E, MINUS, POINT, ZERO
 from arfftools_native.text.powers import LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
@@ -11,9 +13,11 @@ from arfftools_native.text.words import (
     leading_zeros,
     load_word,
     multiply_wide,
+    set_byte,
     shift_down,
     store_word,
     text_subkernel,
+    trailing_zeros,
 )
 
 LONGEST_NUMBER = 25
@@ -23,44 +27,62 @@ NUMBER_REACH = 64
 _INFINITY = int.from_bytes(b"Infinity", "little")
 _SMALL_PREFIX = int.from_bytes(b"0.000000", "little")
 _HIDDEN_BIT = 1 << 52
+_ZEROS = EACH_BYTE * ZERO
+# The four digits of each number under 10,000, a byte each, and room to load the last as a word.
+_FOUR_DIGITS = np.append(np.indices((10,) * 4, dtype=np.uint8).reshape(4, -1).T, np.zeros(4, dtype=np.uint8))
 
 
 @inlined
 def format_number(value: float, out: Bytes, at: int) -> int:
     """Write any value but NaN, and return the position after it."""
     bits = bits_of_float(value)
-    out[at] = MINUS
+    set_byte(out, at, MINUS)
     at += shift_down(bits, 63)
     size = abs(value)
-    if size < 1e15:
+    if size < 1e7:
         whole = int(size)
         if whole == size:
-            return format_integer(whole, out, at)
-        scaled = int(size * 1e8 + 0.5) if size < 1e7 else 0
+            return _format_leading(whole, out, at)
+        scaled = int(size * 1e8 + 0.5)
         if scaled / 1e8 == size:
-            return _format_short(scaled - whole * 100_000_000, out, format_integer(whole, out, at))
+            return _format_short(scaled - whole * 100_000_000, out, _format_leading(whole, out, at))
+    return _format_long(size, out, at)
+
+
+@text_subkernel
+def _format_long(size: float, out: Bytes, at: int) -> int:
+    if size < 1e15 and int(size) == size:
+        return format_integer(int(size), out, at)
     if size > 1.7976931348623157e308:
         store_word(out, at, _INFINITY)
         return at + 8
-    digits, power = _shortest(shift_down(bits, 52) & 0x7FF, bits & (_HIDDEN_BIT - 1))
+    bits = bits_of_float(size)
+    digits, power = _shortest(shift_down(bits, 52), bits & (_HIDDEN_BIT - 1))
     return _format_decimal(digits, power, out, at)
 
 
 @text_subkernel
 def format_integer(number: int, out: Bytes, at: int) -> int:
     """Write a number from 0 to 10 ** 18, and return the position after it."""
-    count = _digit_count(number)
-    if count <= 8:
-        store_word(out, at, shift_down(_eight_digits(number), 64 - 8 * count))
-        return at + count
-    upper, lead = number // 100_000_000, count - 8
-    if lead > 8:
-        store_word(out, at, shift_down(_eight_digits(upper // 100_000_000), 128 - 8 * lead))
-        store_word(out, at + lead - 8, _eight_digits(upper % 100_000_000))
+    if number < 100_000_000:
+        return _format_leading(number, out, at)
+    upper = number // 100_000_000
+    if upper < 100_000_000:
+        at = _format_leading(upper, out, at)
     else:
-        store_word(out, at, shift_down(_eight_digits(upper), 64 - 8 * lead))
-    store_word(out, at + lead, _eight_digits(number - upper * 100_000_000))
-    return at + count
+        at = _format_leading(upper // 100_000_000, out, at) + 8
+        store_word(out, at - 8, _eight_digits(upper % 100_000_000) + _ZEROS)
+    store_word(out, at, _eight_digits(number - upper * 100_000_000) + _ZEROS)
+    return at + 8
+
+
+@inlined
+def _format_leading(number: int, out: Bytes, at: int) -> int:
+    """A number under 10 ** 8, without zeros before it."""
+    word = load_word(_FOUR_DIGITS, 4 * number) << 32 if number < 10_000 else _eight_digits(number)
+    skipped = trailing_zeros(word | 1 << 56) & 56
+    store_word(out, at, shift_down(word, skipped) + _ZEROS)
+    return at + 8 - (skipped >> 3)
 
 
 @inlined
@@ -71,22 +93,19 @@ def _digit_count(number: int) -> int:
 
 @inlined
 def _eight_digits(number: int) -> int:
-    """The text of a number under 10 ** 8. Each step halves every group of digits within the word."""
+    """The digits of a number under 10 ** 8, a byte each."""
     upper = number * 109951163 >> 40
-    fours = upper | (number - upper * 10000) << 32
-    upper = (fours * 10486 >> 20) & 0x0000007F0000007F
-    twos = upper | (fours - upper * 100) << 16
-    upper = (twos * 103 >> 10) & 0x000F000F000F000F
-    return (upper | (twos - upper * 10) << 8) + EACH_BYTE * ZERO
+    lower = number - upper * 10_000
+    return load_word(_FOUR_DIGITS, 4 * upper) & 0xFFFFFFFF | load_word(_FOUR_DIGITS, 4 * lower) << 32
 
 
 @inlined
 def _format_short(decimals: int, out: Bytes, at: int) -> int:
     """No two numbers of 15 digits share a double, so eight decimals less their last zeros are the fewest."""
     word = _eight_digits(decimals)
-    out[at] = POINT
-    store_word(out, at + 1, word)
-    return at + 9 - (leading_zeros(word - EACH_BYTE * ZERO) >> 3)
+    set_byte(out, at, POINT)
+    store_word(out, at + 1, word + _ZEROS)
+    return at + 9 - (leading_zeros(word) >> 3)
 
 
 @inlined

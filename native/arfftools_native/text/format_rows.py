@@ -27,8 +27,11 @@ from arfftools_native.text.words import (
     byte_at,
     byte_finder,
     copy_bytes,
+    copy_window,
+    float_at,
     inlined,
     int_at,
+    set_byte,
     text_kernel,
     text_subkernel,
     trailing_zeros,
@@ -110,10 +113,10 @@ def format_rows(cells: Cells, spelling: Spelling, out: Bytes) -> int:
                     text_column += 1
                 at = format_integer(column, out, at) + 1
                 out[at - 1] = SPACE
-            at = _format_cell(cells.values[cell] if stored else 0.0, column, spelling, out, at)
+            at = _format_cell(float_at(cells.values, cell) if stored else 0.0, column, spelling, out, at)
             if at < 0:
                 return -1 - column
-            out[at] = COMMA
+            set_byte(out, at, COMMA)
             at, cell = at + 1, cell + stored
         at -= at > first
         out[at] = CLOSE_BRACE
@@ -160,7 +163,8 @@ def _format_text(pool: Pool, entry: int, out: Bytes, at: int) -> int:
     while True:
         marks = _find_escaped(text, start)
         plain = trailing_zeros(marks | 1 << WINDOW)
-        start, at = start + plain, copy_bytes(text, start, start + plain, out, at)
+        copy_window(text, start, out, at)
+        start, at = start + plain, at + plain
         if marks == 0:
             continue
         if start == stop:  # The zero byte after the text is a mark too.

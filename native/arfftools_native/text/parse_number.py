@@ -52,9 +52,12 @@ def parse_number(text: Bytes, start: int) -> tuple[float, int]:
         exponent, at = _exponent(text, at)
         power += exponent
     if count <= 8:  # One word holds all the digits, once those after the point are moved up to close the gap.
-        after_point = -1 << 4 * (point - first) << 4 * (point - first)
-        word = load_word(text, first) & ~after_point | load_word(text, first + 1) & after_point
-        value = _scaled(digits_in(word, count), power)
+        word = load_word(text, first)
+        if decimals:
+            after_point = -1 << 8 * (point - first)
+            word = word & ~after_point | load_word(text, first + 1) & after_point
+        digits = digits_in(word, count)
+        value = _scaled(digits, power) if power else float(digits)
     elif count <= _WORD_DIGITS:
         digits = _append_digits(text, point + 1, decimals, _append_digits(text, first, point - first, 0))
         value = _scaled(digits, power) if count <= 15 else _nearest_double(digits, power)

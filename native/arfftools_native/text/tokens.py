@@ -12,6 +12,7 @@ from arfftools_native.text.words import (
     byte_at,
     byte_finder,
     copy_bytes,
+    copy_window,
     inlined,
     text_kernel,
     text_subkernel,
@@ -106,7 +107,8 @@ def copy_token(text: Bytes, kind: int, start: int, stop: int, out: Bytes, at: in
         return copy_bytes(text, start, stop, out, at)
     while start < stop:
         plain = trailing_zeros(_find_quoting_marks(text, start) | 1 << WINDOW)
-        start, at = start + plain, copy_bytes(text, start, start + plain, out, at)
+        copy_window(text, start, out, at)
+        start, at = start + plain, at + plain
         if start == stop:
             break
         code = byte_at(text, start)

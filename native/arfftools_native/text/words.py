@@ -26,7 +26,10 @@ _MASK = (1 << 64) - 1
 
 
 def _compiles_to(emit: Callable[..., Any], returns: str = "int64") -> Callable[[F], F]:
-    """Give a function the LLVM code that `emit(builder, *arguments)` builds. Integers arrive as int64."""
+    """Give a function the LLVM code that `emit(builder, *arguments)` builds. Integers arrive as int64.
+
+    An array arrives as a function that points to a span of it, at the index that is the next argument.
+    """
 
     def register(function: F) -> F:
         before_compiling(lambda: _register(function, emit, returns))
@@ -50,19 +53,17 @@ def _register(function: Callable[..., Any], emit: Callable[..., Any], returns: s
             return result(*(types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments))
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if isinstance(signature.args[0], types.Array):
-            array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        def address(kind: Any, value: Any, start: Any, span: int) -> Any:
+            array = context.make_array(kind)(context, builder, value)
+            for reach in (0, span - 1) if context.enable_boundscheck else ():
+                cgutils.do_boundscheck(context, builder, builder.add(start, start.type(reach)), array.nitems)
+            return builder.gep(array.data, [start])
 
-            def address(span: int) -> Any:
-                if context.enable_boundscheck:
-                    for reach in (0, span - 1):
-                        index = builder.add(arguments[1], arguments[1].type(reach))
-                        cgutils.do_boundscheck(context, builder, index, array.nitems)
-                return builder.gep(array.data, [arguments[1]])
-
-            value = emit(builder, address, *arguments[1:])
-        else:
-            value = emit(builder, *arguments)
+        operands = list(arguments)
+        for place, kind in enumerate(signature.args):
+            if isinstance(kind, types.Array):
+                operands[place] = functools.partial(address, kind, *arguments[place : place + 2])
+        value = emit(builder, *operands)
         if returns == "none":
             return context.get_dummy_value()
         return context.make_tuple(builder, result, value) if returns == "pair" else value
@@ -73,6 +74,16 @@ def _register(function: Callable[..., Any], emit: Callable[..., Any], returns: s
 
 def _word_pointer(builder: Any, address: Any, index: Any) -> Any:
     return builder.bitcast(address(8), index.type.as_pointer())
+
+
+def _window_pointer(builder: Any, address: Any) -> Any:
+    from llvmlite import ir
+
+    return builder.bitcast(address(WINDOW), ir.VectorType(ir.IntType(8), WINDOW).as_pointer())
+
+
+def _emit_set_byte(builder: Any, address: Any, index: Any, byte: Any) -> Any:
+    return builder.store(builder.trunc(byte, type(byte.type)(8)), address(1))
 
 
 def _emit_store_word(builder: Any, address: Any, index: Any, word: Any) -> Any:
@@ -117,6 +128,11 @@ def float_at(numbers: Floats, index: int) -> float:
 @_compiles_to(lambda builder, address, index, value: builder.store(value, address(1)), returns="none")
 def set_float(numbers: Floats, index: int, value: float) -> None:
     numbers[index] = value
+
+
+@_compiles_to(_emit_set_byte, returns="none")
+def set_byte(text: Bytes, index: int, byte: int) -> None:
+    text[index] = byte
 
 
 @_compiles_to(lambda builder, address, index: builder.load(_word_pointer(builder, address, index), align=1))
@@ -184,7 +200,7 @@ def byte_finder(members: Iterable[int]) -> Callable[[Bytes, int], int]:
         from llvmlite import ir
 
         vector = ir.VectorType(ir.IntType(8), WINDOW)
-        window = builder.load(builder.bitcast(address(WINDOW), vector.as_pointer()), align=1)
+        window = builder.load(_window_pointer(builder, address), align=1)
         hits = []
         for run in re.finditer(b"1+", digits):
             first, length = (vector([number] * WINDOW) for number in (run.start(), len(run[0])))
@@ -200,12 +216,21 @@ def byte_finder(members: Iterable[int]) -> Callable[[Bytes, int], int]:
     return find
 
 
+def _emit_copy_window(builder: Any, source: Any, start: Any, target: Any, at: Any) -> Any:
+    window = builder.load(_window_pointer(builder, source), align=1)
+    return builder.store(window, _window_pointer(builder, target), align=1)
+
+
+@_compiles_to(_emit_copy_window, returns="none")
+def copy_window(source: Bytes, start: int, target: Bytes, at: int) -> None:
+    struct.pack_into(f"{WINDOW}s", target.data, at, *struct.unpack_from(f"{WINDOW}s", source.data, start))
+
+
 @inlined
 def copy_bytes(source: Bytes, start: int, stop: int, target: Bytes, at: int) -> int:
-    """Copy in pairs of words, so both arrays need 16 bytes to spare. Returns the position after the copy."""
+    """Copy in windows, so both arrays need one to spare. Returns the position after the copy."""
     done = 0
     while done < stop - start:
-        store_word(target, at + done, load_word(source, start + done))
-        store_word(target, at + done + 8, load_word(source, start + done + 8))
-        done += 16
+        copy_window(source, start + done, target, at + done)
+        done += WINDOW
     return at + stop - start
