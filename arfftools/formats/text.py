@@ -31,6 +31,11 @@ def is_standard_stream(path: PathLike) -> bool:
     return os.fspath(path) == STANDARD_STREAM
 
 
+def is_file(path: PathLike) -> bool:
+    """False for standard input, pipes and devices."""
+    return not is_standard_stream(path) and Path(path).is_file()
+
+
 def input_name(path: PathLike) -> str:
     """What messages call an input."""
     return "<stdin>" if is_standard_stream(path) else os.fspath(path)
@@ -38,7 +43,7 @@ def input_name(path: PathLike) -> str:
 
 def plain_size(path: PathLike) -> int | None:
     """The bytes that reading will give, where that is known beforehand: not for a pipe or a gzip file."""
-    if is_standard_stream(path) or not Path(path).is_file():
+    if not is_file(path):
         return None
     with Path(path).open("rb") as stream:
         return None if stream.read(2) == _GZIP_MAGIC else os.fstat(stream.fileno()).st_size

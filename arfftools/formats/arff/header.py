@@ -1,8 +1,14 @@
 """Reading a header."""
 
+import gc
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
+from functools import partial
+from itertools import compress, repeat, takewhile
+from operator import is_not
+from typing import cast
 
 import numpy as np
 
@@ -111,27 +117,34 @@ def _set_fields(attribute: Attribute) -> _Fields:
     return [(field.name, value) for field, value in pairs if value != field.default]
 
 
-def _named(name: str, others: _Fields) -> Attribute:
+def _named(names: list[str], types: list[_Fields]) -> list[Attribute]:
     """A frozen dataclass's constructor sets every field, which would be most of a wide header's time."""
-    attribute = object.__new__(Attribute)
-    object.__setattr__(attribute, "name", name)
-    for field, value in others:
-        object.__setattr__(attribute, field, value)
-    return attribute
+    collecting = gc.isenabled()
+    gc.disable()  # So many new objects would set off searches of the whole heap for cycles.
+    try:
+        attributes = list(map(object.__new__, repeat(Attribute, len(names))))
+    finally:
+        if collecting:
+            gc.enable()
+    deque(map(object.__setattr__, attributes, repeat("name"), names), maxlen=0)
+    for attribute, others in compress(zip(attributes, types, strict=True), types):
+        for field, value in others:
+            object.__setattr__(attribute, field, value)
+    return attributes
 
 
 class _HeaderReader:
     def __init__(self, text: Block, findings: Findings) -> None:
         self._text, self._findings = text, findings
         self._tokens = Tokens(text)
-        self._lines = enumerate(self._tokens.outlines())
+        self._keywords, self._names, self._spellings = self._tokens.outlines()
         self._next = 0  # The line after the declaration that is being read.
         self._relation: str | None = None
         self._started = False
         self._comments: list[str] = []
         self._outputs: list[str] = []
-        # Wide files declare the same type thousands of times. This holds each, by its spelling.
-        self._known_types: dict[str, _Fields] = {}
+        # Wide files declare the same type thousands of times. This holds each, by keyword and spelling.
+        self._known_types: dict[tuple[str, str], _Fields] = {}
 
     def read(self) -> Table:
         attributes = self._attributes(None, 0)
@@ -145,14 +158,13 @@ class _HeaderReader:
 
     def _attributes(self, bag: str | None, depth: int) -> list[Attribute]:
         """Read declarations up to `@data` or, inside a relational attribute, its `@end`."""
-        attributes, lines, index = [], [], 0
-        for index, (keyword, name, spelling) in self._lines:
-            if (keyword := keyword.lower()) == "@attribute":
-                known = self._known_types.get(spelling)
-                attributes.append(
-                    self._attribute(index, spelling, depth) if known is None else _named(name, known)
-                )
-                lines.append(index)
+        attributes, lines, index = list[Attribute](), list[int](), 0
+        while self._next < len(self._tokens):
+            index, self._next = self._next, self._next + 1
+            if (keyword := self._keywords[index].lower()) == "@attribute":
+                found = self._of_known_types(index) or [self._attribute(index, depth)]
+                attributes += found
+                lines += range(index, index + len(found))
             elif keyword == "@data" or (keyword == "@end" and bag is not None):
                 break
             else:
@@ -173,13 +185,25 @@ class _HeaderReader:
             hint = "declare each column, as in: @attribute width numeric"
             raise self._findings.fatal("header", self._place(line), "no attributes are declared", hint=hint)
 
-    def _attribute(self, index: int, spelling: str, depth: int) -> Attribute:
-        self._started, self._next = True, index + 1
+    def _of_known_types(self, first: int) -> list[Attribute]:
+        """The declarations from this line on, for as long as they repeat earlier types."""
+        lines = range(first, len(self._tokens))
+        keys = zip(
+            map(self._keywords.__getitem__, lines), map(self._spellings.__getitem__, lines), strict=True
+        )
+        types = cast(list[_Fields], list(takewhile(partial(is_not, None), map(self._known_types.get, keys))))
+        if not types:
+            return []
+        self._next = first + len(types)
+        return _named(self._names[first : self._next], types)
+
+    def _attribute(self, index: int, depth: int) -> Attribute:
+        self._started, spelling = True, self._spellings[index]
         line, found = self._tokens.line(index), self._findings.counts.total()
         attribute = self._declared(line, depth)
         unremarkable = self._findings.counts.total() == found and not attribute.inner and line.comment is None
         if spelling and unremarkable:
-            self._known_types[spelling] = _set_fields(attribute)
+            self._known_types[self._keywords[index], spelling] = _set_fields(attribute)
         return attribute
 
     def _declared(self, line: Line, depth: int) -> Attribute:
@@ -201,7 +225,7 @@ class _HeaderReader:
             line = self._tokens.line(self._next)
             if line.kinds[0] == WORD and line.texts[0].startswith("@"):
                 return None
-            self._next = next(self._lines)[0] + 1
+            self._next += 1
             if len(line):
                 return line
         return None

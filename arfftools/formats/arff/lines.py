@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,7 +91,7 @@ class Tokens:
         texts = texts_of(Pool(self._pool.data, self._pool.starts[first : stop + 1]))
         return Line(self._block.data, kinds, texts, starts, ends, delimiters)
 
-    def outlines(self) -> Iterator[tuple[str, str, str]]:
+    def outlines(self) -> tuple[list[str], list[str], list[str]]:
         """Each line's first two tokens, and the rest as written: empty unless the second is a plain text."""
         firsts, lasts = self._firsts[:-1], self._firsts[1:] - 1
         seconds = np.minimum(firsts + 1, lasts)
@@ -101,5 +100,5 @@ class Tokens:
         rests[:, 1] = rests[:, 2]
         rests[:, 2] = np.where(rests[:, 0] <= ESCAPED, self._tokens[lasts, 2], rests[:, 1])
         rests[:, 0] = WORD
-        texts = iter(texts_of(pool_of_tokens(self._block.array, parts)))
-        return zip(texts, texts, texts, strict=True)
+        texts = texts_of(pool_of_tokens(self._block.array, parts))
+        return texts[::3], texts[1::3], texts[2::3]

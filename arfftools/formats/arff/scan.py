@@ -17,6 +17,8 @@ from arfftools_native.threads import parallel_map, thread_count
 
 SMALLEST_PIECE = 1 << 17
 
+# A core that is busy fetching the next block leaves its share to the others.
+_PIECES_PER_THREAD = 4
 _UNCOMPILED_MICROSECONDS_PER_BYTE = 3
 
 
@@ -43,7 +45,7 @@ def layout_of(attributes: Sequence[Attribute]) -> Layout:
 def scan(block: Block, start: int, layout: Layout, store: CellStore, growth: float) -> Scan:
     """Add the block's rows from `start` on to `store`, unless some lines are odd."""
     size = block.stop - start
-    cuts = block.cuts(start, 1 if size < 2 * SMALLEST_PIECE else min(thread_count(), size // SMALLEST_PIECE))
+    cuts = block.cuts(start, _piece_count(size))
     spans = list(itertools.pairwise(cuts)) or [(start, start)]
     kernel = scan_rows.sized(_UNCOMPILED_MICROSECONDS_PER_BYTE * size)
     count = count_lines if kernel is scan_rows else count_lines.sized(size / 2)
@@ -60,6 +62,12 @@ def scan(block: Block, start: int, layout: Layout, store: CellStore, growth: flo
         return Scan(sum(lines), odd_lines, outputs[0].texts[:0])
     texts = [_keep(out, *found[:3], store) for out, found in zip(outputs, counts, strict=True)]
     return Scan(sum(lines), odd_lines, np.concatenate(texts))
+
+
+def _piece_count(size: int) -> int:
+    if size < 2 * SMALLEST_PIECE or (threads := thread_count()) == 1:
+        return 1
+    return min(_PIECES_PER_THREAD * threads, size // SMALLEST_PIECE)
 
 
 def _outputs(spans: list[tuple[int, int]], lines: list[int], store: CellStore, growth: float) -> list[Output]:

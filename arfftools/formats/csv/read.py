@@ -3,6 +3,7 @@
 import functools
 import re
 import tempfile
+import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -92,9 +93,16 @@ def _rereadable(path: PathLike, encoding: str | None) -> Callable[[], Iterator[b
     copy = tempfile.TemporaryFile()  # noqa: SIM115 - It lives as long as the function below.
     copy.writelines(decoded())
 
+    lock = threading.Lock()  # One pass may still be reading ahead when the next starts.
+
+    def block_at(position: int) -> bytes:
+        with lock:
+            copy.seek(position)
+            return copy.read(text.BLOCK_BYTES)
+
     def blocks() -> Iterator[bytes]:
         position = 0
-        while copy.seek(position) == position and (block := copy.read(text.BLOCK_BYTES)):
+        while block := block_at(position):
             position += len(block)
             yield block
 
@@ -161,7 +169,7 @@ def _exact_quotes(sample: Rows) -> frozenset[str] | None:
     Others quote all text, as R does, so that only NA differs from "NA"; or every cell, which tells nothing.
     """
     first, *later = map(sample.cells, range(len(sample)))
-    cells = [cell for row in later for cell in row if cell]
+    cells = {cell for row in later for cell in row if cell}
     bare = [cell for cell in (*first, *cells) if cell and not cell.startswith(LITERAL)]
     # A name may be quoted to set it apart from numbers, so those do not count.
     needless = any(map(_is_quoted_word, [*cells, *(name for name in first if not is_figure(name))]))

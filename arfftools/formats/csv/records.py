@@ -12,7 +12,7 @@ import numpy as np
 from arfftools.core.errors import DataError
 from arfftools.formats.csv.dialect import Dialect
 from arfftools.formats.sheets.rows import LITERAL
-from arfftools_native.arrays import Bytes, Indices
+from arfftools_native.arrays import Bytes, Flags, Indices
 
 MAX_RECORD_BYTES = 1 << 26
 
@@ -131,11 +131,20 @@ def _measured(text: bytes, separator: int, first_line: int) -> tuple[Records, in
     if len(quotes):
         separators &= ~np.logical_xor.accumulate(letters == _QUOTE)
     ends = breaks[closing] + 1
-    lengths = np.diff(np.searchsorted(np.flatnonzero(separators), ends), prepend=0) + 1
+    lengths = np.diff(_count_before(separators, ends), prepend=0) + 1
     lines = first_line + np.concatenate(([0], closing[:-1] + 1))
     return Records(
         letters.tobytes() if letters.flags.owndata else text, ends, lines, lengths
     ), first_line + len(breaks)
+
+
+def _count_before(flags: Flags, places: Indices) -> Indices:
+    """How many flags are set before each place. They are counted 64 at a time."""
+    packed = np.packbits(flags, bitorder="little")
+    words = np.pad(packed, (0, 8 - len(packed) % 8)).view("<u8")
+    beyond = np.bitwise_count(words[places >> 6] >> (places & 63).astype(np.uint64))
+    counts: Indices = np.cumsum(np.bitwise_count(words), dtype=np.intp)[places >> 6] - beyond
+    return counts
 
 
 def _with_line_feeds(letters: Bytes, quotes: Indices) -> Bytes:

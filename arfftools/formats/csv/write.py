@@ -97,4 +97,6 @@ def _numbers(values: Floats) -> pl.Series:
         return (
             column.cast(pl.String).str.replace(r"^(-?[0-9]{1,15})\.0$", "$1").str.replace("inf", "Infinity")
         )
-    return column
+    # polars writes integers three times as fast, but they have no -0.
+    has_fractions = (np.abs(values - np.trunc(values)) > 0).any()
+    return column if has_fractions or np.signbit(values[sizes == 0]).any() else column.cast(pl.Int64)

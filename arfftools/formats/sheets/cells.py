@@ -11,6 +11,9 @@ from arfftools.formats.sheets.rows import LITERAL, Rows
 from arfftools.formats.sheets.times import Calendar, read_times
 from arfftools_native.arrays import Flags, Floats, Int32s
 
+# The smallest whole number that has this many digits, for as long as floats tell.
+_SMALLEST_OF_LENGTH = np.array([0, 0, *10.0 ** np.arange(1, 16), np.inf])
+
 
 @dataclass(frozen=True)
 class Spellings:
@@ -87,8 +90,8 @@ class Cells:
         cells = pl.concat([self._columns[at] for at in columns], rechunk=True)
         shape = len(columns), len(self)
         values, unusual = self._cast(cells)
-        doubtful = _has(cells, f"{numbers.DOUBTFUL_POINT}|{numbers.CODE}")
-        dotted, known = _has(cells, r"\."), ~np.isnan(values)
+        dotted, known = cells.str.contains(".", literal=True).fill_null(False).to_numpy(), ~np.isnan(values)
+        doubtful = _doubtful(cells, values, dotted)
         unusual |= (doubtful & ~dotted) | (np.abs(values) >= EXACT_INTEGERS)
         conditions = {
             marks.VALUE | marks.NOT_DATE: known,
@@ -116,16 +119,13 @@ class Cells:
 
     def _find_words(self, columns: list[int]) -> tuple[pl.Series, Flags]:
         """Record these columns' words, and return them end to end with which are exact."""
-        frame = pl.DataFrame([self._columns[column] for column in columns])
-        lists = frame.select(pl.all().unique(maintain_order=True).drop_nulls().implode())
-        distinct = [cells[0] for cells in lists.iter_columns()]
-        texts, literal = _tidied(pl.concat(distinct, rechunk=True))
-        enums = {name: pl.Enum(own) for name, own in zip(frame.columns, distinct, strict=True)}
-        codes = frame.cast(pl.Schema(enums)).select(pl.all().to_physical().cast(pl.Int32).fill_null(-1))
+        cells = pl.concat([self._columns[column] for column in columns])
+        distinct, counts, codes = _factorized(cells, len(columns))
+        texts, literal = _tidied(distinct)
         start = 0
-        for column, own, cells in zip(columns, distinct, codes.iter_columns(), strict=True):
-            span = slice(start, start := start + len(own))
-            self._words[column] = Words(texts[span], literal[span], cells.to_numpy())
+        for column, count, own in zip(columns, counts, codes, strict=True):
+            span = slice(start, start := start + count)
+            self._words[column] = Words(texts[span], literal[span], own)
         return texts, literal
 
     def _read_words(self, columns: list[int]) -> None:
@@ -153,6 +153,27 @@ def _starts_a_word(cell: str | None, spellings: Spellings) -> bool:
     return cell is not None and cell.lstrip(f" {LITERAL}")[:1].isalpha() and cell not in spellings.missing
 
 
+def _factorized(cells: pl.Series, width: int) -> tuple[pl.Series, list[int], Int32s]:
+    """For columns laid end to end: their distinct texts, how many each has, and each cell's code in its own.
+
+    Each text is hashed once, and columns are then told apart by numbers, which is quicker.
+    """
+    categories = cells.cast(pl.Categorical(pl.Categories.random()))
+    shared = (categories.to_physical() + 1).fill_null(0).to_numpy().reshape(width, -1)
+    rows = np.arange(shared.shape[1], dtype=np.int32)
+    lookup, codes = np.empty(shared.max() + 1, dtype=np.int32), np.empty(shared.shape, dtype=np.int32)
+    firsts = []
+    for column, numbered in enumerate(shared.astype(np.intp)):
+        lookup[numbered] = len(rows)
+        np.minimum.at(lookup, numbered, rows)
+        lookup[0] = -1
+        first = np.flatnonzero(lookup[numbered] == rows)
+        lookup[numbered[first]] = rows[: len(first)]
+        codes[column] = lookup[numbered]
+        firsts.append(first + column * len(rows))
+    return cells.gather(np.concatenate(firsts)), list(map(len, firsts)), codes
+
+
 def _tidied(texts: pl.Series) -> tuple[pl.Series, Flags]:
     """Texts without padding and in one Unicode form, and which of them are exact and so left alone."""
     if not texts.str.contains(r"^\s|\s$|[^ -~]").any():
@@ -162,5 +183,14 @@ def _tidied(texts: pl.Series) -> tuple[pl.Series, Flags]:
     return texts.str.strip_prefix(LITERAL).zip_with(literal, tidy), literal.to_numpy()
 
 
-def _has(cells: pl.Series, pattern: str) -> Flags:
-    return cells.str.contains(pattern).fill_null(False).to_numpy()
+def _doubtful(cells: pl.Series, values: Floats, dotted: Flags) -> Flags:
+    """Numbers spelled like 1.234 or 007. Their values and lengths spare most cells the pattern."""
+    sizes, lengths = np.abs(values), cells.str.len_bytes().fill_null(0).to_numpy()
+    with np.errstate(over="ignore"):
+        three_decimals = (sizes >= 1) & (lengths >= 5) & (sizes.round(3) == sizes)
+    padded = sizes < _SMALLEST_OF_LENGTH.take(lengths - np.signbit(values), mode="clip")
+    doubtful: Flags = (dotted & three_decimals) | (~dotted & padded)
+    suspects = np.flatnonzero(doubtful)
+    pattern = f"{numbers.DOUBTFUL_POINT}|{numbers.CODE}"
+    doubtful[suspects] = cells.gather(suspects).str.contains(pattern).to_numpy()
+    return doubtful

@@ -96,7 +96,7 @@ class Readings:
         return DataError(
             f"{example.text!r} in column {name!r} {problem}, and no other cell tells which",
             where=f"{self.survey.sheet.source.where}:{example.place}",
-            hint=f"say which with: arfftools convert FILE OUT {options}",
+            hint=f"say which with {options}",
         )
 
 

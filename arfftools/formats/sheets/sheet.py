@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from arfftools.core.errors import DataError, note
 from arfftools.core.progress import track
+from arfftools.formats.ahead import ahead
 from arfftools.formats.options import ReadOptions, given_options
 from arfftools.formats.sheets import missing
 from arfftools.formats.sheets.cells import Cells, Spellings
@@ -17,11 +17,9 @@ from arfftools.formats.sheets.layout import bare, find_layout, is_comment
 from arfftools.formats.sheets.rows import Rows, Source
 from arfftools.formats.sheets.times import Calendar
 from arfftools_native.arrays import Flags
-from arfftools_native.threads import parallel_map, thread_count
 
 # Cells past the table's width are read only to see that they are empty.
 _MOST_SPARE_CELLS = 64
-_MOST_BLOCKS_AT_ONCE = 2  # polars has threads of its own, and each block holds tens of megabytes.
 _PLACES_SHOWN = 20
 
 
@@ -80,13 +78,12 @@ class Sheet:
 
     def _blocks(self) -> Iterator[Cells]:
         changes = _Changes()
-        raw = track(self.source.blocks(self.layout.width + _MOST_SPARE_CELLS), "Reading")
+        raw = self.source.blocks(self.layout.width + _MOST_SPARE_CELLS)
         body = self._without_footer((self._filled(rows, changes) for rows in raw), changes)
-        data = filter(
-            len, (self._squared(self._without_interruptions(rows, changes), changes) for rows in body)
-        )
-        while group := list(islice(data, min(thread_count(), _MOST_BLOCKS_AT_ONCE))):
-            yield from parallel_map(lambda rows: Cells(rows, self.spellings), group)
+        data = (self._squared(self._without_interruptions(rows, changes), changes) for rows in body)
+        # Each stage keeps to one thread, since polars compiles every pattern anew on each.
+        for rows in track(ahead(filter(len, data)), "Reading"):
+            yield Cells(rows, self.spellings)
         if self._is_first_pass:
             self._is_first_pass = False
             self._report(changes)
@@ -200,7 +197,7 @@ def _blank(rows: Rows) -> Flags:
 
 
 def _has_text(cells: pl.Series) -> Flags:
-    return cells.str.contains(r"\S").fill_null(False).to_numpy()
+    return cells.str.strip_chars_start().ne("").fill_null(False).to_numpy()
 
 
 def _spellings(options: ReadOptions) -> Spellings:
