@@ -150,14 +150,17 @@ def _round_trip_time(table: Table, path: Path) -> float:
 
 
 def _memory_growth(name: str, path: Path, scratch: Path) -> Figure:
-    """Peak memory beyond that of a process which reads a small file with the same compiled kernels."""
+    """Peak memory beyond that of a process which reads a small file with the same compiled kernels.
+
+    A first process fills the kernels' cache, since compiling takes more memory than the arrays do.
+    """
     small = scratch / "arff-suite-small.arff"
     write_arff(pixels(10), small)
-    before, after = (
+    _, before, after = (
         process_cost(
             sys.executable, "-c", f"{_READ} read_arff(sys.argv[1])", file, env={"ARFFTOOLS_JIT": "always"}
         )
-        for file in (small, path)
+        for file in (small, small, path)
     )
     values = read_arff(path).values
     size = values.data.nbytes + values.indices.nbytes if isinstance(values, SparseRows) else values.nbytes

@@ -2,13 +2,16 @@
 
 The tables are those of the ARFF suite. Weka's CSV loader and saver are timed inside its JVM, warm. Its loader
 takes types from the first 100 rows, and its saver writes six decimals; arfftools looks at every cell and
-writes every digit. Memory is the whole process's peak, on a file and on one four times as long.
+writes every digit. pandas runs `read_csv` with its defaults, which leave labels as text. Memory is the whole
+process's peak, on a file and on one four times as long.
 """
 
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+import pandas as pd
 
 from arfftools.bridge import worker
 from arfftools.bridge.files import weka_row_count, weka_write
@@ -34,8 +37,11 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
 def _csv_races(what: str, table: Table, path: Path) -> Iterator[Race]:
     theirs = _weka_time("save", lambda: weka_write(table, path))
     yield Race(f"Write {what} as CSV", best_time(lambda: write(table, path)), {"Weka": theirs})
-    theirs = _weka_time("load", lambda: weka_row_count(path))
-    yield Race(f"Read {what} as CSV", best_time(lambda: read(path)), {"Weka": theirs})
+    peers = {
+        "Weka": _weka_time("load", lambda: weka_row_count(path)),
+        "pandas": best_time(lambda: pd.read_csv(path)),
+    }
+    yield Race(f"Read {what} as CSV", best_time(lambda: read(path)), peers)
 
 
 def _weka_time(stage: str, work: Callable[[], object]) -> float:
