@@ -56,5 +56,6 @@ def cli(capfd):
 def ctrl_c_works():
     """A shell starts background jobs with Ctrl-C ignored, and a test that waits for one would never end."""
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.siginterrupt(signal.SIGINT, False)  # As polars leaves it: a blocked read carries on.
     yield
     signal.signal(signal.SIGINT, inherited)

@@ -2,10 +2,12 @@
 
 import io
 import os
+import queue
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -73,6 +75,9 @@ class WorkerProcess:
         )
         self._requests = cast(io.FileIO, self._process.stdin)
         self._replies = cast(io.FileIO, self._process.stdout)
+        self._inbox: queue.SimpleQueue[channel.Parts | BaseException] = queue.SimpleQueue()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
 
     def responds(self) -> bool:
         """Asking is the only sure test: a process that was just killed still looks alive."""
@@ -85,7 +90,7 @@ class WorkerProcess:
         parts = channel.pack(request)
         try:
             channel.send(self._requests, parts)
-            return cast(Reply, channel.unpack(channel.receive(self._replies)))
+            return cast(Reply, channel.unpack(self._next_reply()))
         except EOFError:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(timeout=2)
@@ -108,13 +113,30 @@ class WorkerProcess:
 
     def stop(self) -> None:
         self.kill()
-        self._close_pipes()
         self._process.wait()
+        self._listener.join(timeout=2)
+        self._close_pipes()
 
     def disown(self) -> None:
         """Let go of a worker that belongs to the process from which this one was forked."""
         self._close_pipes()
         self._process.returncode = 0
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                self._inbox.put(channel.receive(self._replies))
+        except BaseException as error:
+            self._inbox.put(error)
+
+    def _next_reply(self) -> channel.Parts:
+        """Waits in short spells: Ctrl-C cannot break into a read on Windows, nor once polars is imported."""
+        while True:
+            with suppress(queue.Empty):
+                reply = self._inbox.get(timeout=0.1)
+                if isinstance(reply, BaseException):
+                    raise reply
+                return reply
 
     def _close_pipes(self) -> None:
         for stream in (self._requests, self._replies, self._log):

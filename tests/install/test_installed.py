@@ -70,7 +70,7 @@ def test_the_demo_runs_from_the_wheel_without_java(site, tmp_path):
         path.name for path in tmp_path.glob("out/*")
     }
     assert json.loads((tmp_path / "out/report.json").read_text())["agrees"] is True
-    assert list((tmp_path / "out").rglob("*.overlay.*"))
+    assert list((tmp_path / "out").rglob("overlays/**/*.*g"))
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
