@@ -17,6 +17,7 @@ from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.sheets import missing
 from arfftools.formats.sheets.footer import TOTAL
 from arfftools.formats.sheets.layout import is_figure
+from arfftools.formats.sheets.rows import composed
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Floats
 
@@ -86,7 +87,7 @@ class _Cells:
         if self._guard_formulas and (formulas := texts.str.contains(NEEDS_GUARD)).any():
             texts, self.guarded = ("'" + texts).zip_with(formulas, texts), True
         needed = texts.str.contains(_NEEDS_QUOTES) | texts.str.contains(self.separator, literal=True)
-        needed |= texts.is_in(list(missing.ANYWHERE)) | (texts != texts.str.normalize("NFC")) | also
+        needed |= texts.is_in(list(missing.ANYWHERE)) | (texts != composed(texts)) | also
         return ('"' + texts.str.replace_all('"', '""', literal=True) + '"').zip_with(needed, texts)
 
 

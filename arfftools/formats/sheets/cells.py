@@ -7,7 +7,7 @@ import polars as pl
 
 from arfftools.core.matching import EXACT_INTEGERS
 from arfftools.formats.sheets import marks, numbers
-from arfftools.formats.sheets.rows import LITERAL, Rows
+from arfftools.formats.sheets.rows import LITERAL, Rows, composed
 from arfftools.formats.sheets.times import Calendar, read_times
 from arfftools_native.arrays import Flags, Floats, Int32s
 
@@ -179,7 +179,7 @@ def _tidied(texts: pl.Series) -> tuple[pl.Series, Flags]:
     if not texts.str.contains(r"^\s|\s$|[^ -~]").any():
         return texts, np.zeros(len(texts), dtype=bool)
     literal = texts.str.starts_with(LITERAL)
-    tidy = texts.str.strip_chars().str.normalize("NFC").str.replace_all("\N{NO-BREAK SPACE}", " ")
+    tidy = composed(texts.str.strip_chars()).str.replace_all("\N{NO-BREAK SPACE}", " ")
     return texts.str.strip_prefix(LITERAL).zip_with(literal, tidy), literal.to_numpy()
 
 

@@ -24,6 +24,12 @@ def rows_per_block(width: int) -> int:
     return max(_FEWEST_ROWS_PER_BLOCK, _CELLS_PER_BLOCK // width)
 
 
+def composed(texts: pl.Series) -> pl.Series:
+    """Texts in Unicode's form NFC. That is slow, so ASCII, which has no other form, is passed over."""
+    others = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    return texts.clone().scatter(others, texts.gather(others).str.normalize("NFC")) if len(others) else texts
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """String columns named "0", "1"..., null where empty, with each row's place and count of cells."""
