@@ -1,6 +1,6 @@
 """Long work reports its progress here, and whoever is listening shows it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -36,7 +36,7 @@ def job(description: str, total: float | None = None) -> Iterator[Advance]:
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Iterate over `items` as a job."""
-    with job(description, len(items) if total is None and hasattr(items, "__len__") else total) as advance:
+    with job(description, len(items) if total is None and isinstance(items, Sized) else total) as advance:
         for item in items:
             yield item
             advance(1)
