@@ -129,7 +129,7 @@ def _draw_bars(axes: Axes, chart: Chart, categories: Sequence[str]) -> list[Any]
             handles[-1], fmt=lambda y: f"{y:,.0f}" if abs(y) >= 1e3 else f"{y:.4g}", padding=2, size=6.5
         )
     axes.set_yticks(range(len(categories)), [_short(name, 30) for name in categories])
-    axes.invert_yaxis()
+    axes.set_ylim(len(categories) - 0.5, -0.5)
     axes.margins(x=0.14)
     axes.set(xlabel=printable(chart.y_label), xlim=chart.y_range)
     axes.grid(axis="x")

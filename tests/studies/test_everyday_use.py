@@ -157,3 +157,13 @@ def test_an_overflow_in_weka_is_explained_and_fails_the_check(cli):
     outcome = cli("compare", "NaiveBayes", "-t", "wide.arff", "-T", "wide.arff", *engines, "--check")
     assert outcome.code == 1
     assert "gave no answer for 12 of the 12 rows" in " ".join(outcome.stdout.split())
+
+
+def test_a_spare_unnamed_column_is_not_guessed_to_be_the_class(tmp_path):
+    (train := tmp_path / "train.csv").write_text(
+        "id,x,y\n" + "".join(f"{n},{n % 2},{'ab'[n % 2]}\n" for n in range(20))
+    )
+    (new := tmp_path / "new.csv").write_text("31,0\n32,1\n")
+    arfftools.classify("J48", train, ignore=["id"], save=tmp_path / "model")
+    with pytest.raises(arfftools.DataError, match="no names and 2 columns"):
+        arfftools.predict(tmp_path / "model", new)

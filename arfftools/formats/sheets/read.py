@@ -9,7 +9,7 @@ from arfftools.core.errors import DataError
 from arfftools.core.matching import source_columns, with_extras
 from arfftools.core.misfits import Misfits
 from arfftools.core.table import Table
-from arfftools.formats.names import WEIGHT_COLUMN, distinct_names, note_extra_columns
+from arfftools.formats.names import WEIGHT_COLUMN, note_extra_columns
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets.cells import Cells
 from arfftools.formats.sheets.column_reader import ColumnReader
@@ -63,14 +63,13 @@ def _surveyed(
 
 
 def _name_by_position(survey: Survey, names: list[str], class_index: int | None) -> None:
+    if class_index is None and len(survey.columns) == len(names) + 1 and survey.columns.keys() > set(names):
+        return  # Training data without names was numbered the same way, so the spare column is its class.
     indices = list(survey.columns.values())
     if survey.sheet.layout.width == len(names):
         indices = list(range(len(names)))
     elif len(indices) == len(names) - 1 and class_index is not None:
         names = [name for index, name in enumerate(names) if index != class_index]
-    elif len(indices) == len(names) + 1 and class_index is None and survey.sheet.options.get("keep_extra"):
-        survey.sheet.tell("the file has no names and one column more than is needed; the last is set aside")
-        names = distinct_names([*names, "class"])
     if len(indices) != len(names):
         raise DataError(
             f"the file has no names and {len(indices)} columns, but the training data has {len(names)}",
