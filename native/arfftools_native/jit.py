@@ -12,7 +12,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -23,11 +23,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 # A step is about a microsecond of uncompiled work. Loading numba and a cached kernel costs about this
 # many, so a process that stops interpreting here never takes more than twice as long as the better choice.
 INTERPRETED_STEP_BUDGET = 300_000
+_STEPS_TO_LOAD_ANOTHER = 5_000  # Once numba is loaded, a further cached kernel costs only this many.
 
 _NATIVE_IMPORT = re.compile(rb"^from arfftools_native\.([\w.]+) import", re.MULTILINE)
 _lock = threading.RLock()
 _pending_setups: list[Callable[[], object]] = []
 _interpreted_steps = 0.0
+_numba_is_loaded = False
 
 
 class Kernel(Generic[P, R]):
@@ -36,19 +38,25 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R], options: dict[str, Any]) -> None:
         self._function = function
         self._options = options
-        self._compiled: Callable[P, R] | None = None
+        self._dispatcher: Callable[P, R] | None = None
+        self._runs_compiled = False
+        self._steps = 0.0
         self._stamp = _source_stamp(Path(function.__code__.co_filename))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if os.environ.get("ARFFTOOLS_JIT") == "never":
             return self._interpret(*args, **kwargs)
-        return (self._compiled or self._compile())(*args, **kwargs)
+        self._runs_compiled = True
+        return (self._dispatcher or self._load_dispatcher())(*args, **kwargs)
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The quicker form for a job that would take about `steps` microseconds uncompiled."""
         global _interpreted_steps
         affordable = _interpreted_steps + steps <= INTERPRETED_STEP_BUDGET
-        if self._compiled or not affordable or os.environ.get("ARFFTOOLS_JIT") == "always":
+        if self._runs_compiled or not affordable or os.environ.get("ARFFTOOLS_JIT") == "always":
+            return self
+        self._steps += steps
+        if self._steps > _STEPS_TO_LOAD_ANOTHER and _numba_is_loaded and self._is_cached:
             return self
         _interpreted_steps += steps
         return self._interpret
@@ -57,13 +65,21 @@ class Kernel(Generic[P, R]):
         with np.errstate(all="ignore"):  # Compiled code wraps around and divides by zero in silence.
             return self._function(*args, **kwargs)
 
-    def _compile(self) -> Callable[P, R]:
+    @functools.cached_property
+    def _is_cached(self) -> bool:
+        from arfftools_native.jit_cache import is_cached
+
+        return is_cached(self._load_dispatcher())
+
+    def _load_dispatcher(self) -> Callable[P, R]:
+        global _numba_is_loaded
         from arfftools_native.jit_cache import cached_dispatcher
 
         with _lock:
-            if self._compiled is None:
-                self._compiled = cached_dispatcher(self._function, self._options, self._stamp, _run_setups)
-            return self._compiled
+            if self._dispatcher is None:
+                self._dispatcher = cached_dispatcher(self._function, self._options, self._stamp, _run_setups)
+                _numba_is_loaded = True
+            return self._dispatcher
 
 
 def kernel_with(**options: Any) -> Callable[[Callable[P, R]], Kernel[P, R]]:
@@ -81,9 +97,9 @@ def subkernel_with(**options: Any) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         def setup() -> None:
-            from numba.extending import register_jitable
+            from arfftools_native.jit_linking import register_subkernel
 
-            register_jitable(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+            register_subkernel(function, {"error_model": "numpy", **options})
 
         before_compiling(setup)
         return function
@@ -93,7 +109,7 @@ def subkernel_with(**options: Any) -> Callable[[F], F]:
 
 def subkernel(function: F) -> F:
     """Mark a function that kernels call. Called from Python it is the plain function."""
-    return cast(F, subkernel_with()(function))
+    return subkernel_with()(function)
 
 
 def before_compiling(setup: Callable[[], object]) -> None:

@@ -2,8 +2,9 @@
 
 import contextlib
 import functools
+import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
@@ -24,13 +25,33 @@ def cached_dispatcher(
 
     def prepare_and_compile(*signature: Any) -> Any:
         _announce()
-        prepare()
-        dispatcher.typingctx.refresh()
-        dispatcher.targetctx.refresh()
-        return compile_now(*signature)
+        with _collector_paused():
+            prepare()
+            dispatcher.typingctx.refresh()
+            dispatcher.targetctx.refresh()
+            return compile_now(*signature)
 
     dispatcher._compiler.compile = prepare_and_compile
     return dispatcher
+
+
+def is_cached(dispatcher: Any) -> bool:
+    """Whether an earlier process left machine code for this dispatcher's present source."""
+    with contextlib.suppress(Exception):  # There may be no cache folder, or a damaged file in it.
+        return bool(dispatcher._cache._cache_file._load_index())
+    return False
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The compiler makes millions of objects that stay in use, so looking for garbage is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @functools.cache

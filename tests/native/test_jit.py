@@ -17,6 +17,14 @@ from arfftools_native.java_random import next_int, seeded
 from arfftools_native.jit import kernel
 draw = kernel(lambda state: next_int(state, 100))
 """
+SMALL_JOB = """
+from arfftools_native.calling import draw, seeded
+from arfftools_native.java_random import _shuffle
+import numpy as np
+before = draw.sized(10_000) is draw
+_shuffle(np.arange(3), seeded(1))
+print(before + 2 * (draw.sized(10_000) is draw))
+"""
 
 
 @pytest.fixture
@@ -29,9 +37,9 @@ def package_copy(tmp_path):
     return copy
 
 
-def draw(package, **environment):
+def draw(package, program=SHUFFLE, **environment):
     inherited = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
-    command, settings = [sys.executable, "-B", "-c", SHUFFLE], {**inherited, **environment}
+    command, settings = [sys.executable, "-B", "-c", program], {**inherited, **environment}
     done = subprocess.run(
         command, cwd=package.parent, env=settings, capture_output=True, text=True, check=True
     )
@@ -46,6 +54,13 @@ def test_a_kernel_compiles_once_and_again_when_a_callee_changes_or_the_cache_is_
     callee = package_copy / "java_random.py"
     callee.write_text(callee.read_text().replace("return draw % bound", "return -1"))
     assert draw(package_copy) == (-1, True)
+
+
+def test_a_small_job_runs_compiled_only_once_numba_is_loaded_and_its_kernel_is_cached(package_copy):
+    neither_time, only_after_loading = 0, 2
+    assert draw(package_copy, SMALL_JOB, ARFFTOOLS_JIT="") == (neither_time, True)
+    draw(package_copy)
+    assert draw(package_copy, SMALL_JOB, ARFFTOOLS_JIT="") == (only_after_loading, False)
 
 
 def test_kernels_run_where_no_cache_can_be_written(package_copy):
