@@ -39,7 +39,7 @@ class NaiveBayesModel(NativeModel):
         return naive_bayes_text(self.header.replace(attributes=attributes), self._estimates)
 
     def predictor(self) -> Callable[[Floats], Floats]:
-        features = columns_of(self.header)[1]
+        features = np.array(self.header.feature_indices, np.intp)
         # Weka gives the n-th feature the n-th attribute's weight, even if the class comes before it.
         powers = np.array([attribute.weight for attribute in self.header.attributes[:-1]], np.float64)
         return lambda rows: class_probabilities(self._estimates, features, powers, _binned(rows, self._cuts))
@@ -77,6 +77,7 @@ class NaiveBayesModel(NativeModel):
 
 class NaiveBayes(NativeLearner):
     takes_dates = False
+    cells_worth_threads = 100_000
 
     def take_options(self, options: Options) -> None:
         self._kernels, self._discretised = options.flag("-K"), options.flag("-D")

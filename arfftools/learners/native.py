@@ -24,7 +24,6 @@ from arfftools_native.threads import parallel_map
 
 MAX_DENSE_CELLS = 250_000_000
 _CELLS_PER_BLOCK = 4_000_000
-_CELLS_WORTH_THREADS = 10_000
 _FOLDS_PER_BATCH = 128
 
 
@@ -56,6 +55,8 @@ class NativeLearner(Learner):
 
     takes_dates: ClassVar[bool] = True
     takes_numeric_class: ClassVar[bool] = False
+    # The folds of a smaller table spend so much of their time in Python that threads only take turns.
+    cells_worth_threads: ClassVar[int] = 20_000
 
     def __init__(self, scheme: Scheme) -> None:
         super().__init__(str(scheme), "native")
@@ -89,7 +90,7 @@ class NativeLearner(Learner):
                 return self.fit(table.take(rows)).distribution(table.take(fold.test))
             return fit(rows[has_class[rows]], rows).predictor()(sample.values.take(fold.test, axis=0))
 
-        if sample.values.size < _CELLS_WORTH_THREADS:
+        if sample.values.size < self.cells_worth_threads:
             return map(distribution, folds)
         # In batches, so that leave-one-out never holds all its training sets at once.
         waiting = iter(folds)

@@ -117,16 +117,24 @@ def _scale(pixels: Table, million: Table) -> Iterator[Figure]:
     large, small = best_time(lambda: j48.fit(million), runs=1), best_time(lambda: j48.fit(pixels))
     yield Figure("Fit J48, 1,000,000 skin pixels", large, "s")
     yield Figure("The same, over the time for a tenth of the rows", large / small, "x")
-    tracemalloc.start()
-    j48.fit(million)
-    peak, size = tracemalloc.get_traced_memory()[1], million.to_numpy().nbytes
-    tracemalloc.stop()
-    yield Figure("The same: peak memory over the data's", (size + peak) / size, "x", at_most=4)
+    yield Figure("The same: peak memory over the data's", _j48_memory(million), "x", at_most=4)
+    values = million.to_numpy().copy()
+    values[:, :-1][np.random.default_rng(1).random(values[:, :-1].shape) < 0.02] = np.nan
+    with_gaps = _j48_memory(million.replace(values=values))
+    yield Figure("The same, with 2% of the values missing", with_gaps, "x", at_most=4)
     x = np.arange(150_000.0)
     stripes = Table([Attribute("x"), Attribute.nominal("class", "ab")], np.column_stack([x, x // 30 % 2]))
     yield Figure(
         "Fit J48 -J, a tree 5,000 levels deep", best_time(lambda: learner("J48 -J").fit(stripes), runs=1), "s"
     )
+
+
+def _j48_memory(table: Table) -> float:
+    tracemalloc.start()
+    learner("J48").fit(table)
+    peak, size = tracemalloc.get_traced_memory()[1], table.to_numpy().nbytes
+    tracemalloc.stop()
+    return (size + peak) / size
 
 
 def _whole_process(bench: Bench) -> Iterator[Figure]:

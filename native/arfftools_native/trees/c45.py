@@ -57,9 +57,11 @@ class C45:
     def __init__(self, sample: Sample, settings: C45Settings, *, share_sort: bool) -> None:
         self._sample, self._settings = sample, settings
         self._numeric, self._offsets = numeric_features(sample), label_offsets(sample.arity, sample.features)
+        self._nominal = nominal_features(sample)
         self._has_missing = np.zeros(len(sample.arity), np.bool_)
         if np.isnan(sample.values.min(initial=0)):
             self._has_missing[sample.features] = np.isnan(sample.values.min(axis=0))[sample.features]
+        self._any_missing = bool(self._has_missing.any())
         self._exact_weights = sums_are_exact(sample.weights)
         size = len(sample.values)
         self._n_log_n = fixed_point_n_log_n(size)
@@ -72,7 +74,7 @@ class C45:
             classes = self._sample.labels.astype(np.float64)
             *growing, holdout = stratified_folds(rows, classes, settings.holdout_folds)
             rows = shuffled(np.concatenate(growing), seeded(settings.seed))
-        room = len(rows) + (len(rows) // 4 if self._has_missing.any() else 0)
+        room = len(rows) + (len(rows) // 4 if self._any_missing else 0)
         in_memory_order = np.flatnonzero(flags_of(rows, len(self._sample.values)))
         tree = grow(self._sample, self._rules(len(all_rows)), in_memory_order, room, self._presorted)
         draft = Draft(tree, np.zeros(len(tree.test), np.bool_), np.zeros(len(tree.test), np.bool_))
@@ -80,23 +82,25 @@ class C45:
             collapse.sized(5 * len(tree.test))(draft, np.empty(len(tree.test)))
         if holdout is None and settings.pruned:
             draft = self._pruned(draft, in_memory_order)
-        if settings.actual_thresholds:
-            self._lower_thresholds(draft, all_rows)
-        tally = self._tally(draft, rows)
+        parents = _parents(draft)
+        if settings.actual_thresholds and len(self._numeric):
+            self._lower_thresholds(draft, parents, all_rows)
+        tally = self._tally(draft, parents, rows)
         if holdout is not None:
-            self._prune_by_holdout(draft, tally, holdout)
-        return _finished(draft, tally, laplace=settings.laplace)
+            self._prune_by_holdout(draft, parents, tally, holdout)
+            parents = _parents(draft)
+        return _finished(draft, parents, tally, laplace=settings.laplace)
 
     def _rules(self, rows: int) -> Rules:
         sample, settings = self._sample, self._settings
         averaged = (sample.arity == 0) | (_MANY_LABELS * rows - sample.arity > TOLERANCE)
         averaged |= not averaged[sample.features].any()
         choices = float(settings.min_weight), settings.binary, settings.mdl_correction
-        return Rules(*choices, averaged, nominal_features(sample), self._offsets, *self._n_log_n)
+        return Rules(*choices, averaged, self._nominal, self._offsets, *self._n_log_n)
 
     def _with_members(self, tree: FlatTree, rows: Indices, work: Callable[[Members], T]) -> T:
         """Do `work` with the root holding `rows`, starting again with more room whenever it runs out."""
-        room = len(rows) * (8 if self._has_missing.any() else 2) + 1
+        room = len(rows) * (8 if self._any_missing else 2) + 1
         while True:
             try:
                 return work(root_members(self._sample, rows, room=room, nodes=len(tree.test)))
@@ -119,25 +123,26 @@ class C45:
 
         return self._with_members(grown.tree, rows, attempt)
 
-    def _lower_thresholds(self, draft: Draft, rows: Indices) -> None:
+    def _lower_thresholds(self, draft: Draft, parents: Indices, rows: Indices) -> None:
         """Move each threshold down to a training value. No training row changes sides."""
         tree = draft.tree
-        tests = np.flatnonzero((tree.test == AT_MOST) & ~draft.cut & (_parents(draft) >= 0))
-        for feature in set(tree.feature[tests].tolist()):
-            nodes = tests[tree.feature[tests] == feature]
+        tests = np.flatnonzero((tree.test == AT_MOST) & ~draft.cut & (parents >= 0))
+        features = tree.feature[tests]
+        for feature in set(features.tolist()):
+            nodes = tests[features == feature]
             values = self._sample.values[:, feature][rows]
             ordered = np.sort(values)
-            lowered = ordered[np.searchsorted(ordered, tree.threshold[nodes], side="right") - 1]
+            lowered = ordered[ordered.searchsorted(tree.threshold[nodes], side="right") - 1]
             if not lowered.all():  # Of 0 and -0, Weka prints the one that comes first.
                 lowered[lowered == 0] = values[np.argmax(values == 0)]
             tree.threshold[nodes] = lowered
 
-    def _tally(self, draft: Draft, rows: Indices) -> Tally:
+    def _tally(self, draft: Draft, parents: Indices, rows: Indices) -> Tally:
         """The nodes' weights, counted again in Weka's order wherever the order of a sum could show."""
-        tree, parents = draft.tree, _parents(draft)
+        tree = draft.tree
         total = tree.output.sum(axis=1)
         tree.share[:] = total / np.maximum(total[parents], TOLERANCE)
-        if self._exact_weights and not self._has_missing.any():
+        if self._exact_weights and not self._any_missing:
             return Tally(total, total, tree.output)
         tally = Tally(total, total.copy(), tree.output.copy())
         if len(rows) * len(self._numeric) <= CELLS_CHEAP_TO_SORT:
@@ -150,8 +155,8 @@ class C45:
         tally.weight[0], tally.counts[0] = tally.total[0], tree.output[0]
         return tally
 
-    def _prune_by_holdout(self, draft: Draft, tally: Tally, holdout: Indices) -> None:
-        tree, labels = draft.tree, _labels(tally.counts, tally.weight, draft.tree.output, _parents(draft))
+    def _prune_by_holdout(self, draft: Draft, parents: Indices, tally: Tally, holdout: Indices) -> None:
+        tree, labels = draft.tree, _labels(tally.counts, tally.weight, draft.tree.output, parents)
         space = np.empty(len(labels)), np.empty(self._sample.classes), np.empty(len(labels), np.intp)
         run = prune_by_holdout.sized(_walking_steps(holdout, tree))
         self._with_members(tree, holdout, lambda members: run(self._sample, draft, members, labels, *space))
@@ -191,9 +196,8 @@ def _delicate(tally: Tally, parents: Indices, exact_weights: bool) -> Flags:
     return delicate
 
 
-def _finished(draft: Draft, tally: Tally, *, laplace: bool) -> ClassTree:
+def _finished(draft: Draft, parents: Indices, tally: Tally, *, laplace: bool) -> ClassTree:
     """The nodes that are left, renumbered, with probabilities for outputs."""
-    parents = _parents(draft)
     kept = np.flatnonzero(parents >= 0)
     numbers = np.cumsum(parents >= 0) - 1
     tree, parents = taken(draft.tree, kept), numbers[parents[kept]]
@@ -204,12 +208,9 @@ def _finished(draft: Draft, tally: Tally, *, laplace: bool) -> ClassTree:
     for column in (tree.test, tree.feature, tree.threshold, tree.first_child, tree.branches):
         column[leaves] = 0
 
-    empty = np.flatnonzero(total < TOLERANCE)
-    tree.share[empty], tree.output[empty], total[empty] = (
-        0,
-        tree.output[parents[empty]],
-        total[parents[empty]],
-    )
+    if len(empty := np.flatnonzero(total < TOLERANCE)):
+        tree.share[empty] = 0
+        tree.output[empty], total[empty] = tree.output[parents[empty]], total[parents[empty]]
     if laplace:
         tree.output[:] = (tree.output + 1) / (total + counts.shape[1])[:, None]
     else:

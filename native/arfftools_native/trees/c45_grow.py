@@ -11,6 +11,7 @@ from arfftools_native.sample import Positions, Sample, flags_of, numeric_feature
 from arfftools_native.threads import map_ranges, parallel_map, thread_count
 from arfftools_native.tolerance import TOLERANCE, beats, majority
 from arfftools_native.trees.c45_split import (
+    GAIN,
     THRESHOLD,
     Rules,
     Search,
@@ -29,6 +30,7 @@ from arfftools_native.trees.members import (
     assign_branches,
     children,
     count_classes,
+    gather,
     hand_down,
     members_of,
     root_members,
@@ -58,11 +60,20 @@ def sorted_columns(sample: Sample, rows: Indices, *, room: int) -> SortedColumns
     def sort_range(start: int, stop: int) -> None:
         for index in range(start, stop):
             column = sample.values[:, columns.features[index]][rows]
-            order = np.argsort(column)
+            order = _rising_order(column)
             columns.values[index, : len(rows)], columns.rows[index, : len(rows)] = column[order], rows[order]
 
     map_ranges(sort_range, len(columns.features), smallest=1 + 20_000 // (len(rows) + 1))
     return columns
+
+
+def _rising_order(column: Floats) -> Indices:
+    """`argsort`, with missing values set aside: a single NaN costs NumPy its vectorised sort."""
+    missing = np.isnan(column)
+    if not missing.any():
+        return np.argsort(column)
+    known = np.flatnonzero(~missing)
+    return np.concatenate((known[np.argsort(column[known])], np.flatnonzero(missing)))
 
 
 def grow(sample: Sample, rules: Rules, rows: Indices, room: int, presorted: SortedColumns | None) -> FlatTree:
@@ -75,8 +86,10 @@ def grow(sample: Sample, rules: Rules, rows: Indices, room: int, presorted: Sort
     in_parts = threads > 1 or len(rows) > 2 * _ROWS_IN_CACHE
     largest_job = min(len(rows) // (2 * threads), _ROWS_IN_CACHE) if in_parts else 0
     top, jobs = _grow_top(sample, rules, rows, room, presorted, largest_job)
+    if not jobs:
+        return top
 
-    def grow_subtree(job: tuple[int, Indices, Floats]) -> FlatTree:
+    def grow_subtree(job: tuple[int, Positions, Floats]) -> FlatTree:
         _, own, weights = job
         part = sample._replace(
             values=sample.values.take(own, axis=0), labels=sample.labels[own], weights=weights
@@ -101,10 +114,10 @@ def _grow_top(
     room: int,
     presorted: SortedColumns | None,
     largest_job: int,
-) -> tuple[FlatTree, list[tuple[int, Indices, Floats]]]:
+) -> tuple[FlatTree, list[tuple[int, Positions, Floats]]]:
     """A tree, and the node, rows and weights of each subtree that was left to be grown as a job."""
     columns = _selected(presorted, rows, room) if presorted else sorted_columns(sample, rows, room=room)
-    tree = blank_tree(len(rows) // 8 + 64, sample.classes)
+    tree = blank_tree(len(rows) // 8 + min(len(rows), 1000) + 1, sample.classes)
     members = root_members(sample, rows, room=room, nodes=len(tree.test))
     waiting, state = np.zeros(len(tree.test), np.intp), np.ones(2, np.intp)
     search, jobs = new_search(sample, rules), []
@@ -122,7 +135,7 @@ def _grow_top(
         else:
             if node >= 0:
                 job_rows, job_weights = members_of(members, node)
-                jobs.append((node, job_rows.astype(np.intp), job_weights.copy()))
+                jobs.append((node, job_rows.copy(), job_weights.copy()))
     return taken(tree, slice(state[_NODES])), jobs
 
 
@@ -227,10 +240,15 @@ def _choose_test(
         search.weight_of_row[rows[position]] = weights[position]
         unweighted &= weights[position] == 1
     start, stop = members.spans[node, START], members.spans[node, STOP]
+    labels, weights = members.spare_rows[: len(rows)], members.spare_numbers[: 0 if unweighted else len(rows)]
     for index in range(len(columns.features)):
         values, order = columns.values[index][start:stop], columns.rows[index][start:stop]
         merit = search.merits[columns.features[index]]
-        weigh_numeric(rules, search, sample.labels, values, order, counts, total, unweighted, merit)
+        merit[GAIN] = np.nan
+        if values[0] != values[-1]:
+            gather(sample.labels, order, labels)
+            gather(search.weight_of_row, order, weights)
+            weigh_numeric(rules, search, values, labels, weights, counts, total, merit)
     return best_feature(sample.features, rules.averaged, search.merits)
 
 

@@ -101,26 +101,32 @@ def weigh_nominal(rules: Rules, counts: Floats, total: float, known: Floats, mer
     """Set `merit` for a branch per row of `counts`, or for the best row against the rest."""
     for label in range(len(known)):
         known[label] = 0.0
-    known_weight = cells = sides = before = 0.0
+    known_weight = 0.0
     large_enough = 0
     for branch in range(len(counts)):
         weight = 0.0
         for label in range(len(known)):
             known[label] += counts[branch, label]
             weight += counts[branch, label]
-            cells += _x_log_x(counts[branch, label])
         known_weight += weight
-        sides += _x_log_x(weight)
         large_enough += 1 if reaches(weight, rules.min_weight) else 0
+    merit[GAIN], merit[RATIO] = math.nan, 0.0
+    if large_enough < 2 and not rules.binary:  # In small nodes this spares most of the logarithms.
+        return
+
+    cells = sides = before = 0.0
     for weight in known:
         before -= _x_log_x(weight)
     before += _x_log_x(known_weight)
-
-    merit[GAIN], merit[RATIO] = math.nan, 0.0
     if not rules.binary:
-        if large_enough > 1:
-            merit[GAIN] = _gain(before - (sides - cells), known_weight, total)
-            merit[RATIO] = _ratio(merit[GAIN], sides, known_weight, total)
+        for branch in range(len(counts)):
+            weight = 0.0
+            for count in counts[branch]:
+                weight += count
+                cells += _x_log_x(count)
+            sides += _x_log_x(weight)
+        merit[GAIN] = _gain(before - (sides - cells), known_weight, total)
+        merit[RATIO] = _ratio(merit[GAIN], sides, known_weight, total)
         return
     for branch in range(len(counts)):
         weight = cells = 0.0
@@ -141,32 +147,35 @@ def weigh_nominal(rules: Rules, counts: Floats, total: float, known: Floats, mer
 def weigh_numeric(
     rules: Rules,
     search: Search,
-    labels: Positions,
     values: Floats,
-    rows: Positions,
+    labels: Positions,
+    weights: Floats,
     counts: Floats,
     total: float,
-    unweighted: bool,
     merit: Floats,
 ) -> None:
-    """Set `merit` for the best cut of a node's sorted `values`. `counts` are the node's class weights."""
-    merit[GAIN] = math.nan
+    """Set `merit` for the best cut of a node's sorted `values`, if there is one.
+
+    `labels` and `weights` are in the same order; `weights` is empty if they are all 1. `counts` are the
+    node's class weights.
+    """
     known, size, known_weight = search.class_weights[0], len(values), total
     for label in range(len(counts)):
         known[label] = counts[label]
     while size and math.isnan(values[size - 1]):
         size -= 1
-        known[labels[rows[size]]] -= search.weight_of_row[rows[size]]
-        known_weight -= search.weight_of_row[rows[size]]
+        weight = weights[size] if len(weights) else 1.0
+        known[labels[size]] -= weight
+        known_weight -= weight
     side = 0.1 * known_weight / len(counts)
     side = rules.min_weight if reaches(rules.min_weight, side) else 25.0 if beats(side, 25.0) else side
     if size < 2 or beats(2 * side, float(size)) or not values[0] + _SMALLEST_GAP < values[size - 1]:
         return
 
-    if unweighted:
-        gain, cut, below, candidates = _scan_counts(rules, search, labels, values[:size], rows, side, total)
+    if len(weights):
+        gain, cut, below, candidates = _scan_weights(search, values[:size], labels, weights, side, total)
     else:
-        gain, cut, below, candidates = _scan_weights(search, labels, values[:size], rows, side, total)
+        gain, cut, below, candidates = _scan_counts(rules, search, values[:size], labels, side, total)
     if cut and rules.mdl_correction:
         gain -= math.log(candidates) / _LN_2 / total
     if cut and gain >= TOLERANCE:
@@ -178,13 +187,7 @@ def weigh_numeric(
 
 @inlined
 def _scan_counts(
-    rules: Rules,
-    search: Search,
-    labels: Positions,
-    values: Floats,
-    rows: Positions,
-    side: float,
-    total: float,
+    rules: Rules, search: Search, values: Floats, labels: Positions, side: float, total: float
 ) -> tuple[float, int, float, int]:
     """The best gain, the rows and the weight below its cut, and the number of candidate cuts.
 
@@ -199,7 +202,7 @@ def _scan_counts(
     margin, fewest = int(TOLERANCE * per_bit), max(1, int(side - TOLERANCE) + 1)
     to_beat, cut, candidates = before - margin, 0, 0
     for last in range(size - fewest):
-        of_class = labels[rows[last]]
+        of_class = labels[last]
         was_left, now_right = left[of_class], np.uint32(right[of_class] - 1)
         left[of_class], right[of_class] = was_left + 1, now_right
         cells += steps[was_left] - steps[now_right]
@@ -213,7 +216,7 @@ def _scan_counts(
 
 @inlined
 def _scan_weights(
-    search: Search, labels: Positions, values: Floats, rows: Positions, side: float, total: float
+    search: Search, values: Floats, labels: Positions, weights: Floats, side: float, total: float
 ) -> tuple[float, int, float, int]:
     """`_scan_counts` for any weights. Logarithms are taken only for classes that moved since the last cut."""
     known, left = search.class_weights[0], search.class_weights[1]
@@ -227,9 +230,8 @@ def _scan_weights(
     best = below = best_below = 0.0
     cut = candidates = 0
     for last in range(len(values) - 1):
-        weight = search.weight_of_row[rows[last]]
-        left[labels[rows[last]]] += weight
-        below += weight
+        left[labels[last]] += weights[last]
+        below += weights[last]
         if values[last] + _SMALLEST_GAP < values[last + 1] and reaches(
             min(below, known_weight - below), side
         ):

@@ -25,6 +25,7 @@ class Members(NamedTuple):
     cursors: Indices
     spare_rows: Positions
     spare_numbers: Floats
+    spare_branches: Positions
 
 
 def root_members(sample: Sample, rows: Indices, *, room: int, nodes: int) -> Members:
@@ -34,9 +35,10 @@ def root_members(sample: Sample, rows: Indices, *, room: int, nodes: int) -> Mem
         np.empty(room),
         np.empty((nodes, 3), np.intp),
         np.empty(len(sample.values), np.uint32),
-        np.empty(max(2, sample.arity.max()), np.intp),
+        np.empty(sample.arity.max(initial=2), np.intp),
         np.empty(len(rows), np.uint32),
         np.empty(len(rows)),
+        np.empty(len(rows), np.uint32),
     )
     members.rows[: len(rows)], members.weights[: len(rows)] = rows, sample.weights[rows]
     members.spans[0] = 0, len(rows), len(rows)
@@ -143,17 +145,17 @@ def spread(
     """
     start, stop = members.spans[node, START], members.spans[node, STOP]
     first, branches = int(tree.first_child[node]), int(tree.branches[node])
+    gather(members.branch_of_row, rows[start:stop], members.spare_branches[: stop - start])
     if branches == 2 and not unknown:
         _split_in_two(rows[start:stop], numbers[start:stop], members)
         return
-    size = stop - start
     copy_entries(rows[start:stop], numbers[start:stop], members.spare_rows, members.spare_numbers)
     cursors = members.cursors
     for branch in range(branches):
         cursors[branch] = members.spans[first + branch, START]
-    for position in range(size):
+    for position in range(stop - start):
         row, number = members.spare_rows[position], members.spare_numbers[position]
-        taken = members.branch_of_row[row]
+        taken = members.spare_branches[position]
         if taken != UNKNOWN:
             rows[cursors[taken]], numbers[cursors[taken]] = row, number
             cursors[taken] += 1
@@ -168,17 +170,22 @@ def spread(
 @inlined
 def _split_in_two(rows: Positions, numbers: Floats, members: Members) -> None:
     """Each entry is written to both sides and kept on one, which leaves the processor nothing to guess."""
-    for position in range(len(rows)):  # On their own, these scattered loads overlap.
-        members.spare_rows[position] = members.branch_of_row[rows[position]]
     right = np.uint64(0)
     for position in range(len(rows)):
-        row, number, branch = rows[position], numbers[position], members.spare_rows[position]
+        row, number, branch = rows[position], numbers[position], members.spare_branches[position]
         left = np.uint64(position) - right
         rows[left], numbers[left] = row, number
         members.spare_rows[right], members.spare_numbers[right] = row, number
         right += branch
     kept = len(rows) - np.int64(right)
     copy_entries(members.spare_rows[: len(rows) - kept], members.spare_numbers, rows[kept:], numbers[kept:])
+
+
+@bare_subkernel
+def gather(of_row: Positions | Floats, rows: Positions, entries: Positions | Floats) -> None:
+    """Fill `entries` with those of `rows`. In a loop of their own, these scattered loads overlap."""
+    for position in range(len(entries)):
+        entries[position] = of_row[rows[position]]
 
 
 @bare_subkernel
