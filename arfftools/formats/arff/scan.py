@@ -18,7 +18,7 @@ from arfftools_native.threads import parallel_map, thread_count
 SMALLEST_PIECE = 1 << 17
 
 # A core that is busy fetching the next block leaves its share to the others.
-_PIECES_PER_THREAD = 4
+_PIECES_PER_THREAD = 2
 _UNCOMPILED_MICROSECONDS_PER_BYTE = 3
 
 
