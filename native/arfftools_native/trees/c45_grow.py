@@ -59,21 +59,23 @@ def sorted_columns(sample: Sample, rows: Indices, *, room: int) -> SortedColumns
 
     def sort_range(start: int, stop: int) -> None:
         for index in range(start, stop):
-            column = sample.values[:, columns.features[index]][rows]
-            order = _rising_order(column)
-            columns.values[index, : len(rows)], columns.rows[index, : len(rows)] = column[order], rows[order]
+            values = columns.values[index, : len(rows)]
+            values[:] = sample.values[:, columns.features[index]][rows]
+            order = _rising_order(values)
+            values[:] = values[order]
+            columns.rows[index, : len(rows)] = rows[order]
 
-    map_ranges(sort_range, len(columns.features), smallest=1 + 20_000 // (len(rows) + 1))
+    # A thread needs room for two more columns, so long ones are sorted at most a third at a time.
+    smallest = 3 if len(rows) > _ROWS_IN_CACHE else 1 + 20_000 // (len(rows) + 1)
+    map_ranges(sort_range, len(columns.features), smallest=smallest)
     return columns
 
 
-def _rising_order(column: Floats) -> Indices:
-    """`argsort`, with missing values set aside: a single NaN costs NumPy its vectorised sort."""
-    missing = np.isnan(column)
-    if not missing.any():
-        return np.argsort(column)
-    known = np.flatnonzero(~missing)
-    return np.concatenate((known[np.argsort(column[known])], np.flatnonzero(missing)))
+def _rising_order(values: Floats) -> Indices:
+    """`argsort`, with infinity standing in for NaN if it can: one NaN costs NumPy its vectorised sort."""
+    if (missing := np.isnan(values)).any() and not (values == np.inf).any():
+        values = np.where(missing, np.inf, values)
+    return np.argsort(values)
 
 
 def grow(sample: Sample, rules: Rules, rows: Indices, room: int, presorted: SortedColumns | None) -> FlatTree:
