@@ -1,10 +1,17 @@
 """Sharing a job between cores, with threads over kernels that release the GIL."""
 
+from __future__ import annotations
+
+import contextlib
+import functools
 import itertools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,23 +32,19 @@ def thread_count() -> int:
 def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on all cores, in order. Only a few results wait at a time, so memory stays bounded."""
     jobs = list(items)
-    workers = min(thread_count(), len(jobs))
-    if workers <= 1:
+    if min(workers := thread_count(), len(jobs)) <= 1:
         yield from map(function, jobs)
         return
-    from concurrent.futures import ThreadPoolExecutor
-
-    # A pool per call costs about 0.1 ms and, unlike a shared one, is safe across fork.
-    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_state, "is_worker", True))
+    pool, unstarted = _standing_pool(workers), iter(jobs)
+    running = [pool.submit(function, job) for job in itertools.islice(unstarted, 4 * workers)]
     try:
-        unstarted = iter(jobs)
-        running = [pool.submit(function, job) for job in itertools.islice(unstarted, 4 * workers)]
         while running:
-            result = running.pop(0).result()
+            result = _result(running.pop(0))
             running += [pool.submit(function, job) for job in itertools.islice(unstarted, 1)]
             yield result
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        for future in running:
+            future.cancel()
 
 
 def map_ranges(function: Callable[[int, int], R], count: int, *, smallest: int) -> list[R]:
@@ -51,3 +54,23 @@ def map_ranges(function: Callable[[int, int], R], count: int, *, smallest: int) 
     parts = min(thread_count(), count // smallest)
     bounds = [count * part // parts for part in range(parts + 1)]
     return list(parallel_map(lambda span: function(*span), itertools.pairwise(bounds)))
+
+
+@functools.cache
+def _standing_pool(workers: int) -> ThreadPoolExecutor:
+    """Starting threads takes a millisecond or two, which is as long as many jobs."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(workers, "arfftools", initializer=setattr, initargs=(_state, "is_worker", True))
+
+
+def _result(future: Future[R]) -> R:
+    """Waits in short spells: Ctrl-C cannot break into a lock on Windows, nor once polars is imported."""
+    while not future.done():
+        with contextlib.suppress(TimeoutError):
+            future.exception(timeout=0.1)
+    return future.result()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_standing_pool.cache_clear)  # A forked child has none of the threads.

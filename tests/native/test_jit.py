@@ -78,3 +78,16 @@ def test_parallel_work_keeps_its_order_and_does_not_nest(monkeypatch):
     monkeypatch.setenv("ARFFTOOLS_THREADS", "3")
     assert list(parallel_map(lambda n: (n, thread_count()), range(50))) == [(n, 1) for n in range(50)]
     assert map_ranges(lambda *span: span, 10, smallest=3) == [(0, 3), (3, 6), (6, 10)]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_gets_threads_of_its_own():
+    script = """
+import multiprocessing
+from arfftools_native.threads import parallel_map
+def total(count): return sum(parallel_map(abs, range(count)))
+total(10)
+print(multiprocessing.get_context("fork").Pool(1).apply(total, [5]))
+"""
+    threads = {**os.environ, "ARFFTOOLS_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=threads, timeout=60).strip() == b"10"
