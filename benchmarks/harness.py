@@ -55,9 +55,9 @@ class Bench:
 
 
 def best_time(work: Callable[[], object], *, runs: int = 5, patience: float = 2.0) -> float:
-    """The best of up to `runs` timings. There are two, so that one is warm, unless the first is very long."""
+    """The best of up to `runs` timings. Long work gets only two, of which one is warm."""
     times: list[float] = []
-    while len(times) < runs and sum(times) < (patience if len(times) > 1 else 4 * patience):
+    while len(times) < runs and (len(times) < 2 or sum(times) < patience):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
