@@ -9,7 +9,7 @@ from arfftools.core.misfits import Misfits
 from arfftools.core.table import Table
 from arfftools.formats.endings import Format, input_format
 from arfftools.formats.merging import concatenate, share_header
-from arfftools.formats.names import note_extra_columns
+from arfftools.formats.names import note_unmatched_columns
 from arfftools.formats.options import ReadOptions, check_options, given_options
 from arfftools.formats.text import input_name
 
@@ -61,7 +61,7 @@ def _matched(batches: Iterable[Table], header: Table, where: str, options: ReadO
         if number == 0:
             source_columns(table.names, header, where=where)
             header = with_extras(header, table.attributes) if options.get("keep_extra") else header
-            note_extra_columns(table.names, header, where)
+            note_unmatched_columns(table.names, header, where)
         yield conform(table, header, misfits, first_row=first_row)
         first_row += len(table)
     misfits.settle(repair=bool(options.get("repair")))
@@ -74,7 +74,7 @@ def _whole_tables(paths: Sequence[PathLike], formats: list[Format], options: Rea
     tables[0] = _with_class(tables[0], options)
     for path, table in zip(paths[1:], tables[1:], strict=True):
         source_columns(table.names, tables[0], where=input_name(path))
-        note_extra_columns(table.names, tables[0], input_name(path))
+        note_unmatched_columns(table.names, tables[0], input_name(path))
     tables = share_header(tables)
     if options.get("class_attribute") is None or formats[0] in DECLARE_LABELS:
         return tables

@@ -1,6 +1,6 @@
 """Attribute names from formats that allow empty or repeated ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from arfftools.core.errors import note
 from arfftools.core.table import Table
@@ -29,8 +29,10 @@ def distinct_names(names: Sequence[str], where: object = None) -> list[str]:
     return result
 
 
-def note_extra_columns(names: Iterable[str], header: Table, where: object) -> None:
-    """Say which of a file's columns are left out because `header` lacks them."""
+def note_unmatched_columns(names: Collection[str], header: Table, where: object) -> None:
+    """Say which of a file's columns are left out because `header` lacks them, and if it has no class."""
+    if header.class_index is not None and (target := header.class_attribute.name) not in names:
+        note(f"{where}: there is no column {target!r}, so every row's class is missing")
     known = set(header.names)
     if extra := [repr(name) for name in names if name not in known]:
         listing = ", ".join(extra[:_MOST_LISTED]) + (", ..." if len(extra) > _MOST_LISTED else "")

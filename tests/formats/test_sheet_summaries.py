@@ -41,3 +41,9 @@ def test_a_forgotten_output_does_not_cost_the_test_file(cli, tmp_path):
         (tmp_path / f"{name}.csv").write_text(f"x,y\n1,{name}\n")
     assert cli("convert", tmp_path / "train.csv", tmp_path / "test.csv").code == 2
     assert "test" in (tmp_path / "test.csv").read_text()
+
+
+def test_a_file_without_the_class_is_named(tmp_path):
+    (tmp_path / "new.csv").write_text("region;sales\nA;1,5\n")
+    with pytest.warns(arfftools.Note, match="no column 'cost'"):
+        arfftools.read(tmp_path / "new.csv", like=read(tmp_path, BODY))

@@ -9,7 +9,7 @@ from arfftools.core.errors import DataError
 from arfftools.core.matching import source_columns, with_extras
 from arfftools.core.misfits import Misfits
 from arfftools.core.table import Table
-from arfftools.formats.names import WEIGHT_COLUMN, note_extra_columns
+from arfftools.formats.names import WEIGHT_COLUMN, note_unmatched_columns
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets.cells import Cells
 from arfftools.formats.sheets.column_reader import ColumnReader
@@ -89,7 +89,7 @@ def _read(sheet: Readings, header: Table, *, relation: str | None = None) -> Ite
     """Doubts are raised now, and misfits after the last batch."""
     survey, where = sheet.survey, sheet.survey.sheet.source.where
     source_columns(list(survey.columns), header, where=where)
-    note_extra_columns(survey.columns, header, where)
+    note_unmatched_columns(survey.columns, header, where)
     readers = {
         position: ColumnReader(Column(sheet, survey.columns[attribute.name]), attribute)
         for position, attribute in enumerate(header.attributes)
