@@ -38,6 +38,12 @@ _SIGNS: dict[Format, bytes] = {
 }
 
 
+def is_data_file(path: PathLike) -> bool:
+    """Whether a file exists and ends like data. Hidden files and Excel's lock files do not count."""
+    known = _ending(path) in {**_ENDINGS, **_ONLY_READ}
+    return known and not Path(path).name.startswith((".", "~$")) and Path(path).is_file()
+
+
 def input_format(path: PathLike, named: str | None = None) -> Format:
     """The format named, or that of the ending, or else what the first bytes show."""
     if named is not None:

@@ -15,7 +15,7 @@ from arfftools.evaluation.experiment.checkpoint import Checkpoint
 from arfftools.evaluation.experiment.measures import measure_named
 from arfftools.evaluation.experiment.running import choose_contenders, run_experiment
 from arfftools.evaluation.sources import Source, data_name, is_path, load, refuse_to_overwrite
-from arfftools.formats.endings import output_format
+from arfftools.formats.endings import is_data_file, output_format
 from arfftools.formats.files import write
 from arfftools.learners.filtered import as_texts
 from arfftools.report.model import Report
@@ -43,10 +43,12 @@ def experiment(
 ) -> Report:
     """Run Weka's Experimenter protocol, and test every scheme against the first.
 
-    `data` is one or several paths, Tables or data frames, or a mapping from names to them. The runs are
-    seeded `seed`, `seed + 1` and so on. `output` receives a row for each fold. Finished work is kept in the
-    folder `checkpoint` (by default a hidden one, until the end), so the same call resumes after a kill.
-    `scheduler` is the address of a Dask scheduler. Cells that fail are listed in `results["failures"]`.
+    `data` is one or several files, folders of files, Tables or data frames, or a mapping from names to data
+    sets. The runs are seeded `seed`, `seed + 1` and so on. `output` receives a row for each fold. Finished
+    work is kept in the folder `checkpoint` (by default a hidden one, until the end), so the same call resumes
+    after a kill. `scheduler` is the address of a Dask scheduler.
+
+    Cells that fail are listed in `results["failures"]`.
     """
     if not 0 < significance < 1:
         raise UsageError(f"the significance level must lie between 0 and 1, not {significance:g}")
@@ -93,7 +95,17 @@ def experiment(
 def _sources(data: Source | Iterable[Source] | Mapping[str, Source]) -> list[Source]:
     if isinstance(data, Mapping):
         return list(data.values())
-    return list(data) if isinstance(data, list | tuple | Iterator) else [data]
+    sources: list[Source] = []
+    for source in data if isinstance(data, list | tuple | Iterator) else [data]:
+        if not (is_path(source) and Path(source).is_dir()):
+            sources.append(source)
+        elif files := sorted(filter(is_data_file, Path(source).iterdir())):
+            sources += files
+        else:
+            raise UsageError(
+                "this folder has no data files", where=source, hint="subfolders are not searched"
+            )
+    return sources
 
 
 def _distinct_names(sources: Sequence[Source], tables: Sequence[Table]) -> list[str]:

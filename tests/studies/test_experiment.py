@@ -216,3 +216,12 @@ def test_an_undefined_cell_is_explained():
 
     assert "? (undefined)" in text
     assert "Undefined: the measure has no value" in text
+
+
+@pytest.mark.parametrize("data", [["sets"], ["sets/a.arff", "sets/b.arff"]])
+def test_a_folder_or_a_wildcard_gives_all_its_data_sets(cli, tmp_path, data):
+    for name in "ab":
+        write(sample_table(0), f"sets/{name}.arff")
+    (tmp_path / "sets/notes.md").touch()
+    done = cli("experiment", "ZeroR", "-t", *data, "--runs", "1", "--json")
+    assert [cell["data_set"] for cell in json.loads(done.stdout)["cells"]] == ["a", "b"]

@@ -15,7 +15,7 @@ from arfftools.core.errors import DataError
 @with_read_options
 def command(
     schemes: Schemes,
-    data: Annotated[list[Path], typer.Option("-t", "--train", help="A data set. May be repeated.")],
+    data: Annotated[list[Path], typer.Option("-t", "--train", help="Data sets, or folders of them.")],
     runs: Annotated[int, typer.Option("--runs", min=1, help="Repetitions, each with the next seed.")] = 10,
     folds: Annotated[int, typer.Option("-x", "--folds", min=2, help="Folds in each run.")] = 10,
     class_attribute: options.ClassAttribute = "last",
@@ -48,12 +48,14 @@ def command(
 
     Example: arfftools experiment J48 NaiveBayes -t iris.arff -t glass.arff -o folds.csv
     """
+    from arfftools.formats.endings import is_data_file
     from arfftools.studies.experiment import experiment
 
+    files = list(filter(is_data_file, schemes))  # After `-t *.arff`, all but the first arrive as schemes.
     chosen: Any = [engine.value for engine in engines or ()]
     found = experiment(
-        schemes,
-        data,
+        [scheme for scheme in schemes if scheme not in files],
+        [*data, *files],
         runs=runs,
         folds=folds,
         seed=seed,
