@@ -18,7 +18,7 @@ from arfftools.evaluation.comparison import Entry, compare_schemes
 from arfftools.evaluation.protocols import cross_validation
 from arfftools.formats.files import read
 from arfftools.learners.registry import learner
-from arfftools_native.threads import thread_count
+from arfftools_native.runtime.threads import thread_count
 
 DEFAULTS = ["J48", "NaiveBayes"]
 OPTION_SETS = [

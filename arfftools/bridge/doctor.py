@@ -10,9 +10,8 @@ from arfftools.bridge.errors import WekaError
 from arfftools.bridge.java import java
 from arfftools.bridge.settings import Settings
 from arfftools.bridge.worker import in_worker
-from arfftools.core.attribute import Attribute
 from arfftools.core.scheme import Scheme
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,8 @@ import numpy as np
 
 from arfftools.bridge.bulk import are_instances, field, java_array, java_map, joined, method, split
 from arfftools.bridge.java import JavaObject, java, java_strings
-from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools_native.arrays import Floats, Indices
 
 INSTANCE = "weka.core.Instance"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from arfftools.formats.summary import AttributeSummary, Summary
+from arfftools.prepare.summary import AttributeSummary, Summary
 from arfftools.report.blocks import Grid
 from arfftools.report.cells import printable
 from arfftools.report.terminal import grid_text

@@ -9,11 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, suggestion
 from arfftools.core.misfits import Misfit, Misfits
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools_native.arrays import Floats, Indices
 
 EXACT_INTEGERS = 2**53  # From here on a float skips whole numbers.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note, suggestion
+from arfftools.core.table import Attribute
 
 _MOST_KEPT = 100_000
 _MOST_VALUES_SHOWN = 200

@@ -1,32 +1,11 @@
-"""Cells as people read them, and a table's first rows for notebooks."""
-
-from __future__ import annotations
+"""How notebooks show our objects."""
 
 import html
-import math
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
-
-from arfftools.core.attribute import Attribute
-
-if TYPE_CHECKING:
-    from arfftools.core.table import Table
-
-_ROWS, _COLUMNS, _LONGEST_TEXT = 10, 20, 60
-
-
-def cell_text(value: float, attribute: Attribute) -> str:
-    """A label, a number, an ISO date in UTC, or ? for a missing value."""
-    if math.isnan(value):
-        return "?"
-    if attribute.type in ("nominal", "string"):
-        return attribute.labels[int(value)]
-    if attribute.type == "relational":
-        return f"bag of {len(attribute.bags[int(value)]):,}"
-    if attribute.type == "date" and abs(value) < 2**53:
-        return str(np.datetime64(round(value), "ms")).removesuffix(".000").removesuffix("T00:00:00")
-    return repr(float(value)).removesuffix(".0")
+PREVIEW_ROWS, PREVIEW_COLUMNS = 10, 20
+_LONGEST_TEXT = 60
 
 
 def display_text(shown: object, printer: Any, _cycle: bool) -> None:
@@ -34,29 +13,19 @@ def display_text(shown: object, printer: Any, _cycle: bool) -> None:
     printer.text(str(shown))
 
 
-def html_preview(table: Table) -> str:
-    """The first rows of the first columns and the last, with all of the table's own text escaped."""
-    width = len(table.attributes)
-    shown = list(range(width)) if width <= _COLUMNS else [*range(_COLUMNS - 1), width - 1]
-    part = table.take(range(min(len(table), _ROWS))).select(shown)
-    kinds = [each.type + ", class" * (at == part.class_index) for at, each in enumerate(part.attributes)]
-    names = [
-        f"{_escaped(name)}<br><small>{kind}</small>" for name, kind in zip(part.names, kinds, strict=True)
-    ]
-    rows = [
-        [_escaped(cell_text(*pair)) for pair in zip(row, part.attributes, strict=True)]
-        for row in part.to_numpy()
-    ]
-    if (part.weights != 1).any():
-        names.insert(0, "<small>weight</small>")
-        rows = [[f"{weight:g}", *row] for weight, row in zip(part.weights, rows, strict=True)]
-    if width > _COLUMNS:
+def html_preview(
+    relation: str, shape: tuple[int, int], headings: Sequence[tuple[str, str]], cells: Sequence[Sequence[str]]
+) -> str:
+    """Some cells of a table of this shape, under each column's name and kind. All text is escaped."""
+    names = [f"{_escaped(name)}<br><small>{kind}</small>" for name, kind in headings]
+    rows = [list(map(_escaped, row)) for row in cells]
+    if shape[1] > PREVIEW_COLUMNS:
         for row in (names, *rows):
             row.insert(-1, "&hellip;")
-    body = "".join(_row("td", row) for row in rows) + _row("td", ["&hellip;"] * len(names)) * (
-        len(table) > _ROWS
-    )
-    caption = f"{_escaped(table.relation)}: {len(table):,} rows, {width:,} attributes"
+    if shape[0] > PREVIEW_ROWS:
+        rows.append(["&hellip;"] * len(names))
+    body = "".join(_row("td", row) for row in rows)
+    caption = f"{_escaped(relation)}: {shape[0]:,} rows, {shape[1]:,} attributes"
     return (
         f"<table><caption>{caption}</caption><thead>{_row('th', names)}</thead><tbody>{body}</tbody></table>"
     )

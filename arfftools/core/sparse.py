@@ -60,3 +60,7 @@ class SparseRows:
         if np.any(np.diff(columns) < 0):
             kept = kept[np.lexsort((indices[kept], self.entry_rows()[kept]))]
         return SparseRows(self.data[kept], indices[kept], indptr, len(columns))
+
+
+def as_sparse(values: Floats | SparseRows) -> SparseRows:
+    return values if isinstance(values, SparseRows) else SparseRows.from_dense(values)

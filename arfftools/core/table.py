@@ -1,17 +1,74 @@
-"""A data set in memory."""
+"""A data set in memory. `Table` and `Attribute` share a file because a relational attribute holds tables."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError, suggestion
+from arfftools.core.preview import PREVIEW_COLUMNS, PREVIEW_ROWS, html_preview
 from arfftools.core.sparse import SparseRows
 from arfftools_native.arrays import Floats
+
+AttributeType = Literal["numeric", "nominal", "string", "date", "relational"]
+
+DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column. Every cell is a float, as in Weka, and NaN when missing.
+
+    A nominal or string cell is an index into `labels`: the declared labels, or the column's texts, which
+    may repeat. A date is milliseconds since 1970 UTC. A relational cell is an index into `bags`, each a
+    table of the `inner` attributes.
+    """
+
+    name: str
+    type: AttributeType = "numeric"
+    labels: tuple[str, ...] = ()
+    date_format: str = DEFAULT_DATE_FORMAT
+    weight: float = 1.0
+    inner: tuple[Attribute, ...] = ()
+    bags: tuple[Table, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def nominal(cls, name: str, labels: Iterable[str]) -> Attribute:
+        """A nominal attribute with these labels, in this order."""
+        return cls(name, "nominal", tuple(labels))
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.type == "nominal"
+
+    @property
+    def is_numeric(self) -> bool:
+        """True for dates too, which Weka's learners treat as numbers."""
+        return self.type in ("numeric", "date")
+
+    @cached_property
+    def label_index(self) -> dict[str, int]:
+        """Each label's position."""
+        return {label: index for index, label in enumerate(self.labels)}
+
+
+def cell_text(value: float, attribute: Attribute) -> str:
+    """A label, a number, an ISO date in UTC, or ? for a missing value."""
+    if math.isnan(value):
+        return "?"
+    if attribute.type in ("nominal", "string"):
+        return attribute.labels[int(value)]
+    if attribute.type == "relational":
+        return f"bag of {len(attribute.bags[int(value)]):,}"
+    if attribute.type == "date" and abs(value) < 2**53:
+        return str(np.datetime64(round(value), "ms")).removesuffix(".000").removesuffix("T00:00:00")
+    return repr(float(value)).removesuffix(".0")
 
 
 class Table:
@@ -55,9 +112,17 @@ class Table:
         return f"<Table {self.relation!r}: {len(self):,} rows, {len(self.attributes):,} attributes>"
 
     def _repr_html_(self) -> str:
-        from arfftools.core.preview import html_preview
-
-        return html_preview(self)
+        width = len(self.attributes)
+        shown = range(width) if width <= PREVIEW_COLUMNS else [*range(PREVIEW_COLUMNS - 1), width - 1]
+        part = self.take(range(min(len(self), PREVIEW_ROWS))).select(shown)
+        headings = [
+            (a.name, a.type + ", class" * (at == part.class_index)) for at, a in enumerate(part.attributes)
+        ]
+        cells = [list(map(cell_text, row, part.attributes)) for row in part.to_numpy()]
+        if (part.weights != 1).any():
+            headings.insert(0, ("", "weight"))
+            cells = [[f"{weight:g}", *row] for weight, row in zip(part.weights, cells, strict=True)]
+        return html_preview(self.relation, (len(self), width), headings, cells)
 
     @property
     def names(self) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.boxes import overlaps
+from arfftools_native.image.boxes import overlaps
 
 Box = tuple[int, int, int, int]  # x0, y0, x1, y1: inclusive pixels from 0.
 

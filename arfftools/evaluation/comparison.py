@@ -13,8 +13,8 @@ from arfftools.core.learning import Engine, Learner, Model
 from arfftools.core.progress import job
 from arfftools.core.scheme import NotNativeError, Scheme
 from arfftools.evaluation.agreement import Agreement, agreement
-from arfftools.evaluation.metrics import Evaluation
 from arfftools.evaluation.protocols import Protocol
+from arfftools.evaluation.result import Evaluation
 from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.evaluation.timing import compiled_kernels, timed, timed_in_weka, warm_up
 from arfftools.learners.filtered import as_texts, checked_learner, filtered_learner

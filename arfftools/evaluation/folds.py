@@ -7,9 +7,9 @@ import numpy as np
 from arfftools.core.errors import UsageError
 from arfftools.core.learning import Fold
 from arfftools.core.table import Table
-from arfftools.formats.splitting import training_size
-from arfftools_native.folds import stratified_folds
-from arfftools_native.java_random import seeded, shuffled
+from arfftools.prepare.split import training_size
+from arfftools_native.weka.folds import stratified_folds
+from arfftools_native.weka.java_random import seeded, shuffled
 
 
 class CrossValidationFolds:

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
-from arfftools.core.preview import display_text
+from arfftools.core.table import Attribute
 from arfftools.evaluation.curves import ThresholdCurve
 from arfftools_native.arrays import Flags, Floats, Indices
 
@@ -54,22 +53,11 @@ class ClassScores:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Scores:
     """Every count is a sum of row weights, and rows whose class is missing are left out, as in Weka."""
 
     truth: Truth
     distributions: Floats
-
-    _repr_pretty_ = display_text
-
-    def __str__(self) -> str:
-        from arfftools.evaluation.text import evaluation_text
-
-        return evaluation_text(self)
-
-    def __repr__(self) -> str:
-        score = f"accuracy {self.accuracy:.4f}" if self.is_nominal else f"RMSE {self.rmse:.4g}"
-        return f"<Evaluation of {len(self.distributions):,} rows: {score}>"
 
     @property
     def is_nominal(self) -> bool:

@@ -13,7 +13,8 @@ from arfftools.core.matching import match_header
 from arfftools.core.progress import track
 from arfftools.core.table import Data, Table
 from arfftools.evaluation.folds import CrossValidationFolds, split_fold
-from arfftools.evaluation.metrics import Evaluation, Truth
+from arfftools.evaluation.metrics import Truth
+from arfftools.evaluation.result import Evaluation
 from arfftools.formats.frames import as_table
 from arfftools_native.arrays import Floats
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
 from arfftools.core.matching import AbsentAttributeError, match_header, with_extras
-from arfftools.core.table import Data, Table
+from arfftools.core.table import Attribute, Data, Table
 from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
 from arfftools.formats.endings import input_format, stem
 from arfftools.formats.files import read, read_together

@@ -5,14 +5,11 @@ from __future__ import annotations
 import math
 from decimal import ROUND_HALF_UP, Decimal
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from arfftools.core.numbers import weka_number
-
-if TYPE_CHECKING:
-    from arfftools.evaluation.metrics import ClassScores, Evaluation
+from arfftools.evaluation.metrics import ClassScores, Scores
 
 ENGINE_NAMES = {"native": "native", "weka": "Weka", "sklearn": "scikit-learn"}
 # Heading, field of ClassScores, column width.
@@ -29,7 +26,7 @@ _CLASS_COLUMNS = (
 _CLASS_MARGIN = 17
 
 
-def evaluation_text(evaluation: Evaluation) -> str:
+def evaluation_text(evaluation: Scores) -> str:
     """The summary and, for a nominal class, the figures by class and the confusion matrix."""
     parts = {"Summary": summary_text(evaluation)}
     if evaluation.is_nominal:
@@ -38,7 +35,7 @@ def evaluation_text(evaluation: Evaluation) -> str:
     return "\n".join(f"=== {title} ===\n\n{text}" for title, text in parts.items())
 
 
-def summary_text(evaluation: Evaluation) -> str:
+def summary_text(evaluation: Scores) -> str:
     def figure(name: str, value: float, unit: str = "") -> str:
         return f"{name:<35}{_aligned(value, 12, 4)}{unit}\n"
 
@@ -65,7 +62,7 @@ def summary_text(evaluation: Evaluation) -> str:
     return "".join(lines)
 
 
-def class_details_text(evaluation: Evaluation) -> str:
+def class_details_text(evaluation: Scores) -> str:
     def cells(scores: ClassScores) -> str:
         return "".join(fixed(getattr(scores, field), 3).ljust(width) for _, field, width in _CLASS_COLUMNS)
 
@@ -76,7 +73,7 @@ def class_details_text(evaluation: Evaluation) -> str:
     return "\n".join(lines) + "\n"
 
 
-def confusion_text(evaluation: Evaluation) -> str:
+def confusion_text(evaluation: Scores) -> str:
     matrix, labels = evaluation.confusion, evaluation.labels
     decimals = 2 if (matrix - np.rint(matrix) >= 0.01).any() else 0
     tail = " " * (decimals + 1) if decimals else ""

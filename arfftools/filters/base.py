@@ -10,12 +10,11 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Engine
 from arfftools.core.matching import match_header
 from arfftools.core.scheme import Options, Scheme
-from arfftools.core.table import Data, Table
+from arfftools.core.table import Attribute, Data, Table
 from arfftools.formats.frames import as_table, fits_frames
 from arfftools_native.arrays import Floats
 

@@ -8,7 +8,7 @@ from arfftools.core.errors import DataError
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
 from arfftools_native.arrays import Floats, Indices, Int32s
-from arfftools_native.column_statistics import Rows
+from arfftools_native.columns.statistics import Rows
 
 # The most cells that a filter may fill in where sparse data has zeros: 8 GB as numbers.
 MAX_FILLED_CELLS = 1_000_000_000

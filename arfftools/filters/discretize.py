@@ -6,22 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError, note
 from arfftools.core.numbers import weka_number
 from arfftools.core.scheme import NotNativeError, Options
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import FeatureFilter, Learned, labelled_rows, learned_floats, nominal_class
 from arfftools.filters.cells import as_rows, mapped, whole_columns
 from arfftools.filters.indicators import spread
 from arfftools.filters.ranges import Selection
 from arfftools_native.arrays import Floats
-from arfftools_native.cell_maps import Steps
-from arfftools_native.column_statistics import extents
-from arfftools_native.discretize import Penalty, mdl_cuts
-from arfftools_native.equal_frequency import equal_frequency_cuts
-from arfftools_native.threads import parallel_map
-from arfftools_native.weka_order import sorted_like_weka
+from arfftools_native.columns.cell_maps import Steps
+from arfftools_native.columns.discretize import Penalty, mdl_cuts
+from arfftools_native.columns.equal_frequency import equal_frequency_cuts
+from arfftools_native.columns.statistics import extents
+from arfftools_native.runtime.threads import parallel_map
+from arfftools_native.weka.sort import sorted_like_weka
 
 MAX_BINS = 100_000
 _BLOCK_CELLS = 1 << 22

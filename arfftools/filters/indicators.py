@@ -6,16 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.scheme import Options
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import check_filling, with_stored_zeros, without_zeros
 from arfftools.filters.ranges import Selection
 from arfftools_native.arrays import Flags, Indices
-from arfftools_native.cell_maps import indicators
+from arfftools_native.columns.cell_maps import indicators
 
 # Whether the k-th new column says that the code equals k, or that it is above k.
 Test = Literal["equals", "above"]

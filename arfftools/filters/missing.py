@@ -5,9 +5,9 @@ import numpy as np
 from arfftools.core.table import Table
 from arfftools.filters.base import FeatureFilter, Learned, learned_floats
 from arfftools.filters.cells import as_rows, mapped
-from arfftools_native.cell_maps import filled
-from arfftools_native.column_statistics import means_and_modes
-from arfftools_native.tolerance import TOLERANCE
+from arfftools_native.columns.cell_maps import filled
+from arfftools_native.columns.statistics import means_and_modes
+from arfftools_native.weka.tolerance import TOLERANCE
 
 
 class ReplaceMissingValues(FeatureFilter):

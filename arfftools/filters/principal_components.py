@@ -4,20 +4,19 @@ from collections import Counter
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.numbers import weka_number
+from arfftools.core.refused_columns import refuse_types
 from arfftools.core.scheme import Options, Scheme
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
-from arfftools.core.unusable import refuse_types
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter, learned_floats
 from arfftools.filters.cells import check_filling
 from arfftools.filters.indicators import NominalToBinary
 from arfftools.filters.missing import ReplaceMissingValues
 from arfftools_native.arrays import Floats
-from arfftools_native.column_statistics import means_and_deviations
-from arfftools_native.pca import principal_components
+from arfftools_native.columns.pca import principal_components
+from arfftools_native.columns.statistics import means_and_deviations
 
 MOST_DIMENSIONS = 12_000  # Of the eigenproblem, whose time grows with the cube.
 _FILLER = ReplaceMissingValues(Scheme("ReplaceMissingValues"))

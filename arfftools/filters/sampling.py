@@ -9,8 +9,8 @@ from arfftools.core.scheme import Options
 from arfftools.core.table import Table
 from arfftools.filters.base import Learned, NativeFilter, nominal_class
 from arfftools_native.arrays import Indices
-from arfftools_native.java_random import RandomState, seeded, shuffled
-from arfftools_native.sampling import draw_with_replacement, draw_without_replacement
+from arfftools_native.weka.java_random import RandomState, seeded, shuffled
+from arfftools_native.weka.sampling import draw_with_replacement, draw_without_replacement
 
 MAX_SAMPLE_ROWS = 1_000_000_000
 

@@ -8,8 +8,8 @@ from arfftools.core.table import Table
 from arfftools.filters.base import FeatureFilter, Learned, learned_floats
 from arfftools.filters.cells import as_rows, check_filling, mapped
 from arfftools_native.arrays import Floats
-from arfftools_native.cell_maps import rescaled
-from arfftools_native.column_statistics import extents, means_and_deviations
+from arfftools_native.columns.cell_maps import rescaled
+from arfftools_native.columns.statistics import extents, means_and_deviations
 
 # Rules are (a, b, c, d) in `(x - a) / b * c + d`. Adding minus zero changes nothing, not even minus zero.
 _UNCHANGED = (0.0, 1.0, 1.0, -0.0)

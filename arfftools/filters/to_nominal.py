@@ -8,17 +8,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import note
 from arfftools.core.numbers import weka_number
 from arfftools.core.scheme import Options
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import mapped, stored_columns, whole_columns
 from arfftools.filters.ranges import Selection
 from arfftools_native.arrays import Floats
-from arfftools_native.cell_maps import Steps
+from arfftools_native.columns.cell_maps import Steps
 
 _LABEL_DECIMALS = 6
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from arfftools.bridge.filters import admit_filter, apply_filter, fit_filter
 from arfftools.core.progress import job
+from arfftools.core.refused_columns import naming_columns
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
-from arfftools.core.unusable import naming_columns
 from arfftools.filters.base import Filter, FittedFilter, Learned
 from arfftools.formats.frames import fits_frames
 

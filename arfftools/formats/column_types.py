@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from arfftools.core.attribute import DEFAULT_DATE_FORMAT, Attribute
 from arfftools.core.errors import UsageError, note, suggestion
+from arfftools.core.table import DEFAULT_DATE_FORMAT, Attribute
 
 # A column with more distinct texts than this is not nominal unless asked for, so they need not be kept.
 MOST_INFERRED_LABELS = 100_000

@@ -7,8 +7,8 @@ from datetime import UTC
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arfftools.core.attribute import DEFAULT_DATE_FORMAT
 from arfftools.core.errors import DataError
+from arfftools.core.table import DEFAULT_DATE_FORMAT
 from arfftools.formats import java_calendar as calendar
 from arfftools.formats.date_pattern import (
     DEFAULT_CENTURY,

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Unpack
 
 from arfftools.core.atomic import PathLike
+from arfftools.core.joining import concatenate
 from arfftools.core.table import Data, Table
 from arfftools.formats.endings import input_format, output_format
 from arfftools.formats.frames import as_table
 from arfftools.formats.inputs import DECLARE_LABELS, open_inputs
-from arfftools.formats.merging import concatenate
 from arfftools.formats.options import ReadOptions, WriteOptions, check_options, given_options
 
 

@@ -7,9 +7,8 @@ from itertools import chain
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.column_types import date_pattern
 from arfftools.formats.dates import format_dates
 from arfftools.formats.endings import output_format

@@ -7,10 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.matching import label_finder
-from arfftools.core.table import Data, Table
+from arfftools.core.table import Attribute, Data, Table
 
 _Fit = TypeVar("_Fit", bound=Callable[..., Any])
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from arfftools.core.atomic import PathLike
+from arfftools.core.joining import concatenate, under_one_header
 from arfftools.core.matching import conform, source_columns, with_extras
 from arfftools.core.misfits import Misfits
 from arfftools.core.table import Table
 from arfftools.formats.endings import Format, input_format
-from arfftools.formats.merging import concatenate, share_header
 from arfftools.formats.names import note_unmatched_columns
 from arfftools.formats.options import ReadOptions, check_options, given_options
 from arfftools.formats.text import input_name
@@ -75,7 +75,7 @@ def _whole_tables(paths: Sequence[PathLike], formats: list[Format], options: Rea
     for path, table in zip(paths[1:], tables[1:], strict=True):
         source_columns(table.names, tables[0], where=input_name(path))
         note_unmatched_columns(table.names, tables[0], input_name(path))
-    tables = share_header(tables)
+    tables = under_one_header(tables)
     if options.get("class_attribute") is None or formats[0] in DECLARE_LABELS:
         return tables
     return with_nominal_class(tables, unless_in=options.get("types"))

@@ -7,15 +7,13 @@ import numpy as np
 import polars as pl
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
 from arfftools.core.matching import label_codes, match_header, with_columns
 from arfftools.core.misfits import Misfit, Misfits
-from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.sparse import SparseRows, as_sparse
+from arfftools.core.table import Attribute, Table
 from arfftools.formats import text
 from arfftools.formats.endings import stem
-from arfftools.formats.merging import as_sparse
 from arfftools.formats.options import ReadOptions
 from arfftools_native.arrays import Floats
 

@@ -12,14 +12,13 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
-from arfftools.core.table import Table
+from arfftools.core.sparse import as_sparse
+from arfftools.core.table import Attribute, Table
 from arfftools.formats import text
 from arfftools.formats.endings import stem
 from arfftools.formats.flattening import dense_slices
 from arfftools.formats.interop.polars_frames import frame_header, frame_of, table_of
-from arfftools.formats.merging import as_sparse
 
 METADATA_VERSION = 1
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from arfftools.core.attribute import DEFAULT_DATE_FORMAT, Attribute
 from arfftools.core.matching import as_text, conform, label_codes, with_columns
 from arfftools.core.misfits import Misfit, Misfits
-from arfftools.core.table import Table
+from arfftools.core.table import DEFAULT_DATE_FORMAT, Attribute, Table
 from arfftools.formats.column_types import are_class_labels, declared_attributes, note_numbered_class
 from arfftools.formats.dates import format_dates, parse_dates
 from arfftools.formats.options import ReadOptions, given_options

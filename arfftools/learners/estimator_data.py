@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.matching import label_finder, with_columns
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.frames import from_frame, is_frame
 
 

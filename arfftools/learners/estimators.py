@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arfftools.bridge.errors import WekaError
-from arfftools.core.attribute import Attribute
+from arfftools.core.added_columns import widened
 from arfftools.core.errors import DataError, UsageError, require
 from arfftools.core.learning import Engine, Learner
-from arfftools.core.table import Table
-from arfftools.core.widening import widened
+from arfftools.core.table import Attribute, Table
 from arfftools.learners.estimator_data import features_of
 from arfftools.learners.registry import learner
 from arfftools_native.arrays import Floats

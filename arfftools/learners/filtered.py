@@ -6,18 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Engine, Fold, Learner, Model
 from arfftools.core.scheme import Scheme
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
 from arfftools.learners.registry import learner
 from arfftools.learners.sklearn_engine import is_sklearn_name
 from arfftools.learners.stored import Arrays, Fields
 from arfftools_native.arrays import Floats
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 if TYPE_CHECKING:
     from arfftools.filters.base import Filter, FittedFilter

@@ -9,18 +9,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold, Learner
 from arfftools.core.progress import job
+from arfftools.core.refused_columns import refuse_types
 from arfftools.core.scheme import NotNativeError, Options, Scheme
-from arfftools.core.table import Table
-from arfftools.core.unusable import refuse_types
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
 from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.sample import Sample
-from arfftools_native.threads import parallel_map
 
 MAX_DENSE_CELLS = 250_000_000
 _CELLS_PER_BLOCK = 4_000_000

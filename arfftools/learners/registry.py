@@ -13,12 +13,12 @@ from arfftools_native.arrays import Floats
 
 # Each native learner's full name, and its module and class. A module loads only when it is needed.
 NATIVE_LEARNERS = {
-    "weka.classifiers.trees.J48": "j48.J48",
-    "weka.classifiers.bayes.NaiveBayes": "naive_bayes.NaiveBayes",
-    "weka.classifiers.rules.ZeroR": "zero_r.ZeroR",
-    "weka.classifiers.lazy.IBk": "ibk.IBk",
-    "arfftools.InfoGainTree": "info_gain_tree.InfoGainTree",
-    "arfftools.LinearSVM": "svm.LinearSvm",
+    "weka.classifiers.trees.J48": "trees.j48.J48",
+    "weka.classifiers.bayes.NaiveBayes": "bayes.naive_bayes.NaiveBayes",
+    "weka.classifiers.rules.ZeroR": "rules.zero_r.ZeroR",
+    "weka.classifiers.lazy.IBk": "lazy.ibk.IBk",
+    "arfftools.InfoGainTree": "trees.info_gain_tree.InfoGainTree",
+    "arfftools.LinearSVM": "functions.linear_svm.LinearSvm",
 }
 _NATIVE_NAMES = [name.rpartition(".")[2] for name in NATIVE_LEARNERS]
 
@@ -91,7 +91,7 @@ def _native(scheme: Scheme) -> Learner:
             f"the native engine has no {scheme.name}",
             hint=f"it has {', '.join(_NATIVE_NAMES)}; for Weka's other schemes leave out --engine",
         )
-    module, _, class_name = NATIVE_LEARNERS[name].partition(".")
+    module, _, class_name = NATIVE_LEARNERS[name].rpartition(".")
     made: Learner = getattr(importlib.import_module(f"arfftools.learners.{module}"), class_name)(scheme)
     return made
 

@@ -9,10 +9,9 @@ import numpy as np
 
 from arfftools.core.archive import Archive, open_archive, write_archive
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute, AttributeType
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Model
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, AttributeType, Table
 from arfftools.learners.stored import Arrays, Fields, Storable, stored_array
 from arfftools.learners.weka_engine import WekaModel
 from arfftools.learners.weka_files import (
@@ -25,11 +24,11 @@ from arfftools.learners.weka_files import (
 KIND, VERSION = "classifier", 1
 # The `Storable` classes that a file may name, and their modules.
 STORED_MODELS = {
-    "TreeModel": "tree_model",
-    "NaiveBayesModel": "naive_bayes",
-    "ZeroRModel": "zero_r",
-    "IBkModel": "ibk",
-    "LinearSvmModel": "svm",
+    "TreeModel": "trees.tree_model",
+    "NaiveBayesModel": "bayes.naive_bayes",
+    "ZeroRModel": "rules.zero_r",
+    "IBkModel": "lazy.ibk",
+    "LinearSvmModel": "functions.linear_svm",
     "FilteredModel": "filtered",
 }
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from arfftools.core.errors import DataError, UsageError, require
 from arfftools.core.learning import Learner
+from arfftools.core.refused_columns import refuse_types
 from arfftools.core.scheme import NotNativeError, Options, Scheme
 from arfftools.core.table import Table
-from arfftools.core.unusable import refuse_types
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
 from arfftools_native.arrays import Floats

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from arfftools.bridge import classifiers
 from arfftools.core.learning import Fold, Learner
 from arfftools.core.progress import job
+from arfftools.core.refused_columns import naming_columns
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
-from arfftools.core.unusable import naming_columns
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
 from arfftools.learners.weka_graph import Outline, outline_of

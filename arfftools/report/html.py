@@ -5,11 +5,11 @@ import html
 
 import jinja2
 
+from arfftools.report.content import ReportContent
 from arfftools.report.layout import Layout
-from arfftools.report.model import Report
 
 
-def render_page(report: Report) -> str:
+def render_page(report: ReportContent) -> str:
     layout = Layout(report)
 
     def embedded(name: str) -> str:
@@ -22,7 +22,7 @@ def render_page(report: Report) -> str:
     return templates.get_template("report.html").render(layout.document, embedded=embedded)
 
 
-def render_fragment(report: Report) -> str:
+def render_fragment(report: ReportContent) -> str:
     """The page in a frame, for notebooks, whose own styles must neither leak in nor be changed."""
     page = html.escape(render_page(report))
     return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'

@@ -24,7 +24,7 @@ from arfftools.report.blocks import (
     TreeDrawing,
 )
 from arfftools.report.cells import printable
-from arfftools.report.model import Report, Section
+from arfftools.report.content import ReportContent, Section
 from arfftools.report.provenance import Provenance
 
 Item = dict[str, Any]
@@ -36,7 +36,7 @@ _LISTED_INPUTS = 40
 class Layout:
     """`document` is JSON data; the images that it names are in `files`."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: ReportContent) -> None:
         self.files: dict[str, bytes] = {}
         self._numbers: Counter[str] = Counter()
         sections = [*report.sections, _provenance_section(report.provenance)]

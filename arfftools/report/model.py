@@ -1,34 +1,15 @@
-"""The one Report that the terminal, JSON, HTML and PDF renderers all take."""
+"""The Report that studies return, which prints, saves and shows itself."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+import json
+from pathlib import Path
 
 from arfftools.core.atomic import PathLike
-from arfftools.report.blocks import Block
-from arfftools.report.provenance import Provenance
+from arfftools.core.errors import ArffToolsError, DataError
+from arfftools.report.content import ReportContent
 
 
-@dataclass(frozen=True)
-class Section:
-    """A heading and its blocks. The terminal leaves out sections that are not `in_terminal`."""
-
-    title: str
-    blocks: Sequence[Block]
-    in_terminal: bool = True
-
-
-@dataclass(frozen=True, repr=False)
-class Report:
+class Report(ReportContent):
     """What a run found. `results` holds its figures as plain JSON data, for programs."""
-
-    title: str
-    sections: Sequence[Section]
-    provenance: Provenance
-    results: Mapping[str, Any] = field(default_factory=dict)
-    subtitle: str = ""
 
     def save(self, path: PathLike) -> None:
         """Write as .pdf, .html, .json or .txt, by the path's ending."""
@@ -48,3 +29,20 @@ class Report:
         from arfftools.report.html import render_fragment
 
         return render_fragment(self)
+
+
+def load_report(path: PathLike) -> Report:
+    """The report in a run file, as saved with a .json name or printed by --json."""
+    from arfftools.report.run_file import report_from_document
+
+    try:
+        return Report(**vars(report_from_document(json.loads(Path(path).read_bytes()))))
+    except ArffToolsError as error:
+        error.where = str(path)
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise DataError(
+            "this is not an arfftools run file, or it is damaged",
+            where=path,
+            hint="make one by adding --report run.json to a command",
+        ) from error

@@ -9,13 +9,13 @@ import matplotlib as mpl
 import typst
 
 from arfftools.core.errors import DataError, note
+from arfftools.report.content import ReportContent
 from arfftools.report.layout import Layout
-from arfftools.report.model import Report
 
 _TEMPLATE = Path(__file__).with_name("templates") / "report.typ"
 
 
-def render_pdf(report: Report) -> bytes:
+def render_pdf(report: ReportContent) -> bytes:
     layout = Layout(report)
     files = {**layout.files, "report.json": json.dumps(layout.document).encode()}
     with tempfile.TemporaryDirectory() as folder:

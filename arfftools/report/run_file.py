@@ -10,7 +10,7 @@ from typing import Any
 
 from arfftools.core.errors import DataError
 from arfftools.report.blocks import Block, Gallery
-from arfftools.report.model import Report, Section
+from arfftools.report.content import ReportContent, Section
 from arfftools.report.provenance import Provenance
 
 FORMAT_VERSION = 1
@@ -22,7 +22,7 @@ def to_json(data: object) -> str:
     return json.dumps(_plain(data))
 
 
-def run_document(report: Report, *, with_pictures: bool = True) -> dict[str, Any]:
+def run_document(report: ReportContent, *, with_pictures: bool = True) -> dict[str, Any]:
     """Everything in `report`, ready for `to_json`."""
     sections = [
         {
@@ -39,12 +39,12 @@ def run_document(report: Report, *, with_pictures: bool = True) -> dict[str, Any
     return {**report.results, "report": {"version": FORMAT_VERSION, **body, "sections": sections}}
 
 
-def report_from_document(document: Mapping[str, Any]) -> Report:
+def report_from_document(document: Mapping[str, Any]) -> ReportContent:
     """The inverse of `run_document`, with every field's type checked."""
     body = document["report"]
     if body["version"] > FORMAT_VERSION:
         raise DataError("a newer arfftools saved this run", hint="upgrade arfftools")
-    return Report(
+    return ReportContent(
         title=str(body["title"]),
         subtitle=str(body["subtitle"]),
         provenance=_checked(Provenance, body["provenance"]),

@@ -5,12 +5,12 @@ import unicodedata
 
 from arfftools.report import cells
 from arfftools.report.blocks import Block, Grid, Listing, Matrix, Paragraph
-from arfftools.report.model import Report
+from arfftools.report.content import ReportContent
 
 _PROSE_WIDTH = 100
 
 
-def render_text(report: Report) -> str:
+def render_text(report: ReportContent) -> str:
     parts = [f"{report.title}\n{report.subtitle}".strip()]
     for section in report.sections:
         blocks = [text for block in section.blocks if section.in_terminal and (text := _block_text(block))]

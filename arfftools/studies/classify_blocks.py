@@ -11,8 +11,8 @@ import numpy as np
 from arfftools.core.learning import Model
 from arfftools.core.numbers import weka_number
 from arfftools.core.plurals import counted
-from arfftools.evaluation.metrics import Evaluation
 from arfftools.evaluation.protocols import Protocol
+from arfftools.evaluation.result import Evaluation
 from arfftools.evaluation.text import fixed
 from arfftools.learners.filtered import FilteredModel
 from arfftools.report.blocks import Block, Chart, Grid, Listing, Matrix, Series, TreeDrawing

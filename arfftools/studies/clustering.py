@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from arfftools.clusterers.choice import clusterer
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.clustering import Clustering
 from arfftools.core.learning import Engine
 from arfftools.core.matching import with_missing_columns
 from arfftools.core.progress import track
 from arfftools.core.scheme import NotNativeError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.clusters import ClassesToClusters, classes_to_clusters
 from arfftools.evaluation.sources import Source, is_path, load_together
 from arfftools.evaluation.timing import compiled_kernels, timed
 from arfftools.formats.files import write
-from arfftools.learners.clusterers import clusterer
 from arfftools.report.blocks import Block, Grid, Listing, Matrix, Paragraph
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 
 _SSE_TOLERANCE = 1e-9

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from arfftools.clusterers.choice import is_clusterer
 from arfftools.core.errors import UsageError
 from arfftools.core.learning import Engine
 from arfftools.evaluation.comparison import compare_schemes
 from arfftools.evaluation.sources import Source, choose_protocol, data_name, is_path
-from arfftools.learners.clusterers import is_clusterer
 from arfftools.learners.filtered import as_texts
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance

@@ -9,7 +9,8 @@ from arfftools.evaluation.comparison import Comparison, compare_schemes
 from arfftools.evaluation.protocols import holdout
 from arfftools.formats.files import read, write
 from arfftools.report.blocks import Block, Gallery, Paragraph, Picture
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.compare_sections import comparison_sections
 from arfftools.studies.skin import blocks

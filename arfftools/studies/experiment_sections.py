@@ -11,7 +11,7 @@ from arfftools.evaluation.experiment.measures import Measure
 from arfftools.evaluation.experiment.results import Contender, ExperimentResults, Tally
 from arfftools.evaluation.text import ENGINE_NAMES, fixed
 from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
-from arfftools.report.model import Section
+from arfftools.report.content import Section
 
 _MARKS = {1: "v", 0: "", -1: "*"}
 _UNDEFINED = "? (undefined)"

@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from arfftools.core.added_columns import widened
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.learning import Model
 from arfftools.core.matching import match_header, with_extras
 from arfftools.core.misfits import MisfitError
-from arfftools.core.table import Table
-from arfftools.core.widening import widened
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.metrics import predictions_of
 from arfftools.evaluation.sources import Source, load_like, refuse_to_overwrite
 from arfftools.formats.files import write

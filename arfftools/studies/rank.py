@@ -6,10 +6,11 @@ from typing import Any
 from arfftools.core.learning import Engine
 from arfftools.core.scheme import Scheme
 from arfftools.evaluation.sources import Source, is_path, load
-from arfftools.filters.ranking import INFORMATION_GAIN, rank_attributes
 from arfftools.report.blocks import Chart, Grid, Series
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
+from arfftools.selection.ranking import INFORMATION_GAIN, rank_attributes
 
 _CHARTED = 20
 

@@ -9,7 +9,8 @@ from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools.evaluation.timing import compiled_kernels
 from arfftools.report.blocks import Chart, Discussion, Gallery, Grid, Paragraph, Picture, Series
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.segmentation_trials import (
     CHOICES,

@@ -10,10 +10,9 @@ import numpy as np
 from PIL import Image
 
 from arfftools.bridge.worker import stopwatch
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.clusterers.choice import clusterer
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.timing import timed
-from arfftools.learners.clusterers import clusterer
 from arfftools.report.blocks import Picture
 from arfftools.vision.images import load_image
 from arfftools.vision.segmentation import Segmentation, segment

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from arfftools.core.errors import DataError
 from arfftools.core.plurals import counted
 from arfftools.core.progress import track
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 R = TypeVar("R")
 

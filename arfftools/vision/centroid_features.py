@@ -8,18 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
 from arfftools.core.plurals import counted
 from arfftools.core.progress import track
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.vision.listing import ImageSources
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.pixel_features import SKIN_CLASS
 from arfftools.vision.segmentation import segment
 from arfftools.vision.segmentation.spaces import SPACES, SpaceName
 from arfftools_native.arrays import Bytes, Floats, Indices
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 MOST_CLUSTERS = 8
 

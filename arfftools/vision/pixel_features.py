@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.vision.images import as_rgb
 from arfftools_native.arrays import Bytes, Floats, Int32s
-from arfftools_native.pixel_features import FEATURES, features_of_codes
+from arfftools_native.image.pixel_features import FEATURES, features_of_codes
 
 EDGE_THRESHOLD = 100.0
 SKIN_CLASS = Attribute.nominal("C", ("0", "1"))

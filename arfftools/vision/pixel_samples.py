@@ -14,7 +14,7 @@ from arfftools.vision.masks import load_mask
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, Features, feature_names, pixel_codes, pixel_table
 from arfftools_native.arrays import Indices, Int32s
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 PIXELS_PER_CLASS = 50_000
 

@@ -16,13 +16,12 @@ import polars as pl
 import scipy.io.arff
 
 from arfftools.bridge import worker
-from arfftools.bridge.files import weka_row_count, weka_write
-from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.read import read_arff
 from arfftools.formats.arff.write import write_arff
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost, process_cost
+from tests.oracles.weka_files import weka_row_count, weka_write
 
 _READ = "from arfftools.formats.arff.read import read_arff, read_arff_batches; import sys;"
 

@@ -15,13 +15,12 @@ from functools import partial
 import numpy as np
 
 from arfftools.bridge.worker import stopwatch
-from arfftools.core.attribute import Attribute
 from arfftools.core.scheme import Scheme
-from arfftools.core.table import Table
-from arfftools.filters.ranking import rank_attributes
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.registry import make_filter
 from arfftools.formats.files import write
 from arfftools.learners.weka_engine import WekaLearner
+from arfftools.selection.ranking import rank_attributes
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost, process_cost
 
 _WRAPPER_ROWS = 50_000

@@ -14,12 +14,12 @@ from pathlib import Path
 import pandas as pd
 
 from arfftools.bridge import worker
-from arfftools.bridge.files import weka_row_count, weka_write
 from arfftools.core.errors import Note
 from arfftools.core.table import Table
 from arfftools.formats.files import read, write, write_batches
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost, process_cost
 from benchmarks.suites.arff import nominal, pixels, wide
+from tests.oracles.weka_files import weka_row_count, weka_write
 
 
 def run(bench: Bench) -> Iterator[Race | Figure]:

@@ -31,8 +31,8 @@ from arfftools.vision.detection.recipe import Recipe
 from arfftools.vision.detection.training import train_detector
 from arfftools.vision.images import load_grey
 from arfftools_native.arrays import Bytes
-from arfftools_native.hog import hog
-from arfftools_native.linear_svm import DEFAULT_LAMBDA, fit_linear_svm
+from arfftools_native.functions.linear_svm import DEFAULT_LAMBDA, fit_linear_svm
+from arfftools_native.image.hog import hog
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
 
 Finder = Callable[[Bytes], Sequence[Detection]]

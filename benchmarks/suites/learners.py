@@ -15,8 +15,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from arfftools.bridge.worker import stopwatch
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.folds import CrossValidationFolds
 from arfftools.formats.files import read
 from arfftools.learners.registry import learner

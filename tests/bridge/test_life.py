@@ -26,7 +26,7 @@ from tests.filters.tables import plain_table
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or fork")
 ENDLESS = "MultilayerPerceptron -N 2000000000"
 PRELUDE = """
-from arfftools.core.attribute import Attribute
+from arfftools.core.table import Attribute
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 from arfftools.learners.weka_engine import WekaLearner

@@ -6,12 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arfftools.bridge.errors import WekaError
-from arfftools.bridge.files import weka_read, weka_row_count, weka_write
 from arfftools.bridge.instances import to_instances, to_table
 from arfftools.bridge.worker import in_worker, stopwatch
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from tests.filters.tables import assert_same, awkward_table
+from tests.oracles.weka_files import weka_read, weka_row_count, weka_write
 
 RELATIONAL = """@relation bags
 @attribute id {a,b}

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 
 
 def sample_table(seed=0, *, rows=90, classes=3, weighted=False, missing_class=False, relation="sample"):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from arfftools.evaluation.boxes import Detection, evaluate_boxes
-from arfftools_native.boxes import overlaps, suppressors
+from arfftools_native.image.boxes import overlaps, suppressors
 
 LEFT, RIGHT, FAR = (0, 0, 9, 9), (4, 0, 13, 9), (50, 50, 59, 59)
 

@@ -3,8 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.clusters import classes_to_clusters
 
 

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 
 ATTRIBUTES = (
     Attribute("smooth"),

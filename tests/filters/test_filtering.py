@@ -3,13 +3,12 @@
 import numpy as np
 import pytest
 
-from arfftools.bridge.files import weka_read
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, Note, UsageError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.registry import make_filter, restore_filter
 from tests.filters.tables import assert_same, awkward_table, plain_table
+from tests.oracles.weka_files import weka_read
 
 HEADER = (
     "% By A. Author\n@relation r\n@attribute x numeric\n@attribute text string\n@attribute c {%s}\n@data\n"

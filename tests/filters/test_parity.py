@@ -2,10 +2,10 @@
 
 import pytest
 
-from arfftools.bridge.files import weka_read
 from arfftools.core.errors import DataError
 from arfftools.filters.registry import make_filter
 from tests.filters.tables import assert_same, awkward_table, with_missing_classes
+from tests.oracles.weka_files import weka_read
 
 SCHEMES = [
     "Remove -R 1-3,last",

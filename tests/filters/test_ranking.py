@@ -4,13 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from arfftools.bridge.files import weka_read, weka_write
 from arfftools.bridge.instances import to_instances
 from arfftools.bridge.java import java
 from arfftools.bridge.worker import in_worker
 from arfftools.core.errors import DataError, UsageError
-from arfftools.filters.ranking import rank_attributes
+from arfftools.selection.ranking import rank_attributes
 from tests.filters.tables import awkward_table, with_missing_classes
+from tests.oracles.weka_files import weka_read, weka_write
 
 
 def without_text(table):

@@ -5,9 +5,7 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.preview import cell_text
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table, cell_text
 
 
 def columns(table):

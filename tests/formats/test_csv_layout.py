@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arfftools.core.errors import ArffToolsError, DataError, Note
+from arfftools.core.joining import concatenate
 from arfftools.formats.csv import read as csv_read
 from arfftools.formats.csv.dialect import Dialect
 from arfftools.formats.csv.records import split_records
 from arfftools.formats.files import read, read_batches
-from arfftools.formats.merging import concatenate
 from tests.formats.sheet_samples import columns, saved
 
 CLEAN = "name,height,count,city\nAnn,1.75,3,Köln\nBo,1.6,12,Paris\nCy,1.825,7,Köln\n"

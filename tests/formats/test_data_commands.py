@@ -7,12 +7,11 @@ import sys
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
-from arfftools.formats import summary
-from arfftools.formats.differences import diff
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.files import read, write
+from arfftools.prepare import summary
+from arfftools.prepare.diff import diff
 from tests.formats.sheet_samples import columns, saved, types
 
 SMALL = "@relation r\n@attribute x numeric\n@attribute none numeric\n@attribute c {a,b}\n"

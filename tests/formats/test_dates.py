@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from arfftools.bridge.files import weka_read
 from arfftools.core.errors import DataError, UsageError
 from arfftools.formats.date_pattern import meant_pattern
 from arfftools.formats.dates import format_dates, lossless_pattern, parse_dates
 from tests.formats.arff.samples import arff, read_rows
+from tests.oracles.weka_files import weka_read
 
 NOON = 1577966400000  # 2 January 2020.
 

@@ -10,16 +10,15 @@ import pytest
 import scipy.sparse
 from hypothesis import given, settings
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
-from arfftools.core.table import Table
-from arfftools.formats.differences import diff
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.files import read
 from arfftools.formats.frames import from_frame, is_frame
 from arfftools.formats.interop.arrays import from_numpy, from_scipy, to_scipy
 from arfftools.formats.interop.liac import from_liac, to_liac
 from arfftools.formats.interop.pandas_frames import from_pandas, to_pandas
 from arfftools.formats.interop.polars_frames import from_polars, to_polars
+from arfftools.prepare.diff import diff
 from tests.formats.sheet_samples import columns, saved, tables, types
 
 

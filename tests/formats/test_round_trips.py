@@ -14,12 +14,11 @@ import xlsxwriter
 from hypothesis import given, settings
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, Note, UsageError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.conversion import convert
-from arfftools.formats.differences import diff
 from arfftools.formats.files import read, read_together, write, write_batches
+from arfftools.prepare.diff import diff
 from tests.formats.sheet_samples import columns, saved, tables, types
 
 RICH = """% Credit: the lab

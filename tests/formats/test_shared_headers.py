@@ -3,15 +3,14 @@
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, Note
 from arfftools.core.matching import match_header
 from arfftools.core.misfits import MisfitError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
-from arfftools.formats.differences import diff
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.files import read, read_together
-from arfftools.formats.merging import merge, merge_columns
+from arfftools.prepare.diff import diff
+from arfftools.prepare.merge import merge, merge_columns
 from tests.formats.sheet_samples import columns, saved, types
 
 TRAIN = """@relation train
@@ -101,7 +100,7 @@ def test_a_declared_training_header_is_never_widened(tmp_path, train):
 
 
 def test_weka_accepts_files_converted_together(tmp_path, cli):
-    from arfftools.bridge.files import weka_read
+    from tests.oracles.weka_files import weka_read
 
     first = saved(tmp_path, "x;city;class\n1,5;O'Hara;yes\n2;New York;no\n", "a.csv")
     second = saved(

@@ -3,8 +3,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.files import write
 from arfftools.formats.sheets import missing, numbers
 from arfftools.formats.sheets.cells import Cells, Spellings, _doubtful

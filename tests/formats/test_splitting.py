@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.folds import CrossValidationFolds
-from arfftools.formats.splitting import split, split_folds
+from arfftools.prepare.split import split, split_folds
 
 
 @pytest.fixture

@@ -3,13 +3,12 @@
 import pytest
 from hypothesis import given, settings
 
-from arfftools.bridge.files import weka_read, weka_write
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.read import read_arff
 from arfftools.formats.xrff import read_xrff, write_xrff
 from tests.formats.arff.samples import CASES, plain, rows_of, tables, with_notes
+from tests.oracles.weka_files import weka_read, weka_write
 
 KINDS = [
     "date_zone_iso",

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.learning import Fold
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 
 _WEIGHTS = ([1.0], [1.0], [0.5, 1.0, 2.0], [0.1, 0.2, 0.3, 0.7, 1.5], [0.0, 1.0, 1 / 3, 3.0])
 

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.learners.registry import learner
 from tests.learners.tables import awkward_table
 

@@ -3,15 +3,14 @@
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.learners.registry import learner
 from arfftools.learners.saved import load_model, save_model
-from arfftools_native.folds import stratified_folds
-from arfftools_native.java_random import seeded, shuffled
 from arfftools_native.trees.flat import AT_MOST, LEAF
+from arfftools_native.weka.folds import stratified_folds
+from arfftools_native.weka.java_random import seeded, shuffled
 from tests.learners.tables import awkward_table, random_folds
 
 

@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, Note, UsageError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.learners import native
 from arfftools.learners.registry import learner
 from tests.learners.tables import awkward_table, random_folds

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.learners.registry import learner
 from arfftools.learners.saved import load_model, save_model
-from arfftools_native.linear_svm import fit_linear_svm
+from arfftools_native.functions.linear_svm import fit_linear_svm
 
 
 @pytest.mark.parametrize("regularisation", [1e-4, 1e-2])

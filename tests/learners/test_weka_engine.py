@@ -7,17 +7,15 @@ import pytest
 
 from arfftools.bridge import allowed_classes, jvm
 from arfftools.bridge.errors import WekaError
-from arfftools.bridge.files import weka_write
 from arfftools.bridge.instances import to_instances
 from arfftools.bridge.java import java, java_strings
 from arfftools.bridge.schemes import CLASSIFIER, make, scheme_names
 from arfftools.bridge.serialization import freeze
 from arfftools.bridge.worker import in_worker, stopwatch
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold
 from arfftools.core.scheme import Scheme
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.learners.weka_engine import WekaLearner
 from arfftools.learners.weka_files import (
     is_weka_model,
@@ -26,6 +24,7 @@ from arfftools.learners.weka_files import (
     weka_model_from_bytes,
 )
 from tests.filters.tables import plain_table
+from tests.oracles.weka_files import weka_write
 
 TEXTS = Table(
     [Attribute("text", "string", ("good fine " * 30, "bad poor")), Attribute.nominal("mood", ["up", "down"])],

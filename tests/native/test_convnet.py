@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from arfftools_native.blas import one_blas_thread
-from arfftools_native.convnet import Adam, Layer, gradients, log_odds, random_layers
-from arfftools_native.warp import warp_patches
+from arfftools_native.image.convnet import Adam, Layer, gradients, log_odds, random_layers
+from arfftools_native.image.warp import warp_patches
+from arfftools_native.runtime.blas import one_blas_thread
 
 
 def test_gradients_match_finite_differences():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from arfftools_native.hog import hog
-from arfftools_native.sliding_window import peaks, window_scores
+from arfftools_native.image.hog import hog
+from arfftools_native.image.sliding_window import peaks, window_scores
 
 
 def textbook_hog(image, cell, orientations):

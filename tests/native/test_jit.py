@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 
 import arfftools_native
-from arfftools_native.java_random import next_int, seeded, shuffled
-from arfftools_native.threads import map_ranges, parallel_map, thread_count
+from arfftools_native.runtime.threads import map_ranges, parallel_map, thread_count
+from arfftools_native.weka.java_random import next_int, seeded, shuffled
 
 SHUFFLE = "from arfftools_native.calling import draw, seeded; print(draw(seeded(1)))"
 CALLER = """
-from arfftools_native.java_random import next_int, seeded
-from arfftools_native.jit import kernel
+from arfftools_native.weka.java_random import next_int, seeded
+from arfftools_native.runtime.jit import kernel
 draw = kernel(lambda state: next_int(state, 100))
 """
 SMALL_JOB = """
 from arfftools_native.calling import draw, seeded
-from arfftools_native.java_random import _shuffle
+from arfftools_native.weka.java_random import _shuffle
 import numpy as np
 before = draw.sized(10_000) is draw
 _shuffle(np.arange(3), seeded(1))
@@ -84,7 +84,7 @@ def test_parallel_work_keeps_its_order_and_does_not_nest(monkeypatch):
 def test_a_forked_child_gets_threads_of_its_own():
     script = """
 import multiprocessing
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 def total(count): return sum(parallel_map(abs, range(count)))
 total(10)
 print(multiprocessing.get_context("fork").Pool(1).apply(total, [5]))

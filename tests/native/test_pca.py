@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from arfftools_native.eigenpairs import largest_eigenpairs
-from arfftools_native.pca import principal_components
+from arfftools_native.columns.eigenpairs import largest_eigenpairs
+from arfftools_native.columns.pca import principal_components
 
 
 @pytest.mark.parametrize("shape", [(12, 2500), (2500, 12), (30, 30), (2, 5)])

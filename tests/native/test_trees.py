@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from arfftools_native.trees.boosted_sum import checked_forest, forest_of, summed
 from arfftools_native.trees.flat import binary_tree, checked_tree
-from arfftools_native.trees.forest import checked_forest, forest_of, summed
 from arfftools_native.trees.predict import predict
 
 

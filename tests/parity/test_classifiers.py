@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.folds import CrossValidationFolds
 from arfftools.formats.files import read
 from arfftools.learners.registry import learner

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from arfftools.bridge.evaluation import weka_experiment, weka_t_tests
 from arfftools.core.scheme import Scheme
 from arfftools.evaluation.experiment.measures import MEASURES
 from arfftools.formats.files import read, write
 from arfftools.studies.experiment import experiment
 from tests.evaluation.samples import sample_table
+from tests.oracles.weka_evaluation import weka_experiment, weka_t_tests
 
 MARKS = {1: "v", 0: "", -1: "*"}
 

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 import arfftools
-from arfftools.core.attribute import Attribute
+from arfftools.clusterers.choice import clusterer, is_clusterer
 from arfftools.core.scheme import NotNativeError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
-from arfftools.learners.clusterers import clusterer, is_clusterer
+from arfftools.core.table import Attribute, Table
 
 
 def awkward_table(seed, rows=60):

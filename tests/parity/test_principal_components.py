@@ -3,10 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import ArffToolsError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.registry import make_filter, restore_filter
 
 

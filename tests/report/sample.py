@@ -14,7 +14,8 @@ from arfftools.report.blocks import (
     Series,
     TreeDrawing,
 )
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import Provenance
 
 MARKUP = '<b>"x"</b> $y^$ #panic() *é* Ж'

@@ -8,8 +8,8 @@ from pypdf import PdfReader
 
 from arfftools import DataError, Note
 from arfftools.report.blocks import Matrix, TreeDrawing
-from arfftools.report.files import load_report
-from arfftools.report.model import Section
+from arfftools.report.content import Section
+from arfftools.report.model import load_report
 from tests.report.sample import MARKUP, sample_report
 
 

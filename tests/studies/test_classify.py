@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
+from arfftools.core.added_columns import widened
 from arfftools.core.errors import DataError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.widening import widened
+from arfftools.core.table import Attribute
 from arfftools.formats.files import read, write
 from arfftools.learners.filtered import filtered_learner
 from arfftools.learners.saved import load_model

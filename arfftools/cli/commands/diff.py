@@ -25,8 +25,8 @@ def command(
 
     Example: arfftools diff train.arff test.arff
     """
-    from arfftools.formats.differences import diff
     from arfftools.formats.files import read
+    from arfftools.prepare.diff import diff
 
     found = diff(read(first, **reading), read(second, **reading), tolerance=tolerance)
     if as_json:

@@ -24,7 +24,7 @@ def command(
     Example: arfftools doctor
     """
     from arfftools.bridge.doctor import check_weka
-    from arfftools_native.threads import thread_count
+    from arfftools_native.runtime.threads import thread_count
 
     if schemes:
         _list_schemes(as_json)

@@ -26,7 +26,7 @@ def command(
     """
     from arfftools.cli.summaries import summary_fields, summary_text
     from arfftools.formats.files import read_batches
-    from arfftools.formats.summary import summarize
+    from arfftools.prepare.summary import summarize
 
     if class_attribute is not None:
         reading["class_attribute"] = class_attribute

@@ -24,7 +24,7 @@ def command(
     from arfftools.formats.files import read, write
     from arfftools.formats.flattening import note_losses
     from arfftools.formats.inputs import read_separately
-    from arfftools.formats.merging import merge, merge_columns
+    from arfftools.prepare.merge import merge, merge_columns
 
     if columns:
         table = merge_columns(read(file, **reading) for file in files)

@@ -17,7 +17,7 @@ def command(
 
     Example: arfftools report run.json -o report.pdf
     """
-    from arfftools.report.files import load_report
+    from arfftools.report.model import load_report
 
     report = load_report(run)
     if output is None:

@@ -47,7 +47,7 @@ def command(
     from arfftools.formats.endings import output_format, stem
     from arfftools.formats.files import read, write
     from arfftools.formats.flattening import note_losses
-    from arfftools.formats.splitting import split, split_folds
+    from arfftools.prepare.split import split, split_folds
 
     if folds and (percent is not None or outputs):
         raise UsageError("--folds goes with neither --percent nor TRAIN TEST", hint="name a folder with -o")

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.learning import Engine
 from arfftools.core.scheme import Scheme
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.experiment.measures import COLUMNS, TESTING_SIZE, TRAINING_SIZE, Measure
 from arfftools.evaluation.significance import PairedTest, corrected_t_test
 from arfftools_native.arrays import Floats

@@ -13,7 +13,7 @@ from arfftools.bridge.worker import interrupt_weka
 from arfftools.core.errors import ArffToolsError, UsageError, note, require
 from arfftools.core.table import Table
 from arfftools.evaluation.experiment.tasks import Outcome, Task, run_task
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 # Called with each outcome the moment that it is known, on any thread.
 Recorder = Callable[[Task, Outcome], None]

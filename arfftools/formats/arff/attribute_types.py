@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from arfftools.core.attribute import DEFAULT_DATE_FORMAT, Attribute, AttributeType
 from arfftools.core.errors import DataError, suggestion
+from arfftools.core.table import DEFAULT_DATE_FORMAT, Attribute, AttributeType
 from arfftools.formats.arff.findings import Findings, Place, WekaOutcome, shown
+from arfftools.formats.arff.intended_text import Meant, doubtful_text, fields
 from arfftools.formats.arff.lines import Line
-from arfftools.formats.arff.loose import Meant, doubtful_text, fields
 from arfftools.formats.arff.numbers import java_number
 from arfftools.formats.date_pattern import meant_pattern, split_pattern
 from arfftools_native.text.tokens import CLOSE, DOUBTFUL, OPEN, WORD

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
 from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Attribute
 from arfftools_native.arrays import Floats
 
 T = TypeVar("T")

@@ -8,9 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools_native.arrays import Floats
 from arfftools_native.text.format_rows import quoted
 from arfftools_native.text.pool import pool_of, texts_of

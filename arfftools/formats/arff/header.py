@@ -12,9 +12,8 @@ from typing import cast
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.attribute_types import TypeReader, split_name
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import Findings, Place, shown

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.findings import shown
 
 # liac-arff is slow, so a large file is compared only this far.

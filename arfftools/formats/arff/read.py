@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from arfftools.core.atomic import PathLike
 from arfftools.core.progress import job
 from arfftools.core.table import Table
-from arfftools.formats.ahead import ahead
 from arfftools.formats.arff.blocks import line_blocks
 from arfftools.formats.arff.findings import Findings, Place
 from arfftools.formats.arff.header import read_header
 from arfftools.formats.arff.rows import RowReader
 from arfftools.formats.arff.values import DateOptions
 from arfftools.formats.date_pattern import DEFAULT_CENTURY
+from arfftools.formats.read_ahead import read_ahead
 from arfftools.formats.text import input_name, is_file, plain_size, utf8_blocks
-from arfftools_native.threads import thread_count
+from arfftools_native.runtime.threads import thread_count
 
 _BYTES_PER_THREAD = 1 << 21
 _LARGEST_BLOCK = 1 << 23
@@ -72,7 +72,7 @@ def read_tables(
     size = block_bytes or min(_BYTES_PER_THREAD * thread_count(), _LARGEST_BLOCK)
     watch = _EncodingWatch(findings)
     blocks = line_blocks(utf8_blocks(path, encoding=encoding, size=size, on_encoding=watch.found), findings)
-    blocks = ahead(blocks) if is_file(path) else blocks
+    blocks = read_ahead(blocks) if is_file(path) else blocks
     opening = read_header(blocks, findings)
     reader = RowReader(opening.header, dates, findings)
     total, line, done, given = plain_size(path), opening.first_line, 0, False

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.bags import distinct_bags, own_texts
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import FileError, Findings, Place
@@ -22,7 +21,7 @@ from arfftools_native.text.pool import pool_of_tokens, texts_of
 from arfftools_native.text.scan_rows import NUMBER, TEXT
 
 if TYPE_CHECKING:
-    from arfftools.formats.arff.mend import Mender
+    from arfftools.formats.arff.odd_rows import Mender
 
 # Cells left as text are handled a group at a time. These span columns; any other group is one column.
 _NUMBERS, _STRINGS = -1, -2
@@ -88,7 +87,7 @@ class RowReader:
         found = scan(block, start, self._layout, self._cells, growth)
         line_count = found.line_count
         if len(found.odd_lines):
-            from arfftools.formats.arff.mend import Mender
+            from arfftools.formats.arff.odd_rows import Mender
 
             self._mender = self._mender or Mender(self._header.attributes, self._findings)
             block = self._mender.mended(block, found.odd_lines)

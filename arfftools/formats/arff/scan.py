@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
+from arfftools.core.table import Attribute
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.store import CellStore
 from arfftools_native.arrays import Indices
+from arfftools_native.runtime.threads import parallel_map, thread_count
 from arfftools_native.text.pool import index_texts, pool_of
 from arfftools_native.text.scan_rows import NEEDS_SPARSE, NUMBER, TEXT, Layout, Output, scan_rows
 from arfftools_native.text.tokens import PADDING, count_lines
-from arfftools_native.threads import parallel_map, thread_count
 
 SMALLEST_PIECE = 1 << 17
 

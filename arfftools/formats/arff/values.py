@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import suggestion
+from arfftools.core.table import Attribute
 from arfftools.formats.arff.findings import Findings, Place, WekaOutcome, shown
 from arfftools.formats.arff.numbers import java_number, meant_number
 from arfftools.formats.date_pattern import DEFAULT_CENTURY

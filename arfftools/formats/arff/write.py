@@ -6,19 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.cells import TEXT_TYPES, date_texts, named_by, row_range, stray_code
 from arfftools.formats.arff.declare import declarations, writable_attributes
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Bytes, Floats
+from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.text.format_number import LONGEST_NUMBER, NUMBER_REACH
 from arfftools_native.text.format_rows import QUOTING_GROWTH, Cells, Spelling, format_rows, quoted
 from arfftools_native.text.pool import pool_of
-from arfftools_native.threads import parallel_map
 
 _CHUNK_BYTES = 1 << 22
 _LONGEST_INDEX = 11

@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import note
 from arfftools.core.matching import EXACT_INTEGERS
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.csv.dialect import checked_separator
 from arfftools.formats.csv.formulas import NEEDS_GUARD
 from arfftools.formats.flattening import dense_slices, iso_dates, refuse_bags

@@ -10,10 +10,9 @@ import numpy as np
 import xlsxwriter
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.numbers import java_double
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.excel.read import BLANK_ROW, EXACT_TEXT
 from arfftools.formats.flattening import dense_slices, iso_dates, refuse_bags
 from arfftools.formats.java_calendar import DAY

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, require
+from arfftools.core.joining import side_by_side
 from arfftools.core.matching import EXACT_INTEGERS
-from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
-from arfftools.formats.merging import as_sparse, merge_columns
+from arfftools.core.sparse import SparseRows, as_sparse
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.names import distinct_names
 from arfftools_native.arrays import Floats
 
@@ -93,9 +92,9 @@ def _with_classes(
         return table
     column = np.asarray(classes).reshape(-1)
     if column.dtype.kind == "f":
-        return merge_columns([table, Table([Attribute("class")], column[:, None])])
+        return side_by_side([table, Table([Attribute("class")], column[:, None])])
     known = np.array([label is not None and label == label for label in column.tolist()], dtype=bool)
     codes = np.full(len(column), np.nan)
     labels, codes[known] = np.unique(column[known], return_inverse=True)
     texts = [label.decode() if isinstance(label, bytes) else str(label) for label in labels.tolist()]
-    return merge_columns([table, Table([Attribute.nominal("class", texts)], codes[:, None])])
+    return side_by_side([table, Table([Attribute.nominal("class", texts)], codes[:, None])])

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
 from arfftools.core.matching import label_codes
 from arfftools.core.misfits import Misfit, Misfits
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.flattening import iso_dates, refuse_bags
 
 

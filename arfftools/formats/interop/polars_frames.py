@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
+from arfftools.core.joining import concatenate
 from arfftools.core.matching import EXACT_INTEGERS
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.column_types import MOST_INFERRED_LABELS, date_pattern, is_categorical
 from arfftools.formats.java_calendar import DAY, SECOND
-from arfftools.formats.merging import concatenate
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.retyping import retyped, with_nominal_class
 from arfftools_native.arrays import Floats

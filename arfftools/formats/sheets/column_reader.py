@@ -6,10 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.matching import label_finder
 from arfftools.core.misfits import Misfit, Misfits
+from arfftools.core.table import Attribute
 from arfftools.formats.dates import parse_dates
 from arfftools.formats.sheets import marks
 from arfftools.formats.sheets.cells import Cells

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
-from arfftools.core.attribute import Attribute
+from arfftools.core.table import Attribute
 from arfftools.formats.sheets import marks
 from arfftools.formats.sheets.readings import Column, any_has, count_values
 from arfftools.formats.sheets.sheet import Sheet

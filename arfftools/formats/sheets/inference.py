@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.column_types import (
     are_class_labels,
     date_pattern,

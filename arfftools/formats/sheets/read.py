@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.matching import source_columns, with_extras
 from arfftools.core.misfits import Misfits
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.names import WEIGHT_COLUMN, note_unmatched_columns
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets.cells import Cells

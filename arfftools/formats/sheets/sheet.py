@@ -8,8 +8,8 @@ import polars as pl
 
 from arfftools.core.errors import DataError, note
 from arfftools.core.progress import track
-from arfftools.formats.ahead import ahead
 from arfftools.formats.options import ReadOptions, given_options
+from arfftools.formats.read_ahead import read_ahead
 from arfftools.formats.sheets import missing
 from arfftools.formats.sheets.cells import Cells, Spellings
 from arfftools.formats.sheets.footer import MOST_FOOTER_ROWS, TOTAL, footer_length, labelled_as_sums
@@ -82,7 +82,7 @@ class Sheet:
         body = self._without_footer((self._filled(rows, changes) for rows in raw), changes)
         data = (self._squared(self._without_interruptions(rows, changes), changes) for rows in body)
         # Each stage keeps to one thread, since polars compiles every pattern anew on each.
-        for rows in track(ahead(filter(len, data)), "Reading"):
+        for rows in track(read_ahead(filter(len, data)), "Reading"):
             yield Cells(rows, self.spellings)
         if self._is_first_pass:
             self._is_first_pass = False

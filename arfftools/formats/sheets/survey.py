@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
+from arfftools.core.table import Attribute
 from arfftools.formats.column_types import MOST_INFERRED_LABELS
 from arfftools.formats.names import WEIGHT_COLUMN, distinct_names
 from arfftools.formats.sheets import marks

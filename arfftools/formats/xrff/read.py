@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import DEFAULT_DATE_FORMAT, Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import DEFAULT_DATE_FORMAT, Attribute, Table
 from arfftools.formats.arff.attribute_types import WEKA_TYPES, checked_pattern, distinct_labels
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import Findings, Place, shown
 from arfftools.formats.arff.header import MAX_NESTING, with_distinct_names
-from arfftools.formats.arff.loose import in_quotes
+from arfftools.formats.arff.intended_text import in_quotes
 from arfftools.formats.arff.numbers import java_number
 from arfftools.formats.arff.rows import RowReader
 from arfftools.formats.arff.values import DateOptions

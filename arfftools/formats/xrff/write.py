@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, note
 from arfftools.core.progress import track
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.cells import TEXT_TYPES, date_texts, named_by, row_range
 from arfftools.formats.arff.declare import writable_attributes
 from arfftools.formats.arff.findings import shown

@@ -4,7 +4,8 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.evaluation.boxes import DEFAULT_OVERLAP
 from arfftools.report.blocks import Paragraph
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.detection.trial import (
     curves,

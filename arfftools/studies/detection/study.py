@@ -7,7 +7,8 @@ import numpy as np
 
 from arfftools.core.atomic import PathLike
 from arfftools.report.blocks import Discussion, Paragraph
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.detection.trial import (
     Trial,

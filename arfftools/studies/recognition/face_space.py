@@ -8,7 +8,7 @@ from arfftools.evaluation.protocols import holdout
 from arfftools.filters.registry import make_filter
 from arfftools.learners.registry import learner
 from arfftools.report.blocks import Block, Chart, Discussion, Gallery, Grid, Paragraph, Picture, Series
-from arfftools.report.model import Section
+from arfftools.report.content import Section
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.faces import usual_aspect
 from arfftools.vision.recognition.gallery import FaceGallery

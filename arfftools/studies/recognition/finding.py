@@ -10,7 +10,8 @@ import numpy as np
 from arfftools.core.atomic import PathLike
 from arfftools.evaluation.boxes import Box
 from arfftools.report.blocks import Block, Gallery, Grid, Paragraph, Picture
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.vision.batch import process_images
 from arfftools.vision.detection.detector import default_detector

@@ -8,7 +8,8 @@ from typing import Any
 from arfftools.core.atomic import PathLike
 from arfftools.core.plurals import counted
 from arfftools.report.blocks import Grid
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.vision.recognition.naming import Recognition
 from arfftools.vision.recognition.users import UserBase

@@ -10,7 +10,7 @@ import numpy as np
 
 from arfftools.core.progress import track
 from arfftools.report.blocks import Block, Discussion, Gallery, Grid, Paragraph, Picture
-from arfftools.report.model import Section
+from arfftools.report.content import Section
 from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.gallery import FaceGallery
 from arfftools.vision.recognition.users import Method, UserBase, enroll

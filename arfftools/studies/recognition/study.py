@@ -9,7 +9,8 @@ from arfftools.core.errors import DataError, SetupError, note
 from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools.report.blocks import Block, Discussion, Gallery, Paragraph, Picture
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.recognition.face_space import (
     accuracy_by_size,

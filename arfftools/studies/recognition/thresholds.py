@@ -9,7 +9,8 @@ import numpy as np
 from arfftools.core.atomic import PathLike
 from arfftools.core.plurals import counted
 from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.vision.listing import source_paths
 from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike

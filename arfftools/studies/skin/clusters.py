@@ -13,7 +13,8 @@ from arfftools.evaluation.protocols import cross_validation, holdout
 from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.formats.files import write
 from arfftools.report.blocks import Block, Discussion, Grid, Paragraph
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.classify_blocks import model_blocks
 from arfftools.studies.compare_sections import agreement_blocks

@@ -9,7 +9,8 @@ import numpy as np
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError
 from arfftools.report.blocks import Block, Paragraph
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import findings_results, score_results, scores_of, survey

@@ -13,7 +13,8 @@ from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.formats.files import write
 from arfftools.learners.registry import learner
 from arfftools.report.blocks import Block, Discussion, Grid, Listing, Paragraph
-from arfftools.report.model import Report, Section
+from arfftools.report.content import Section
+from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import Photo, Survey, findings_results, photos_to_test, scores_of, survey
@@ -25,7 +26,7 @@ from arfftools.vision.pixel_samples import PIXELS_PER_CLASS, sample_pixels
 from arfftools.vision.skin.classic import PixelModel
 from arfftools.vision.skin.model import require_both_classes
 from arfftools.vision.skin.scoring import SkinScore, mean_percentages
-from arfftools_native.pixel_features import FEATURES
+from arfftools_native.image.pixel_features import FEATURES
 
 _TREE = "InfoGainTree"
 _SCHEMES = (_TREE, "J48", "NaiveBayes")

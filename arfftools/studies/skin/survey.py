@@ -15,7 +15,7 @@ from arfftools.vision.pairing import MaskedPhoto, match_masks, names_of
 from arfftools.vision.skin.model import SkinModel
 from arfftools.vision.skin.overlays import skin_overlay
 from arfftools.vision.skin.scoring import SkinScore, mean_percentages
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 Photo = MaskedPhoto | Path
 

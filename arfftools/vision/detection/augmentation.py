@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from arfftools_native.arrays import Bytes, Floats, Singles
-from arfftools_native.warp import warp_patches
+from arfftools_native.image.warp import warp_patches
 
 
 def augment(patches: Bytes, random: np.random.Generator, *, strength: float = 1.0) -> Bytes:

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import UsageError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.vision.detection.examples import load_crops, load_scenes, random_windows
 from arfftools.vision.detection.window import Window
 from arfftools.vision.listing import ImageSources

@@ -19,9 +19,9 @@ from arfftools.vision.detection.template import Band, Template
 from arfftools.vision.detection.verifier import Verifier
 from arfftools.vision.images import as_rgb, to_grey
 from arfftools_native.arrays import Bytes, Floats
-from arfftools_native.blas import one_blas_thread
-from arfftools_native.boxes import suppressors
-from arfftools_native.threads import parallel_map
+from arfftools_native.image.boxes import suppressors
+from arfftools_native.runtime.blas import one_blas_thread
+from arfftools_native.runtime.threads import parallel_map
 
 __all__ = ["Detection", "Detector", "default_detector", "load_detector"]
 

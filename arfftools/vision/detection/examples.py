@@ -15,7 +15,7 @@ from arfftools.vision.detection.window import Window
 from arfftools.vision.images import load_grey
 from arfftools.vision.listing import ImageSources, find_images
 from arfftools_native.arrays import Bytes, Singles
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 _LONGEST_SCENE_SIDE = 1600  # More pixels of one scene add time and memory, and little variety.
 

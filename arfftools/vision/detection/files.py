@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError, UsageError
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.boxes import Detection
 from arfftools.vision.batch import Batch, process_images
 from arfftools.vision.detection.detector import Detector, default_detector

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from arfftools.core.errors import UsageError
 from arfftools.vision.detection.window import Window
-from arfftools_native.linear_svm import DEFAULT_LAMBDA
+from arfftools_native.functions.linear_svm import DEFAULT_LAMBDA
 
 
 @dataclass(frozen=True, kw_only=True)

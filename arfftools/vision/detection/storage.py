@@ -13,7 +13,7 @@ from arfftools.vision.detection.template import Template
 from arfftools.vision.detection.verifier import Verifier
 from arfftools.vision.detection.window import Window
 from arfftools_native.arrays import Singles
-from arfftools_native.convnet import Layer
+from arfftools_native.image.convnet import Layer
 
 _KIND, _VERSION = "detector", 1
 

@@ -8,7 +8,7 @@ import numpy as np
 from arfftools.vision.detection.pyramid import Level
 from arfftools.vision.detection.window import Window
 from arfftools_native.arrays import Indices, Singles
-from arfftools_native.sliding_window import peaks, window_scores
+from arfftools_native.image.sliding_window import peaks, window_scores
 
 _BAND_ROWS = 160
 # A cell depends on the pixels of two cells around it, and a peak on one more row of windows.

@@ -16,7 +16,7 @@ from arfftools.vision.detection.verifier_training import fit_verifier
 from arfftools.vision.detection.window import Window
 from arfftools.vision.listing import ImageSources
 from arfftools_native.arrays import Bytes
-from arfftools_native.linear_svm import fit_linear_svm
+from arfftools_native.functions.linear_svm import fit_linear_svm
 
 _MOST_SVM_BYTES = 4 << 30
 _TEMPLATE_AUGMENTATION = 0.35  # One linear template cannot stretch as far as the network can.

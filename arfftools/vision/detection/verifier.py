@@ -7,7 +7,7 @@ import numpy as np
 
 from arfftools.vision.detection.window import Window
 from arfftools_native.arrays import Bytes, Singles
-from arfftools_native.convnet import Layer, log_odds
+from arfftools_native.image.convnet import Layer, log_odds
 
 _PATCHES_AT_ONCE = 32
 _FLAT = 4.0  # Grey levels added to a patch's spread, so that a blank one is not stretched into noise.

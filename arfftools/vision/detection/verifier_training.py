@@ -13,8 +13,8 @@ from arfftools.vision.detection.recipe import Recipe
 from arfftools.vision.detection.template import Template
 from arfftools.vision.detection.verifier import Verifier, network_inputs
 from arfftools_native.arrays import Bytes, Floats, Indices, Singles
-from arfftools_native.convnet import Adam, gradients, random_layers
-from arfftools_native.threads import parallel_map
+from arfftools_native.image.convnet import Adam, gradients, random_layers
+from arfftools_native.runtime.threads import parallel_map
 
 _CONVOLUTIONS = ((2, 1, 40), (2, 1, 40), (3, 2, 48))  # Side, stride and channels.
 _HIDDEN_UNITS = 64

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arfftools.core.errors import UsageError
 from arfftools_native.arrays import Bytes, Singles
-from arfftools_native.hog import hog, hog_channels
+from arfftools_native.image.hog import hog, hog_channels
 
 LARGEST_SIDE = 256
 MOST_ORIENTATIONS = 36

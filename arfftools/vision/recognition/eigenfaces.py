@@ -26,7 +26,7 @@ from arfftools.vision.recognition.faces import (
 )
 from arfftools.vision.recognition.gallery import load_faces
 from arfftools_native.arrays import Bytes, Floats
-from arfftools_native.pca import Components, principal_components
+from arfftools_native.columns.pca import Components, principal_components
 
 USUAL_COUNT = 50
 MOST_DIMENSIONS = 12_000  # Of the eigenproblem, whose time grows with the cube.

@@ -16,8 +16,8 @@ from arfftools.core.progress import track
 from arfftools.vision.recognition.faces import stacked
 from arfftools.vision.recognition.framing import Framer
 from arfftools_native.arrays import Bytes, Flags, Floats, Indices, Singles
-from arfftools_native.hog import hog
-from arfftools_native.threads import parallel_map
+from arfftools_native.image.hog import hog
+from arfftools_native.runtime.threads import parallel_map
 
 _CELL = 6  # Pixels. The other lengths are in cells.
 _SIDE = 17

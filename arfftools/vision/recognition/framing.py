@@ -15,7 +15,7 @@ from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.recognition.faces import stacked, usual_aspect
 from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Singles
-from arfftools_native.hog import hog
+from arfftools_native.image.hog import hog
 
 SMALLEST_PHOTO = 128  # An image with a shorter side than this is taken to be a cropped face.
 _SURE_SCORE = 0.5

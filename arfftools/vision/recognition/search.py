@@ -29,8 +29,8 @@ from arfftools.vision.recognition.morph import steps
 from arfftools.vision.recognition.windows import window_products, window_sums
 from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Floats, Singles
-from arfftools_native.boxes import suppressors
-from arfftools_native.threads import parallel_map
+from arfftools_native.image.boxes import suppressors
+from arfftools_native.runtime.threads import parallel_map
 
 SEARCH_EIGENFACES = 10
 MOST_SCALES = 500

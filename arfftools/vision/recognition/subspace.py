@@ -8,7 +8,7 @@ from arfftools.core.errors import DataError
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.faces import Size
 from arfftools_native.arrays import Bytes, Floats, Indices
-from arfftools_native.pca import principal_components
+from arfftools_native.columns.pca import principal_components
 
 # The share of the average variance that is added to the scatter within people. Without it, directions in
 # which a few photos happen not to differ count for too much.

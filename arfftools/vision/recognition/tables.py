@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.faces import SizeLike, pixel_rows, size_for
 from arfftools.vision.recognition.gallery import FaceGallery

@@ -11,11 +11,11 @@ from arfftools.vision.images import as_rgb
 from arfftools.vision.segmentation.result import Segmentation
 from arfftools.vision.segmentation.spaces import SPACES, SpaceName
 from arfftools_native.arrays import Floats
-from arfftools_native.kmeans import colour_starts
-from arfftools_native.kmeans.cells import colour_cells
-from arfftools_native.kmeans.lloyd import Clusters, iterate
-from arfftools_native.kmeans.nearest import nearest_centres
-from arfftools_native.kmeans.points import Points
+from arfftools_native.clusters.kmeans import colour_starts
+from arfftools_native.clusters.kmeans.cells import colour_cells
+from arfftools_native.clusters.kmeans.lloyd import Clusters, iterate
+from arfftools_native.clusters.kmeans.nearest import nearest_centres
+from arfftools_native.clusters.kmeans.points import Points
 
 Seeding = Literal["random", "spread", "histogram", "kmeans++"]
 AutoMethod = Literal["sweep", "peaks"]

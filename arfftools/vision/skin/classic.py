@@ -11,8 +11,8 @@ from arfftools.vision.centroid_features import Clustering, centroid_table
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, pixel_codes, pixel_table
 from arfftools.vision.skin.model import SkinModel
 from arfftools_native.arrays import Bytes, Flags, Int32s
-from arfftools_native.pixel_features import without_repeats
-from arfftools_native.threads import parallel_map
+from arfftools_native.image.pixel_features import without_repeats
+from arfftools_native.runtime.threads import parallel_map
 
 # Longer runs of pixels repeat more of their codes; shorter ones keep their rows in the processor's cache.
 _RUN_LENGTH = 1 << 15

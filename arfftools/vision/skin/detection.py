@@ -13,7 +13,7 @@ from arfftools.vision.listing import ImageSources, find_images, stems_by_path
 from arfftools.vision.skin.model import SkinModel
 from arfftools.vision.skin.overlays import skin_overlay
 from arfftools.vision.skin.saved import load_skin_model
-from arfftools_native.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map
 
 
 @dataclass(frozen=True)

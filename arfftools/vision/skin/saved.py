@@ -18,8 +18,8 @@ from arfftools.vision.skin.boosted.features import plane_count
 from arfftools.vision.skin.boosted.model import STAGE_AREAS, BoostedModel, Cascade
 from arfftools.vision.skin.classic import ClusterModel, PixelModel
 from arfftools.vision.skin.model import SkinModel
-from arfftools_native.pixel_features import FEATURES
-from arfftools_native.trees.forest import Forest, checked_forest
+from arfftools_native.image.pixel_features import FEATURES
+from arfftools_native.trees.boosted_sum import Forest, checked_forest
 
 KIND, VERSION = "skin model", 1
 

@@ -3,9 +3,7 @@
 import numpy as np
 
 from arfftools_native.arrays import Bytes
-from arfftools_native.text.parse_number import LETTER_E, MINUS, POINT, ZERO
-from arfftools_native.text.powers import LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
-from arfftools_native.text.words import (
+from arfftools_native.runtime.machine_words import (
     EACH_BYTE,
     bits_of_float,
     inlined,
@@ -19,6 +17,8 @@ from arfftools_native.text.words import (
     text_subkernel,
     trailing_zeros,
 )
+from arfftools_native.text.parse_number import LETTER_E, MINUS, POINT, ZERO
+from arfftools_native.text.powers import LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
 
 LONGEST_NUMBER = 25
 # Numbers are built with whole words, which reach this far past the position where they start.

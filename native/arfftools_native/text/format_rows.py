@@ -5,6 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Bytes, Floats, Indices, Int32s
+from arfftools_native.runtime.machine_words import (
+    WINDOW,
+    byte_at,
+    byte_finder,
+    copy_bytes,
+    copy_window,
+    float_at,
+    inlined,
+    int_at,
+    set_byte,
+    text_kernel,
+    text_subkernel,
+    trailing_zeros,
+)
 from arfftools_native.text.format_number import format_integer, format_number
 from arfftools_native.text.parse_number import ZERO
 from arfftools_native.text.pool import Pool
@@ -21,20 +35,6 @@ from arfftools_native.text.tokens import (
     SINGLE_QUOTE,
     SPACE,
     WORD_ENDS,
-)
-from arfftools_native.text.words import (
-    WINDOW,
-    byte_at,
-    byte_finder,
-    copy_bytes,
-    copy_window,
-    float_at,
-    inlined,
-    int_at,
-    set_byte,
-    text_kernel,
-    text_subkernel,
-    trailing_zeros,
 )
 
 # An octal escape is the longest form of a byte.

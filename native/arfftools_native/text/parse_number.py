@@ -8,8 +8,7 @@ digits, are left to the caller.
 import math
 
 from arfftools_native.arrays import Bytes
-from arfftools_native.text.powers import EXACT_TENS, LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
-from arfftools_native.text.words import (
+from arfftools_native.runtime.machine_words import (
     bits_of_float,
     byte_at,
     byte_finder,
@@ -24,6 +23,7 @@ from arfftools_native.text.words import (
     text_subkernel,
     trailing_zeros,
 )
+from arfftools_native.text.powers import EXACT_TENS, LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
 
 PLUS, MINUS, POINT, ZERO, LETTER_E = b"+-.0e"
 

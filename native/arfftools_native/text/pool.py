@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Bytes, Indices
-from arfftools_native.text.tokens import PADDING, copy_tokens
-from arfftools_native.text.words import (
+from arfftools_native.runtime.machine_words import (
     WINDOW,
     byte_finder,
     inlined,
@@ -19,7 +18,8 @@ from arfftools_native.text.words import (
     text_kernel,
     trailing_zeros,
 )
-from arfftools_native.threads import map_ranges
+from arfftools_native.runtime.threads import map_ranges
+from arfftools_native.text.tokens import PADDING, copy_tokens
 
 _MIXER = 0x9E3779B97F4A7C15 - (1 << 64)
 _SALT = 0x243F6A8885A308D3

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arfftools_native.text.words import inlined
+from arfftools_native.runtime.machine_words import inlined
 
 LOWEST_POWER = -343
 HIGHEST_POWER = 324

@@ -8,6 +8,18 @@ import math
 from typing import NamedTuple
 
 from arfftools_native.arrays import Bytes, Floats, Indices, Int32s
+from arfftools_native.runtime.machine_words import (
+    bits_of_float,
+    byte_at,
+    float_at,
+    inlined,
+    int_at,
+    load_word,
+    set_float,
+    text_kernel,
+    text_subkernel,
+    trailing_zeros,
+)
 from arfftools_native.text.parse_number import digits_in, find_non_digits, parse_number
 from arfftools_native.text.pool import Vocabulary, find, hash_of
 from arfftools_native.text.tokens import (
@@ -26,18 +38,6 @@ from arfftools_native.text.tokens import (
     copy_token,
     next_token,
     skip_gap,
-)
-from arfftools_native.text.words import (
-    bits_of_float,
-    byte_at,
-    float_at,
-    inlined,
-    int_at,
-    load_word,
-    set_float,
-    text_kernel,
-    text_subkernel,
-    trailing_zeros,
 )
 
 # What a column holds, if it is not nominal. A nominal column has the number of its group of labels.

@@ -6,7 +6,7 @@ Text must end in `PADDING`. Every loop stops at a line end, so none needs to tes
 import numpy as np
 
 from arfftools_native.arrays import Bytes, Indices
-from arfftools_native.text.words import (
+from arfftools_native.runtime.machine_words import (
     WINDOW,
     bit_count,
     byte_at,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.bare import OutOfRoomError, bare_kernel, bare_subkernel
+from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel
 from arfftools_native.sample import Positions, Sample
 from arfftools_native.trees.flat import (
     BY_BIN,

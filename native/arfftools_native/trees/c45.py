@@ -8,9 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.bare import OutOfRoomError
-from arfftools_native.folds import stratified_folds
-from arfftools_native.java_random import seeded, shuffled
+from arfftools_native.runtime.allocation_free import OutOfRoomError
 from arfftools_native.sample import (
     Sample,
     flags_of,
@@ -19,14 +17,16 @@ from arfftools_native.sample import (
     numeric_features,
     sums_are_exact,
 )
-from arfftools_native.tolerance import TOLERANCE, majorities
 from arfftools_native.trees.c45_grow import grow, sorted_columns
 from arfftools_native.trees.c45_prune import Draft, Pruning, collapse, find_parents, prune, prune_by_holdout
 from arfftools_native.trees.c45_split import Rules, fixed_point_n_log_n
 from arfftools_native.trees.c45_tally import Tally, new_sorting, recount
 from arfftools_native.trees.flat import AT_MOST, LEAF, ClassTree, FlatTree, taken
 from arfftools_native.trees.members import Members, root_members
-from arfftools_native.weka_order import CELLS_CHEAP_TO_SORT
+from arfftools_native.weka.folds import stratified_folds
+from arfftools_native.weka.java_random import seeded, shuffled
+from arfftools_native.weka.sort import CELLS_CHEAP_TO_SORT
+from arfftools_native.weka.tolerance import TOLERANCE, majorities
 
 T = TypeVar("T")
 

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.bare import OutOfRoomError, bare_kernel, bare_subkernel
+from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel
+from arfftools_native.runtime.threads import map_ranges, parallel_map, thread_count
 from arfftools_native.sample import Positions, Sample, flags_of, numeric_features
-from arfftools_native.threads import map_ranges, parallel_map, thread_count
-from arfftools_native.tolerance import TOLERANCE, beats, majority
 from arfftools_native.trees.c45_split import (
     GAIN,
     THRESHOLD,
@@ -37,6 +36,7 @@ from arfftools_native.trees.members import (
     share_by_known_weight,
     spread,
 )
+from arfftools_native.weka.tolerance import TOLERANCE, beats, majority
 
 _CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that Ctrl-C is noticed.
 _CELLS_WORTH_THREADS = 200_000

@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.bare import OutOfRoomError, bare_kernel, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel, inlined
 from arfftools_native.sample import Sample
-from arfftools_native.tolerance import TOLERANCE, majority, reaches
 from arfftools_native.trees.flat import LEAF, FlatTree
 from arfftools_native.trees.members import (
     FREE,
@@ -21,6 +20,7 @@ from arfftools_native.trees.members import (
     members_of,
     share_by_known_weight,
 )
+from arfftools_native.weka.tolerance import TOLERANCE, majority, reaches
 
 _COLLAPSE_SLACK = 1e-3
 _PRUNE_SLACK = 0.1  # The smaller tree wins unless it is this many errors worse.

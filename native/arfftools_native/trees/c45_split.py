@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.bare import bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.sample import Positions, Sample
-from arfftools_native.tolerance import TOLERANCE, beats, reaches
+from arfftools_native.weka.tolerance import TOLERANCE, beats, reaches
 
 _LN_2 = math.log(2)
 _SMALLEST_GAP = 1e-5  # Closer neighbours are never cut apart.

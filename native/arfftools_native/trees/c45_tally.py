@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.bare import bare_kernel, bare_subkernel
+from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
 from arfftools_native.sample import Sample
-from arfftools_native.tolerance import TOLERANCE
 from arfftools_native.trees.c45_prune import Draft
 from arfftools_native.trees.flat import AT_MOST, EQUALS, LEAF, FlatTree
 from arfftools_native.trees.members import (
@@ -25,7 +24,8 @@ from arfftools_native.trees.members import (
     hand_down,
     members_of,
 )
-from arfftools_native.weka_order import PENDING_SHAPE, sort_by_column
+from arfftools_native.weka.sort import PENDING_SHAPE, sort_by_column
+from arfftools_native.weka.tolerance import TOLERANCE
 
 
 class Tally(NamedTuple):

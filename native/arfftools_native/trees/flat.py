@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arfftools_native.arrays import Bytes, Floats, Indices
-from arfftools_native.bare import inlined
+from arfftools_native.runtime.allocation_free import inlined
 from arfftools_native.sample import Positions
 
 LEAF = 0

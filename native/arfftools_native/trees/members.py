@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.bare import OutOfRoomError, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_subkernel, inlined
 from arfftools_native.sample import Positions, Sample
-from arfftools_native.tolerance import TOLERANCE
 from arfftools_native.trees.flat import FlatTree, branch_taken, question_at
+from arfftools_native.weka.tolerance import TOLERANCE
 
 UNKNOWN = 0xFFFFFFFF
 # The columns of `Members.spans`. Nothing from FREE onwards is in use while a node is being worked on.

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Singles
-from arfftools_native.bare import bare_kernel, bare_subkernel
+from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
+from arfftools_native.runtime.threads import map_ranges
 from arfftools_native.sample import Positions
-from arfftools_native.threads import map_ranges
 from arfftools_native.trees.flat import LEAF, FlatTree, branch_taken, question_at
 
 # Rows go down a level at a time in groups, so the processor overlaps their loads and has no exit to guess.

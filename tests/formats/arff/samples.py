@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import Note
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.read import read_arff
 
 CASES = Path(__file__).with_name("cases")

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from arfftools.bridge.errors import WekaError
-from arfftools.bridge.files import weka_read
 from arfftools.core.errors import DataError
 from arfftools.formats.arff.write import write_arff
 from arfftools.formats.files import read
 from arfftools.formats.validation import validate
 from tests.formats.arff.samples import CASES, plain, rows_of, with_notes
+from tests.oracles.weka_files import weka_read
 
 WEKA = json.loads(CASES.with_name("cases.weka.json").read_text(encoding="utf-8"))
 DAY, MOMENT = 1577923200000, 1577934245000  # 2 January 2020; at 03:04:05.

@@ -7,8 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from arfftools.core.attribute import Attribute
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.read import read_arff
 from arfftools.formats.arff.write import write_arff
 from tests.formats.arff.samples import arff

@@ -10,15 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arfftools.bridge.files import weka_read
-from arfftools.core.attribute import Attribute
 from arfftools.core.errors import DataError
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
+from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff import scan, write
 from arfftools.formats.arff.read import read_arff, read_arff_batches
 from arfftools.formats.arff.write import write_arff, write_arff_batches
 from tests.formats.arff.samples import CASES, arff, plain, read_rows, rows_of, tables, texts, with_notes
+from tests.oracles.weka_files import weka_read
 
 
 @settings(max_examples=60)

@@ -13,7 +13,7 @@ from arfftools.vision.recognition.morph import morph, save_frames, steps
 from arfftools.vision.recognition.search import DetailSpace, find_faces
 from arfftools.vision.recognition.tables import eigenface_tables
 from arfftools.vision.resizing import resized
-from arfftools_native.boxes import overlaps
+from arfftools_native.image.boxes import overlaps
 from tests.vision.recognition.drawn_faces import SKIN, coloured, face, gallery, scene
 from tests.vision.recognition.plain_search import plain_errors
 

@@ -19,9 +19,9 @@ from arfftools.vision.skin.saved import load_skin_model
 from arfftools.vision.skin.scoring import SkinScore
 from arfftools.vision.skin.training import train_skin
 from arfftools_datasets.demo_photos import demo_photos
-from arfftools_native.edge_aware import path_costs, region_sums
-from arfftools_native.trees.forest import summed
-from arfftools_native.upsample import upsampled_signs
+from arfftools_native.image.edge_aware import path_costs, region_sums
+from arfftools_native.image.upsample import upsampled_signs
+from arfftools_native.trees.boosted_sum import summed
 
 DEMO = demo_photos()
 

@@ -8,7 +8,7 @@ from arfftools.core.errors import Note, UsageError
 from arfftools.formats.files import read
 from arfftools.vision.pixel_features import feature_names, pixel_features
 from arfftools.vision.pixel_samples import extract_pixels
-from arfftools_native.pixel_features import FEATURES, without_repeats
+from arfftools_native.image.pixel_features import FEATURES, without_repeats
 
 
 def test_colour_features_match_their_definitions(both_jit_modes):

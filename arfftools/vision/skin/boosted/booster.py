@@ -6,8 +6,8 @@ import numpy as np
 
 from arfftools.core.errors import require
 from arfftools_native.arrays import Flags, Singles
+from arfftools_native.trees.boosted_sum import Forest, forest_of
 from arfftools_native.trees.flat import FlatTree, binary_tree
-from arfftools_native.trees.forest import Forest, forest_of
 
 
 def new_booster(seed: int) -> Any:

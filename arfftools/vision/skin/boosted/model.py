@@ -12,8 +12,8 @@ from arfftools.vision.skin.boosted.scene import Scene
 from arfftools.vision.skin.boosted.view import View
 from arfftools.vision.skin.model import SkinModel
 from arfftools_native.arrays import Bytes, Flags, Floats, Singles
-from arfftools_native.trees.forest import Forest, summed
-from arfftools_native.upsample import upsampled_signs
+from arfftools_native.image.upsample import upsampled_signs
+from arfftools_native.trees.boosted_sum import Forest, summed
 
 # The pixels that each stage works on. A third, finer stage did worse in cross-validation.
 STAGE_AREAS = (10_000, 60_000)

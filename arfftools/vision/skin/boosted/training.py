@@ -18,8 +18,8 @@ from arfftools.vision.skin.boosted.model import STAGE_AREAS, BoostedModel, Casca
 from arfftools.vision.skin.boosted.scene import Scene
 from arfftools.vision.skin.model import require_both_classes
 from arfftools_native.arrays import Flags, Indices, Singles
-from arfftools_native.threads import parallel_map
-from arfftools_native.trees.forest import Forest
+from arfftools_native.runtime.threads import parallel_map
+from arfftools_native.trees.boosted_sum import Forest
 
 _FOLDS = 4
 _COPIES_PER_PHOTO, _ENOUGH_COPIES = 20, 600

@@ -8,7 +8,7 @@ import numpy as np
 
 from arfftools.vision.skin.boosted.scene import with_area
 from arfftools_native.arrays import Bytes, Flags, Indices, Singles
-from arfftools_native.edge_aware import edge_steps, path_costs, region_sums
+from arfftools_native.image.edge_aware import edge_steps, path_costs, region_sums
 
 # In logarithms a change of light is a shift. The offset keeps the noise of dark pixels small.
 LOG_LEVEL = np.log(np.arange(256, dtype=np.float32) + 12)

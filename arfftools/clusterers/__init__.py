@@ -1,0 +1,1 @@
+"""Clusterers, by Weka's names, on either engine."""

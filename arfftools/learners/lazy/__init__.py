@@ -1,0 +1,1 @@
+"""Learners that keep their training rows."""

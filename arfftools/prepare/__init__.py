@@ -1,0 +1,1 @@
+"""Splitting, merging, comparing and summarising tables, whatever format they came from."""

@@ -1,0 +1,139 @@
+"""Dividing rows into training and test sets that share a header and a class balance."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from arfftools.core.errors import DataError, UsageError
+from arfftools.core.matching import label_codes
+from arfftools.core.table import Data, Table
+from arfftools.formats.frames import as_table
+from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.weka.folds import stratified_folds
+from arfftools_native.weka.java_random import seeded, shuffled
+
+# A part's size breaks ties between classes' claims, until the part is full; then it outweighs them.
+_TIE_BREAK = 0.001
+
+
+def split(
+    table: Data, percent: float = 66, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
+) -> tuple[Table, Table]:
+    """A training set with `percent` of the rows, and a test set, each in the table's order.
+
+    A nominal class keeps its balance if `stratify`. Rows that share a value of `group` stay on one side.
+    """
+    table = as_table(table)
+    size = training_size(table, percent)
+    classes = _strata(table, stratify=stratify)
+    if group is None:
+        training = _share_of_each(classes, size, seed)
+    else:
+        training = (
+            _deal_groups(_groups(table, group), classes, np.array([percent, 100 - percent]) / 100, seed) == 0
+        )
+    return table.take(training), table.take(~training)
+
+
+def split_folds(
+    table: Data, folds: int = 10, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
+) -> Iterator[tuple[Table, Table]]:
+    """Each fold's training and test set. Without `group`, the folds are those of Weka's cross-validation."""
+    table = as_table(table)
+    if not 2 <= folds <= len(table):
+        raise UsageError(
+            f"{len(table):,} rows cannot be dealt into {folds:,} folds",
+            hint="ask for 2 or more, but no more than rows",
+        )
+    classes = _strata(table, stratify=stratify)
+    if group is not None:
+        fold_of = _deal_groups(_groups(table, group), classes, np.full(folds, 1 / folds), seed)
+    else:
+        order, fold_of = shuffled(np.arange(len(table)), seeded(seed)), np.empty(len(table), dtype=np.intp)
+        balanced = stratify and _has_nominal_class(table)
+        tests = (
+            stratified_folds(order, table.class_values(), folds) if balanced else np.array_split(order, folds)
+        )
+        for fold, rows in enumerate(tests):
+            fold_of[rows] = fold
+    return ((table.take(fold_of != fold), table.take(fold_of == fold)) for fold in range(folds))
+
+
+def _has_nominal_class(table: Table) -> bool:
+    return table.class_index is not None and table.class_attribute.is_nominal
+
+
+def _strata(table: Table, *, stratify: bool) -> Indices:
+    """A number from 0 for each row's class, a missing one included."""
+    if stratify and _has_nominal_class(table):
+        return label_codes(table.class_values()) + 1
+    return np.zeros(len(table), dtype=np.intp)
+
+
+def _share_of_each(classes: Indices, size: int, seed: int) -> Flags:
+    """`size` rows at random, shared between the classes by largest remainder."""
+    counts = np.bincount(classes)
+    quotas, remainders = np.divmod(counts * size, len(classes))
+    # Rounding up goes first to classes that would otherwise be absent from training.
+    quotas[np.lexsort((-remainders, (quotas > 0) | (counts == 0)))[: size - quotas.sum()]] += 1
+    order = shuffled(np.arange(len(classes)), seeded(seed))
+    order = order[np.argsort(classes[order], kind="stable")]
+    chosen = np.empty(len(classes), dtype=bool)
+    chosen[order] = np.arange(len(order)) < (np.cumsum(counts) - counts + quotas)[classes[order]]
+    return chosen
+
+
+def _groups(table: Table, group: int | str) -> Indices:
+    attribute, values = table.attributes[table.index_of(group)], table.column(group)
+    if len(missing := np.flatnonzero(np.isnan(values))):
+        raise DataError(
+            f"row {missing[0] + 1} has no value for the group {attribute.name!r}, so its side is unknown",
+            hint="fill in or remove such rows",
+        )
+    if attribute.type == "string":  # Its texts may repeat.
+        values = np.array([attribute.label_index[text] for text in attribute.labels])[label_codes(values)]
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _deal_groups(groups: Indices, classes: Indices, shares: Floats, seed: int) -> Indices:
+    """Each row's part. Groups go, large ones first, to the part furthest from its share of their classes."""
+    sizes, totals = np.bincount(groups), np.bincount(classes)
+    if len(sizes) < len(shares):
+        raise DataError(
+            f"{len(sizes)} groups cannot fill {len(shares)} parts", hint="group by a column with more values"
+        )
+    pairs, counts = np.unique(groups * len(totals) + classes, return_counts=True)
+    starts = np.searchsorted(pairs, np.arange(len(sizes) + 1) * len(totals))
+    order = shuffled(np.arange(len(sizes)), seeded(seed))
+    # Only the rough size decides the order, which leaves the seed a say.
+    order = order[np.argsort(-np.log2(sizes[order]).astype(np.intp), kind="stable")]
+    filled, rows = np.zeros((len(shares), len(totals))), np.zeros(len(shares))
+    part_of = np.empty(len(sizes), dtype=np.intp)
+    for remaining, group in zip(range(len(order), 0, -1), order.tolist(), strict=True):
+        own = slice(starts[group], starts[group + 1])
+        present, count = pairs[own] % len(totals), counts[own]
+        fullness = (rows + sizes[group] / 2) / (shares * len(groups))
+        # A class that lies wholly in this group cannot be balanced, and has no say.
+        say = count / sizes[group] * (1 - count / totals[present])
+        cost = ((filled[:, present] + count / 2) / totals[present]) @ say / shares
+        cost += _TIE_BREAK * fullness + (fullness - 1).clip(min=0) / _TIE_BREAK
+        if remaining <= np.count_nonzero(rows == 0):
+            cost[rows > 0] = np.inf
+        part_of[group] = part = cost.argmin()
+        filled[part, present] += count
+        rows[part] += sizes[group]
+    return part_of[groups]
+
+
+def training_size(table: Table, percent: float) -> int:
+    """`percent` of the rows, rounded as Weka rounds it. Neither side may be empty."""
+    if not 0 < percent < 100:
+        raise UsageError(f"the percentage to train on must lie between 0 and 100, not {percent:g}")
+    size = math.floor(len(table) * percent / 100 + 0.5)
+    if size in (0, len(table)):
+        raise UsageError(
+            f"{percent:g}% of {len(table):,} rows leaves none to {'test' if size else 'train'} on",
+            hint="give a percentage, such as 66",
+        )
+    return size

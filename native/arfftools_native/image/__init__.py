@@ -1,0 +1,1 @@
+"""Pixels, gradients, windows and boxes."""

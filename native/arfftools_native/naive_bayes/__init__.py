@@ -1,1 +1,0 @@
-"""Naive Bayes with Weka's estimators: label counts, normal distributions and kernel densities."""

@@ -1,0 +1,27 @@
+"""Weka's stratification, swap for swap."""
+
+import numpy as np
+
+from arfftools_native.arrays import Floats, Indices
+from arfftools_native.runtime.jit import kernel
+
+
+def stratified_folds(rows: Indices, classes: Floats, folds: int) -> list[Indices]:
+    """Deal `rows` into folds as `Instances.stratify` does. `classes[row]` is a label index or NaN."""
+    order = np.array(rows, dtype=np.intp)
+    codes = np.nan_to_num(classes[order], nan=-1).astype(np.intp)
+    _group_by_class.sized(len(order) * (codes.max(initial=0) + 2) / 4)(order, codes)
+    return [order[fold::folds].copy() for fold in range(folds)]
+
+
+@kernel
+def _group_by_class(order: Indices, codes: Indices) -> None:
+    # A stable sort would group them too, but the swaps reorder later classes, and so decide the folds.
+    free = 0
+    while free < len(order):
+        code = codes[free]
+        for position in range(free, len(order)):
+            if codes[position] == code:
+                order[free], order[position] = order[position], order[free]
+                codes[free], codes[position] = codes[position], codes[free]
+                free += 1

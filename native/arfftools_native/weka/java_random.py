@@ -1,0 +1,55 @@
+"""java.util.Random, draw for draw. Weka's folds, samples and first centroids all come from it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arfftools_native.arrays import Indices
+from arfftools_native.runtime.jit import kernel, subkernel
+
+RandomState = NDArray[np.int64]
+
+_MULTIPLIER = 0x5DEECE66D
+_MASK = (1 << 48) - 1
+
+
+def seeded(seed: int) -> RandomState:
+    """The state of `new Random(seed)`. Each draw advances it in place."""
+    return np.array([(seed ^ _MULTIPLIER) & _MASK], dtype=np.int64)
+
+
+@subkernel
+def _next_bits(state: RandomState, bits: int) -> int:
+    state[0] = (int(state[0]) * _MULTIPLIER + 11) & _MASK
+    return int(state[0]) >> (48 - bits)
+
+
+@subkernel
+def next_int(state: RandomState, bound: int) -> int:
+    """`nextInt(bound)`."""
+    draw = _next_bits(state, 31)
+    if bound & (bound - 1) == 0:
+        return (bound * draw) >> 31
+    while draw - draw % bound + bound - 1 >= 1 << 31:
+        draw = _next_bits(state, 31)
+    return draw % bound
+
+
+@subkernel
+def next_double(state: RandomState) -> float:
+    """`nextDouble()`."""
+    high = _next_bits(state, 26)
+    return ((high << 27) + _next_bits(state, 27)) / (1 << 53)
+
+
+def shuffled(rows: Indices, state: RandomState) -> Indices:
+    """A copy of `rows` in the order that Weka's `Instances.randomize` leaves them."""
+    order = np.array(rows, dtype=np.intp)
+    _shuffle.sized(2 * len(order))(order, state)
+    return order
+
+
+@kernel
+def _shuffle(order: Indices, state: RandomState) -> None:
+    for last in range(len(order) - 1, 0, -1):
+        other = next_int(state, last + 1)
+        order[last], order[other] = order[other], order[last]

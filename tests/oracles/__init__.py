@@ -1,0 +1,1 @@
+"""Live Weka as the judge, for tests and benchmarks."""
