@@ -19,7 +19,6 @@ from .core.table import Table as Table
 from .evaluation.protocols import cross_validation as cross_validation
 from .evaluation.protocols import holdout as holdout
 from .evaluation.protocols import percentage_split as percentage_split
-from .evaluation.result import Evaluation as Evaluation
 from .filters.registry import make_filter as make_filter
 from .formats.conversion import convert as convert
 from .formats.conversion import convert_together as convert_together
@@ -51,6 +50,7 @@ from .prepare.split import split_folds as split_folds
 from .prepare.summary import summarize as summarize
 from .report.model import Report as Report
 from .report.model import load_report as load_report
+from .scores.evaluation import Evaluation as Evaluation
 from .selection.ranking import rank_attributes as rank_attributes
 from .studies.classify import classify as classify
 from .studies.clustering import cluster as cluster

@@ -1,1 +1,1 @@
-"""Folds, metrics, significance and agreement between engines."""
+"""Ways to test learners: protocols, comparisons between engines, and experiments."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from arfftools.evaluation.result import Evaluation
+from arfftools.scores.evaluation import Evaluation
 from arfftools_native.arrays import Indices
 
 # Weka's own tolerance for equal numbers.

@@ -14,13 +14,13 @@ from arfftools.core.progress import job
 from arfftools.core.scheme import NotNativeError, Scheme
 from arfftools.evaluation.agreement import Agreement, agreement
 from arfftools.evaluation.protocols import Protocol
-from arfftools.evaluation.result import Evaluation
-from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.evaluation.timing import compiled_kernels, timed, timed_in_weka, warm_up
 from arfftools.learners.filtered import as_texts, checked_learner, filtered_learner
 from arfftools.learners.registry import has_weka_twin
 from arfftools.learners.sklearn_engine import baseline_for, is_sklearn_name
 from arfftools.learners.weka_engine import WekaLearner
+from arfftools.scores.evaluation import Evaluation
+from arfftools.scores.text import ENGINE_NAMES
 
 _BROKEN_IN_WEKA = (
     "has no twin, because -R throws an exception in the bundled Weka. The native engine follows the "

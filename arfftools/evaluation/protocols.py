@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +11,10 @@ from arfftools.core.learning import Fold, Learner, Model
 from arfftools.core.matching import match_header
 from arfftools.core.progress import track
 from arfftools.core.table import Data, Table
-from arfftools.evaluation.folds import CrossValidationFolds, split_fold
-from arfftools.evaluation.metrics import Truth
-from arfftools.evaluation.result import Evaluation
 from arfftools.formats.frames import as_table
-from arfftools_native.arrays import Floats
+from arfftools.prepare.folds import CrossValidationFolds, split_fold
+from arfftools.scores.evaluation import Evaluation
+from arfftools.scores.truth import Truth, truth_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,30 +68,6 @@ def percentage_split(table: Data, percent: float, *, seed: int = 1, preserve_ord
     order = "in file order" if preserve_order else f"seed {seed}"
     description = f"a {percent:g}% split ({len(fold.train):,} rows train, {len(fold.test):,} test), {order}"
     return Protocol(table, None, [fold], truth_of(table, table, [fold]), description)
-
-
-def truth_of(train: Table, test: Table, folds: Iterable[Fold]) -> Truth:
-    """What `folds` test, when they take training rows from `train` and test rows from `test`."""
-    attribute, classes = train.class_attribute, np.ascontiguousarray(train.class_values())
-    tests, priors = [], []
-    for fold in folds:
-        tests.append(fold.test)
-        priors.append(_prior(classes[fold.train], train.weights[fold.train], len(attribute.labels)))
-    rows, fold_of_row = np.concatenate(tests), np.repeat(np.arange(len(tests)), list(map(len, tests)))
-    return Truth(
-        attribute, test.class_values()[rows], test.weights[rows], rows, fold_of_row, np.array(priors)
-    )
-
-
-def _prior(classes: Floats, weights: Floats, label_count: int) -> Floats:
-    """Class shares with one row added to each class, or without labels the mean."""
-    known = ~np.isnan(classes)
-    classes, weights = classes[known], weights[known]
-    if label_count == 0:
-        return np.array([classes @ weights / weights.sum() if weights.any() else np.nan])
-    counts = 1.0 + np.bincount(classes.astype(np.intp), weights, label_count)
-    shares: Floats = counts / counts.sum()
-    return shares
 
 
 def _trainable(data: Data) -> Table:

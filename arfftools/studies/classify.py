@@ -9,14 +9,14 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.core.learning import Engine, Model
 from arfftools.evaluation.protocols import Protocol
-from arfftools.evaluation.result import Evaluation
 from arfftools.evaluation.sources import Source, choose_protocol, data_name, is_path, refuse_to_overwrite
-from arfftools.evaluation.text import ENGINE_NAMES, class_details_text, confusion_text, summary_text
 from arfftools.learners.filtered import as_texts, filtered_learner
 from arfftools.report.blocks import Block, Listing, Paragraph
 from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
+from arfftools.scores.evaluation import Evaluation
+from arfftools.scores.text import ENGINE_NAMES, class_details_text, confusion_text, summary_text
 from arfftools.studies.classify_blocks import (
     confusion_matrix,
     data_sentence,

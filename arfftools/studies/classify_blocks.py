@@ -12,10 +12,10 @@ from arfftools.core.learning import Model
 from arfftools.core.numbers import weka_number
 from arfftools.core.plurals import counted
 from arfftools.evaluation.protocols import Protocol
-from arfftools.evaluation.result import Evaluation
-from arfftools.evaluation.text import fixed
 from arfftools.learners.filtered import FilteredModel
 from arfftools.report.blocks import Block, Chart, Grid, Listing, Matrix, Series, TreeDrawing
+from arfftools.scores.evaluation import Evaluation
+from arfftools.scores.text import fixed
 from arfftools_native.arrays import Floats
 
 ROC_AXES = ("False positive rate", "True positive rate")

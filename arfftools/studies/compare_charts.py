@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from arfftools.evaluation.comparison import Comparison, Entry, Run
-from arfftools.evaluation.text import ENGINE_NAMES, fixed
 from arfftools.report.blocks import Block, Chart, Series
+from arfftools.scores.text import ENGINE_NAMES, fixed
 from arfftools.studies.classify_blocks import ROC_AXES, roc_series
 
 

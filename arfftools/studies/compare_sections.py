@@ -8,9 +8,9 @@ import numpy as np
 
 from arfftools.core.scheme import Scheme
 from arfftools.evaluation.comparison import Comparison, Entry, Run
-from arfftools.evaluation.text import ENGINE_NAMES, fixed
 from arfftools.report.blocks import Block, Grid, Paragraph
 from arfftools.report.content import Section
+from arfftools.scores.text import ENGINE_NAMES, fixed
 from arfftools.studies.classify_blocks import (
     class_grid,
     confusion_matrix,

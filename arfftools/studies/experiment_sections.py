@@ -9,9 +9,9 @@ from typing import Any
 
 from arfftools.evaluation.experiment.measures import Measure
 from arfftools.evaluation.experiment.results import Contender, ExperimentResults, Tally
-from arfftools.evaluation.text import ENGINE_NAMES, fixed
 from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
 from arfftools.report.content import Section
+from arfftools.scores.text import ENGINE_NAMES, fixed
 
 _MARKS = {1: "v", 0: "", -1: "*"}
 _UNDEFINED = "? (undefined)"

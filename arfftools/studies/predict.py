@@ -14,11 +14,11 @@ from arfftools.core.learning import Model
 from arfftools.core.matching import match_header, with_extras
 from arfftools.core.misfits import MisfitError
 from arfftools.core.table import Attribute, Table
-from arfftools.evaluation.metrics import predictions_of
 from arfftools.evaluation.sources import Source, load_like, refuse_to_overwrite
 from arfftools.formats.files import write
 from arfftools.formats.options import ReadOptions, check_options
 from arfftools.learners.saved import load_model
+from arfftools.scores.metrics import predictions_of
 
 
 def predict(

@@ -3,7 +3,7 @@ import pytest
 
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.table import Attribute, Table
-from arfftools.evaluation.folds import CrossValidationFolds
+from arfftools.prepare.folds import CrossValidationFolds
 from arfftools.prepare.split import split, split_folds
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
-from arfftools.evaluation.folds import CrossValidationFolds
 from arfftools.formats.files import read
 from arfftools.learners.registry import learner
+from arfftools.prepare.folds import CrossValidationFolds
 from tests.learners.tables import awkward_table, random_folds
 
 OPTION_SETS = [

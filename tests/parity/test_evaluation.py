@@ -5,9 +5,9 @@ import pytest
 
 from arfftools.core.scheme import Scheme
 from arfftools.evaluation.protocols import cross_validation, holdout, percentage_split
-from arfftools.evaluation.text import class_details_text, confusion_text, summary_text
 from arfftools.formats.files import read, write
 from arfftools.learners.filtered import filtered_learner
+from arfftools.scores.text import class_details_text, confusion_text, summary_text
 from tests.evaluation.samples import sample_table
 from tests.oracles.weka_evaluation import WekaTexts, weka_command_line, weka_cross_validation, weka_holdout
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from arfftools.core.errors import UsageError, suggestion
-from arfftools.evaluation.metrics import ratio
-from arfftools.evaluation.result import Evaluation
+from arfftools.scores.evaluation import Evaluation
+from arfftools.scores.metrics import ratio
 
 TRAINING_SIZE, TESTING_SIZE = "Number_of_training_instances", "Number_of_testing_instances"
 

@@ -15,8 +15,8 @@ from arfftools.core.table import Table
 from arfftools.core.version import VERSION, WEKA_VERSION
 from arfftools.evaluation.experiment.measures import COLUMNS, fold_scores
 from arfftools.evaluation.protocols import cross_validation
-from arfftools.evaluation.result import Evaluation
 from arfftools.learners.filtered import filtered_learner
+from arfftools.scores.evaluation import Evaluation
 from arfftools_native.arrays import Floats
 
 # The scores, shaped (folds, COLUMNS), or else why there are none.

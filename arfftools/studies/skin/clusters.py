@@ -10,12 +10,12 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.plurals import counted
 from arfftools.evaluation.comparison import Comparison, Run, compare_schemes
 from arfftools.evaluation.protocols import cross_validation, holdout
-from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.formats.files import write
 from arfftools.report.blocks import Block, Discussion, Grid, Paragraph
 from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
+from arfftools.scores.text import ENGINE_NAMES
 from arfftools.studies.classify_blocks import model_blocks
 from arfftools.studies.compare_sections import agreement_blocks
 from arfftools.studies.skin import blocks

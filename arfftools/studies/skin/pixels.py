@@ -9,13 +9,13 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.learning import Engine, Model
 from arfftools.core.progress import track
 from arfftools.core.table import Table
-from arfftools.evaluation.text import ENGINE_NAMES
 from arfftools.formats.files import write
 from arfftools.learners.registry import learner
 from arfftools.report.blocks import Block, Discussion, Grid, Listing, Paragraph
 from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
+from arfftools.scores.text import ENGINE_NAMES
 from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import Photo, Survey, findings_results, photos_to_test, scores_of, survey
 from arfftools.studies.skin.tree_settings import SettingsSweep, sweep_settings

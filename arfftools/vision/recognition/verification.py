@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arfftools.core.errors import DataError, UsageError
-from arfftools.evaluation.curves import ThresholdCurve
+from arfftools.scores.curves import ThresholdCurve
 from arfftools.vision.recognition.faces import ImageLike, as_grey
 from arfftools.vision.recognition.gallery import GalleryLike, load_probes
 from arfftools.vision.recognition.naming import face_views

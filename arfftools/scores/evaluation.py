@@ -1,8 +1,8 @@
 """What testing a learner gives: Weka's statistics, which print as Weka's text."""
 
 from arfftools.core.preview import display_text
-from arfftools.evaluation.metrics import Scores
-from arfftools.evaluation.text import evaluation_text
+from arfftools.scores.metrics import Scores
+from arfftools.scores.text import evaluation_text
 
 
 class Evaluation(Scores):

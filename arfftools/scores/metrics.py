@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -11,30 +11,9 @@ import numpy as np
 
 from arfftools.core.errors import UsageError
 from arfftools.core.table import Attribute
-from arfftools.evaluation.curves import ThresholdCurve
+from arfftools.scores.curves import ThresholdCurve
+from arfftools.scores.truth import Truth
 from arfftools_native.arrays import Flags, Floats, Indices
-
-
-@dataclass(frozen=True, eq=False)
-class Truth:
-    """The rows that are tested, fold after fold.
-
-    `rows` are their positions in the table that they came from. `priors[fold]` is what that fold's training
-    set alone would predict: smoothed class shares, or the mean. Relative errors are measured against it.
-    """
-
-    class_attribute: Attribute
-    actual: Floats
-    weights: Floats
-    rows: Indices
-    folds: Indices
-    priors: Floats
-
-    def of_fold(self, fold: int) -> Truth:
-        """The part that one fold tests."""
-        part = slice(*np.searchsorted(self.folds, [fold, fold + 1]))
-        columns = {name: getattr(self, name)[part] for name in ("actual", "weights", "rows", "folds")}
-        return replace(self, **columns)
 
 
 @dataclass(frozen=True)

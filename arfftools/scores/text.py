@@ -9,7 +9,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from arfftools.core.numbers import weka_number
-from arfftools.evaluation.metrics import ClassScores, Scores
+from arfftools.scores.metrics import ClassScores, Scores
 
 ENGINE_NAMES = {"native": "native", "weka": "Weka", "sklearn": "scikit-learn"}
 # Heading, field of ClassScores, column width.
