@@ -1,1 +1,1 @@
-"""Weka's statistics for a model's predictions, and their text. Wrappers score their members with these too."""
+"""Weka's statistics for predictions, and their text. Wrappers score their members with these too."""

@@ -51,7 +51,7 @@ def test_a_kernel_compiles_once_and_again_when_a_callee_changes_or_the_cache_is_
     for cached in package_copy.glob("__pycache__/*.nbc"):
         cached.write_bytes(b"damaged")
     assert draw(package_copy) == (85, True)
-    callee = package_copy / "java_random.py"
+    callee = package_copy / "weka/java_random.py"
     callee.write_text(callee.read_text().replace("return draw % bound", "return -1"))
     assert draw(package_copy) == (-1, True)
 
