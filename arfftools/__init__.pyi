@@ -3,7 +3,7 @@ from .bridge.errors import WekaError as WekaError
 from .bridge.errors import WorkerError as WorkerError
 from .bridge.worker import stop_weka as stop_weka
 from .cli.progress import show_progress as show_progress
-from .clusterers.choice import clusterer as clusterer
+from .clusterers.factory import clusterer as clusterer
 from .core.clustering import Clustering as Clustering
 from .core.errors import ArffToolsError as ArffToolsError
 from .core.errors import DataError as DataError
@@ -19,7 +19,7 @@ from .core.table import Table as Table
 from .evaluation.protocols import cross_validation as cross_validation
 from .evaluation.protocols import holdout as holdout
 from .evaluation.protocols import percentage_split as percentage_split
-from .filters.registry import make_filter as make_filter
+from .filters.factory import make_filter as make_filter
 from .formats.conversion import convert as convert
 from .formats.conversion import convert_together as convert_together
 from .formats.files import read as read
@@ -37,8 +37,8 @@ from .formats.interop.pandas_frames import to_pandas as to_pandas
 from .formats.interop.polars_frames import from_polars as from_polars
 from .formats.interop.polars_frames import to_polars as to_polars
 from .formats.validation import validate as validate
+from .learners.factory import learner as learner
 from .learners.filtered import filtered_learner as filtered_learner
-from .learners.registry import learner as learner
 from .learners.saved import load_model as load_model
 from .learners.saved import save_model as save_model
 from .prepare.diff import diff as diff

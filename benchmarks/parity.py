@@ -17,7 +17,7 @@ from arfftools.core.version import VERSION, WEKA_VERSION
 from arfftools.evaluation.comparison import Entry, compare_schemes
 from arfftools.evaluation.protocols import cross_validation
 from arfftools.formats.files import read
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools_native.runtime.threads import thread_count
 
 DEFAULTS = ["J48", "NaiveBayes"]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from arfftools.bridge.bulk import java_map, joined, method
 from arfftools.bridge.instances import INSTANCE, rows_of, take, to_instances, to_table
 from arfftools.bridge.java import JavaObject, java, timed
-from arfftools.bridge.schemes import CLASSIFIER, make, scheme_of
+from arfftools.bridge.schemes import make, scheme_of
 from arfftools.bridge.serialization import freeze, thaw, thaw_foreign
 from arfftools.bridge.worker import in_worker, streamed_from_worker
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold
-from arfftools.core.scheme import Scheme
+from arfftools.core.scheme import CLASSIFIER, Scheme
 from arfftools.core.table import Table
 from arfftools_native.arrays import Floats
 

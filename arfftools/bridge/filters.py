@@ -2,11 +2,11 @@
 
 from arfftools.bridge.instances import to_instances, to_table
 from arfftools.bridge.java import java, timed
-from arfftools.bridge.schemes import FILTER, make
+from arfftools.bridge.schemes import make
 from arfftools.bridge.serialization import freeze, thaw, thaw_foreign
 from arfftools.bridge.worker import in_worker
 from arfftools.core.errors import DataError
-from arfftools.core.scheme import Scheme
+from arfftools.core.scheme import FILTER, Scheme
 from arfftools.core.table import Table
 
 

@@ -2,34 +2,13 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from arfftools.bridge.catalogue import best_match, class_names
+from arfftools.bridge.catalogue import class_names
 from arfftools.bridge.java import JavaObject, java, java_reason, java_strings
 from arfftools.bridge.worker import in_worker
 from arfftools.core.errors import UsageError, suggestion
-from arfftools.core.scheme import Scheme
-
-MAX_NESTING = 20
-
-
-@dataclass(frozen=True)
-class Kind:
-    """A family of schemes: what users call one, the package that holds them and the type that they share."""
-
-    noun: str
-    package: str
-    base: str
-
-
-CLASSIFIER = Kind("classifier", "weka.classifiers", "weka.classifiers.Classifier")
-CLUSTERER = Kind("clusterer", "weka.clusterers", "weka.clusterers.Clusterer")
-FILTER = Kind("filter", "weka.filters", "weka.filters.Filter")
-EVALUATOR = Kind(
-    "attribute evaluator", "weka.attributeSelection", "weka.attributeSelection.AttributeEvaluator"
-)
-KINDS = (CLASSIFIER, CLUSTERER, FILTER, EVALUATOR)
+from arfftools.core.scheme import KINDS, MAX_NESTING, Kind, Scheme, best_match
 
 
 def make(scheme: Scheme, kind: Kind) -> JavaObject:

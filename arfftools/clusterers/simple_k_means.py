@@ -1,55 +1,70 @@
 """The native twin of Weka's SimpleKMeans."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
 import numpy as np
 
+from arfftools.clusterers.base import FittedClustering, NativeClusterer, stored_assignments
 from arfftools.clusterers.simple_k_means_text import k_means_text
-from arfftools.core.clustering import Clusterer, Clustering
-from arfftools.core.errors import DataError, UsageError
+from arfftools.core.errors import DataError
+from arfftools.core.fitted import Arrays, State
 from arfftools.core.progress import job
-from arfftools.core.refused_columns import refuse_types
-from arfftools.core.scheme import NotNativeError, Options, Scheme
+from arfftools.core.scheme import PART, NotNativeError
 from arfftools.core.table import Table
 from arfftools.filters.base import FittedFilter
-from arfftools.filters.registry import make_filter
-from arfftools.formats.frames import fits_frames
-from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools.filters.missing import ReplaceMissingValues
+from arfftools.schemes.distances import EuclideanDistance
+from arfftools.schemes.options import nested, value
+from arfftools.schemes.storage import restore
+from arfftools_native.arrays import Floats, Indices
 from arfftools_native.clusters.kmeans import weka_starts
 from arfftools_native.clusters.kmeans.lloyd import iterate
 from arfftools_native.clusters.kmeans.nearest import nearest_centres
 from arfftools_native.clusters.kmeans.points import Points
 
 _START_NAMES = {0: "random", 1: "k-means++", 3: "farthest first"}
-_MAX_DENSE_CELLS = 200_000_000
 # Weka puts a row whose squared distance to every centre is larger than this in the first cluster.
 _FARTHEST_CONSIDERED = 2**31 - 1
 
 
-class SimpleKMeans(Clusterer):
-    """k-means with -N clusters, -S seed, -I most iterations and -init 0, 1 or 3."""
+class SimpleKMeans(NativeClusterer):
+    """k-means, on attributes scaled to run from 0 to 1."""
 
-    def __init__(self, scheme: Scheme) -> None:
-        if not scheme.is_named("weka.clusterers.SimpleKMeans"):
-            raise NotNativeError(f"there is no native clusterer {scheme.name}", hint="use --engine weka")
-        options = Options(scheme)
-        self._scheme = str(scheme)
-        self._k = options.value("-N", int, 2)
-        self._seed = options.value("-S", int, 10)
-        self._max_passes = options.value("-I", int, 500)
-        self._init = options.value("-init", int, 0)
-        options.finish()
-        if self._k < 1 or self._max_passes < 1:
-            raise UsageError("SimpleKMeans needs -N and -I of at least 1")
-        if self._init not in _START_NAMES:
+    examples = ("-N 4 -init 1 -S 3", "-N 3 -I 2")
+
+    start: int = value(
+        "-init", 0, "Start at random (0), by k-means++ (1) or farthest first (3)", only=_START_NAMES
+    )
+    canopy_candidates: int = value("-max-candidates", 100, "For canopies, which only Weka has", inert=True)
+    canopy_pruning: int = value("-periodic-pruning", 10_000, "For canopies", inert=True)
+    canopy_density: float = value("-min-density", 2.0, "For canopies", inert=True)
+    canopy_loose: float = value("-t1", -1.25, "For canopies", inert=True)
+    canopy_tight: float = value("-t2", -1.0, "For canopies", inert=True)
+    clusters: int = value("-N", 2, "The number of clusters", at_least=1)
+    distance: EuclideanDistance = nested("-A", PART, "EuclideanDistance", "The distance", inert=True)
+    max_passes: int = value("-I", 500, "The most iterations", at_least=1)
+    slots: int = value("-num-slots", 1, "Weka's threads; the native engine uses every core", inert=True)
+    seed: int = value("-S", 10, "The seed")
+
+    def restored(self, state: State) -> KMeansClustering:
+        filling, width = restore(state.children[0], FittedFilter), len(state.header.attributes)
+        centres = state.array("centres", np.float64, None, width)
+        centroids = state.header.replace(
+            values=centres, weights=state.array("sizes", np.float64, len(centres))
+        )
+        if not len(centres) or filling.header.attributes != state.header.attributes:
+            raise ValueError("its parts do not fit each other")
+        made = KMeansClustering(self, filling, centroids, state.array("scaling", np.float64, 2, width))
+        made.assignments, made.sse = stored_assignments(state, len(centres)), float(state.fields["sse"])
+        made.model_text = str(state.fields["text"])
+        return made
+
+    def clustered(self, table: Table) -> KMeansClustering:
+        if not (table.weights > 0).all():
             raise NotNativeError(
-                f"the native SimpleKMeans has no -init {self._init}", hint="use --engine weka"
+                "the native SimpleKMeans needs row weights above 0", hint="use --engine weka"
             )
-
-    @fits_frames(labelled=False)
-    def fit(self, table: Table) -> Clustering:
-        _check_data(table)
-        filling = make_filter("ReplaceMissingValues", engine="native").fit(table.with_class(None))
+        filling = ReplaceMissingValues().fit(table)
         label_counts = np.array([len(attribute.labels) for attribute in table.attributes], dtype=np.intp)
         points = Points.normalised(filling.output.to_numpy(), table.weights, label_counts)
         if np.isinf(points.low).any() or np.isnan(points.scaled).any():
@@ -59,53 +74,66 @@ class SimpleKMeans(Clusterer):
         starts, order = self._starting_rows(points)
         first_centres, points = points.values[starts], points.take(order)
         with job("Clustering") as advance:
-            found = iterate(points, first_centres, max_passes=self._max_passes, after_pass=advance)
-        scaled_centres = (found.centres - points.low) / points.width
-        nearest, _ = nearest_centres(points.scaled, scaled_centres, points.nominal)
-        sse = _sum_of_squared_errors(points, found.centres, nearest)
-        assignments = np.empty_like(nearest)
-        assignments[order] = nearest
+            found = iterate(points, first_centres, max_passes=self.max_passes, after_pass=advance)
         centroids = filling.output.replace(values=found.centres, weights=found.sizes)
-        text = k_means_text(filling.output, starts, _START_NAMES[self._init], centroids, found.passes, sse)
-        assign = _Assigner(filling, points.low, points.width, scaled_centres, points.nominal)
-        return Clustering(self._scheme, "native", text, len(centroids), assignments, assign, sse, centroids)
+        made = KMeansClustering(self, filling.without_rows(), centroids, np.array([points.low, points.width]))
+        nearest, _ = nearest_centres(points.scaled, made.scaled_centres, points.nominal)
+        made.sse = sse = _sum_of_squared_errors(points, found.centres, nearest)
+        made.assignments = np.empty_like(nearest)
+        made.assignments[order] = nearest
+        made.model_text = k_means_text(
+            filling.output, starts, _START_NAMES[self.start], centroids, found.passes, sse
+        )
+        return made
 
     def _starting_rows(self, points: Points) -> tuple[list[int], Indices]:
         """The first centres' rows, and the order in which Weka then visits all rows."""
-        if self._init == 0:
-            return weka_starts.random_rows(points, self._k, self._seed)
-        if self._init == 1:
-            return weka_starts.spread_rows(points, self._k, self._seed), np.arange(len(points))
+        if self.start == 0:
+            return weka_starts.random_rows(points, self.clusters, self.seed)
+        if self.start == 1:
+            return weka_starts.spread_rows(points, self.clusters, self.seed), np.arange(len(points))
         if (points.weights != 1).any():
             raise DataError("SimpleKMeans -init 3 takes no row weights, as in Weka", hint="use -init 0 or 1")
-        return weka_starts.farthest_rows(points, self._k), np.arange(len(points))
+        return weka_starts.farthest_rows(points, self.clusters), np.arange(len(points))
 
 
-@dataclass(frozen=True, eq=False)
-class _Assigner:
-    filling: FittedFilter
-    low: Floats
-    width: Floats
-    scaled_centres: Floats
-    nominal: Flags
+class KMeansClustering(FittedClustering):
+    """`scaling` holds each attribute's least training value and its range. Centroids weigh their sizes."""
 
-    def __call__(self, table: Table) -> Indices:
-        scaled = (self.filling.apply(table).to_numpy() - self.low) / self.width
-        nearest, _ = nearest_centres(scaled, self.scaled_centres, self.nominal)
-        squared = (((scaled - self.scaled_centres[nearest]) ** 2)[:, ~self.nominal]).sum(axis=1)
+    centroids: Table
+    model_text: str
+
+    def __init__(
+        self, learner: SimpleKMeans, filling: FittedFilter, centroids: Table, scaling: Floats
+    ) -> None:
+        super().__init__(filling.header, learner.scheme, "native")
+        self.centroids, self.cluster_count = centroids, len(centroids)
+        self._learner, self._filling, self._scaling = learner, filling, scaling
+        self.scaled_centres = self._scaled(centroids)
+
+    def describe(self) -> str:
+        return self.model_text
+
+    def state(self) -> State:
+        centroids, fields = self.centroids, {"sse": self.sse, "text": self.model_text}
+        arrays: Arrays = {
+            "assignments": self.assignments,
+            "centres": centroids.to_numpy(),
+            "sizes": centroids.weights,
+            "scaling": self._scaling,
+        }
+        return self._learner.state_of(self.header, fields=fields, arrays=arrays, children=[self._filling])
+
+    def _assign(self, table: Table) -> Indices:
+        nominal = np.array([attribute.is_nominal for attribute in self.header.attributes])
+        scaled = self._scaled(self._filling.apply(table))
+        nearest, _ = nearest_centres(scaled, self.scaled_centres, nominal)
+        squared = (((scaled - self.scaled_centres[nearest]) ** 2)[:, ~nominal]).sum(axis=1)
         return np.where(squared < _FARTHEST_CONSIDERED, nearest, 0)
 
-
-def _check_data(table: Table) -> None:
-    if not len(table) or not table.attributes:
-        raise DataError("there is nothing to cluster: the data has no rows or no attributes")
-    refuse_types("SimpleKMeans", table.with_class(None), ["string", "date", "relational"])
-    if not (table.weights > 0).all():
-        raise NotNativeError("the native SimpleKMeans needs row weights above 0", hint="use --engine weka")
-    if table.is_sparse and len(table) * len(table.attributes) > _MAX_DENSE_CELLS:
-        raise NotNativeError(
-            "this sparse data is too large for the native SimpleKMeans", hint="use --engine weka"
-        )
+    def _scaled(self, table: Table) -> Floats:
+        scaled: Floats = (table.to_numpy() - self._scaling[0]) / self._scaling[1]
+        return scaled
 
 
 def _sum_of_squared_errors(points: Points, centres: Floats, assignments: Indices) -> float:

@@ -5,27 +5,17 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
+from arfftools.core.fitted import Engine, Fitted
 from arfftools.core.matching import match_header
-from arfftools.core.preview import display_text
 from arfftools.core.table import Data, Table
 from arfftools_native.arrays import Floats, Indices
 
-Engine = Literal["native", "weka", "sklearn"]
 
-
-class Model(ABC):
+class Model(Fitted):
     """A fitted classifier or regressor. `header` is its training table without the rows."""
-
-    _repr_pretty_ = display_text
-
-    def __init__(self, header: Table, scheme: str, engine: Engine) -> None:
-        self.header = header
-        self.scheme = scheme
-        self.engine = engine
 
     @property
     def unneeded(self) -> list[str]:
@@ -44,15 +34,8 @@ class Model(ABC):
         return np.where(distribution.any(axis=1), distribution.argmax(axis=1), np.nan)
 
     @abstractmethod
-    def describe(self) -> str:
-        """The model as text: Weka's very text where Weka has the scheme."""
-
-    @abstractmethod
     def _distribution(self, table: Table) -> Floats:
         """`distribution` for a table that has exactly this model's header."""
-
-    def __str__(self) -> str:
-        return self.describe()
 
     def __repr__(self) -> str:
         return f"<Model {self.scheme!r}, {self.engine} engine, fitted on {self.header.relation!r}>"

@@ -1,15 +1,14 @@
-"""Scheme strings such as "J48 -C 0.25", split the way Weka splits them."""
+"""Scheme strings such as "J48 -C 0.25", split the way Weka splits them, and the kinds of scheme."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from arfftools.core.errors import UsageError
 
-T = TypeVar("T")
+MAX_NESTING = 20
 
 _WORD = re.compile(r'"((?:\\.|[^"\\])*)"|(\S+)', re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'", "%": "%"}
@@ -17,6 +16,27 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'", "%"
 
 class NotNativeError(UsageError):
     """The native engine lacks a scheme or an option. Unless it was asked for by name, Weka takes over."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A family of schemes: what users call one, Weka's package that holds them, and their Java type."""
+
+    noun: str
+    package: str
+    base: str
+
+
+CLASSIFIER = Kind("classifier", "weka.classifiers", "weka.classifiers.Classifier")
+CLUSTERER = Kind("clusterer", "weka.clusterers", "weka.clusterers.Clusterer")
+FILTER = Kind("filter", "weka.filters", "weka.filters.Filter")
+EVALUATOR = Kind("attribute evaluator", "weka.attributeSelection", "weka.attributeSelection.ASEvaluation")
+SEARCH = Kind("search method", "weka.attributeSelection", "weka.attributeSelection.ASSearch")
+ASSOCIATOR = Kind("associator", "weka.associations", "weka.associations.Associator")
+KERNEL = Kind("kernel", "weka.classifiers.functions", "weka.classifiers.functions.supportVector.Kernel")
+KINDS = (CLASSIFIER, CLUSTERER, FILTER, EVALUATOR, SEARCH, ASSOCIATOR, KERNEL)
+# Distances, tokenizers, stemmers and the like, which only ever stand in another scheme's options.
+PART = Kind("class", "weka.core", "java.lang.Object")
 
 
 @dataclass(frozen=True)
@@ -41,49 +61,27 @@ class Scheme:
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
 
-    def is_named(self, full_name: str) -> bool:
-        """Whether this names the class `full_name`, in full or by any tail such as `trees.J48` or `J48`."""
-        return f".{full_name}".endswith(f".{self.name.removeprefix('.')}")
-
     def __str__(self) -> str:
         return " ".join(_quoted(word) for word in (self.name, *self.options))
 
 
-class Options:
-    """Takes a scheme's options one by one. `finish` refuses what is left, so that none is ever ignored."""
+def best_match(name: str, full_names: Iterable[str]) -> str | None:
+    """The class that `name` means: `J48`, `trees.J48`, `supervised.Discretize` or a full name.
 
-    def __init__(self, scheme: Scheme) -> None:
-        self._scheme = scheme
-        self._left = list(scheme.options)
+    Where several share a name, it is the unsupervised filter or the local search, as in Weka's menus.
+    """
+    *packages, simple_name = name.removeprefix(".").split(".")
+    matches = [
+        full_name
+        for full_name in full_names
+        if full_name.endswith(f".{simple_name}") and set(packages) <= set(full_name.split("."))
+    ]
+    return min(matches, key=lambda match: (".supervised." in match, ".global." in match), default=None)
 
-    def flag(self, name: str) -> bool:
-        """Whether a flag such as "-U" was given."""
-        if given := name in self._left:
-            self._left.remove(name)
-        return given
 
-    def value(self, name: str, convert: Callable[[str], T], default: T) -> T:
-        """The converted word after an option such as "-C"."""
-        if name not in self._left:
-            return default
-        position = self._left.index(name)
-        if position + 1 == len(self._left):
-            raise UsageError(f"option {name} of {self._scheme.short_name} needs a value")
-        word = self._left[position + 1]
-        del self._left[position : position + 2]
-        try:
-            return convert(word)
-        except ValueError as error:
-            kind = {"int": ": it takes a whole number", "float": ": it takes a number"}
-            reason = kind.get(getattr(convert, "__name__", ""), "")
-            raise UsageError(f"{self._scheme.short_name} {name} cannot be {word!r}{reason}") from error
-
-    def finish(self) -> None:
-        if left := " ".join(self._left).strip():
-            raise NotNativeError(
-                f"the native {self._scheme.short_name} has no option {left}",
-                hint="leave it out, or use --engine weka",
-            )
+def as_texts(texts: str | Iterable[str]) -> list[str]:
+    """Schemes, filters or names as a list, so that a lone one is not taken letter by letter."""
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
 def _quoted(word: str) -> str:

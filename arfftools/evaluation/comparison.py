@@ -9,16 +9,17 @@ from functools import partial
 from typing import Any, get_args
 
 from arfftools.core.errors import ArffToolsError, DataError, SetupError, UsageError
-from arfftools.core.learning import Engine, Learner, Model
+from arfftools.core.fitted import Engine
+from arfftools.core.learning import Learner, Model
 from arfftools.core.progress import job
-from arfftools.core.scheme import NotNativeError, Scheme
+from arfftools.core.scheme import CLASSIFIER, NotNativeError, Scheme, as_texts
 from arfftools.evaluation.agreement import Agreement, agreement
 from arfftools.evaluation.protocols import Protocol
 from arfftools.evaluation.timing import compiled_kernels, timed, timed_in_weka, warm_up
-from arfftools.learners.filtered import as_texts, checked_learner, filtered_learner
-from arfftools.learners.registry import has_weka_twin
+from arfftools.learners.filtered import checked_learner, filtered_learner
 from arfftools.learners.sklearn_engine import baseline_for, is_sklearn_name
 from arfftools.learners.weka_engine import WekaLearner
+from arfftools.schemes.engines import has_weka_twin
 from arfftools.scores.evaluation import Evaluation
 from arfftools.scores.text import ENGINE_NAMES
 
@@ -169,7 +170,7 @@ def _plan(scheme: Scheme, engines: Collection[Engine], filters: Sequence[str]) -
             if "weka" not in engines:
                 raise
             remark = _weka_alone(error)
-    if learners and not has_weka_twin(scheme):
+    if learners and not has_weka_twin(CLASSIFIER, scheme):
         remark = "is a method of its own, which Weka lacks, so it is not expected to match any other."
     elif "weka" in engines:
         learners.append(checked_learner(str(scheme), filters, engine="weka"))

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeGuard
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.core.matching import AbsentAttributeError, match_header, with_extras
+from arfftools.core.scheme import as_texts
 from arfftools.core.table import Attribute, Data, Table
 from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
 from arfftools.formats.endings import input_format, stem
@@ -19,7 +20,6 @@ from arfftools.formats.frames import as_table
 from arfftools.formats.inputs import DECLARE_LABELS
 from arfftools.formats.options import ReadOptions, check_options
 from arfftools.formats.text import is_standard_stream
-from arfftools.learners.filtered import as_texts
 
 Source: TypeAlias = PathLike | Data
 

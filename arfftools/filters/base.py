@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arfftools.core.errors import DataError
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine, Fitted, State
 from arfftools.core.matching import match_header
-from arfftools.core.scheme import Options, Scheme
-from arfftools.core.table import Attribute, Data, Table
+from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table, fits_frames
+from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
+from arfftools.schemes.declaration import WithCommonOptions
+from arfftools.schemes.engines import or_in_weka
+from arfftools.schemes.options import switch
 from arfftools_native.arrays import Floats
 
 # All that a filter takes from its training data. Plain arrays, so that any filter can be saved with a model.
@@ -25,10 +27,8 @@ Learned = Mapping[str, NDArray[Any]]
 class Filter(ABC):
     """A filter with its options, on one engine."""
 
-    engine: ClassVar[Engine]
-
-    def __init__(self, scheme: Scheme) -> None:
-        self.scheme = str(scheme)
+    scheme: str
+    engine: Engine
 
     @abstractmethod
     def fit(self, train: Data) -> FittedFilter:
@@ -38,52 +38,57 @@ class Filter(ABC):
     def transform(self, table: Table, learned: Learned) -> Table:
         """Filter test data that has exactly the training data's header."""
 
-    def vetted(self, learned: Learned) -> Learned:
-        """`learned` as read from a file, made safe to use."""
-        return learned
+    @abstractmethod
+    def fitted_state(self, header: Table, learned: Learned) -> State:
+        """The state of this filter once it has `learned` from data with this header."""
 
     def __repr__(self) -> str:
         return f"<Filter {self.scheme!r}, {self.engine} engine>"
 
 
-@dataclass(frozen=True, eq=False)
-class FittedFilter:
+class FittedFilter(Fitted):
     """`output` is the filtered training data, and `header` what went in, without its rows."""
 
-    filter: Filter
-    header: Table
-    learned: Learned
-    output: Table
+    def __init__(self, filter: Filter, header: Table, learned: Learned, output: Table) -> None:
+        super().__init__(header, filter.scheme, filter.engine)
+        self.filter, self.learned, self.output = filter, learned, output
 
     def apply(self, table: Data) -> Table:
         """Filter test data, matched to the training data by name. It is never shuffled or resampled."""
         table = as_table(table, like=self.header)
         return self.filter.transform(match_header(table, self.header), self.learned)
 
-    def state(self) -> tuple[dict[str, str], Learned]:
-        """The JSON fields and arrays from which, with `header`, `restore_filter` makes this again."""
-        return {"scheme": self.filter.scheme, "engine": self.filter.engine}, self.learned
+    def without_rows(self) -> FittedFilter:
+        """This, with only the header of its `output`: a model does not hold on to its training rows."""
+        return FittedFilter(self.filter, self.header, self.learned, self.output.header())
+
+    def describe(self) -> str:
+        before, after = len(self.header.attributes), len(self.output.attributes)
+        return f"{self.scheme}: {before:,} attributes in, {after:,} out"
+
+    def state(self) -> State:
+        return self.filter.fitted_state(self.header, self.learned)
 
 
-class NativeFilter(Filter):
-    """A twin of one of Weka's filters."""
+class NativeFilter(WithCommonOptions, Filter):
+    """A twin of one of Weka's filters. A subclass declares its options, learns, and transforms."""
 
-    engine = "native"
-
-    def __init__(self, scheme: Scheme) -> None:
-        super().__init__(scheme)
-        options = Options(scheme)
-        self.take_options(options)
-        options.finish()
+    capabilities: ClassVar[Capabilities] = Capabilities(classes=(), attributes=ANY_TYPE, sparse=True)
+    is_seeded: ClassVar[bool] = False  # Whether Weka's wrappers replace its field `seed`.
 
     @fits_frames(labelled=False)
+    @or_in_weka
     def fit(self, train: Table) -> FittedFilter:
+        self.capabilities.check_columns(self.name(), train)
+        self.capabilities.check_rows(self.name(), train.weights)
         learned = self.learn(train)
         return FittedFilter(self, train.header(), learned, self.transform_training(train, learned))
 
-    @abstractmethod
-    def take_options(self, options: Options) -> None:
-        """Take the options that this twin has. Any that are left send the job to Weka."""
+    def fitted_state(self, header: Table, learned: Learned) -> State:
+        return self.state_of(header, arrays=learned)
+
+    def restored(self, state: State) -> FittedFilter:
+        return FittedFilter(self, state.header, state.arrays, self.transform(state.header, state.arrays))
 
     def learn(self, train: Table) -> Learned:
         return {}
@@ -96,11 +101,10 @@ class NativeFilter(Filter):
 class FeatureFilter(NativeFilter):
     """A twin that leaves the class alone, unless it is given -unset-class-temporarily."""
 
-    def take_options(self, options: Options) -> None:
-        self._treats_class = options.flag("-unset-class-temporarily")
+    treats_class: bool = switch("-unset-class-temporarily", "Treat the class like any other attribute")
 
     def treats(self, table: Table, index: int) -> bool:
-        return self._treats_class or index != table.class_index
+        return self.treats_class or index != table.class_index
 
 
 def learned_floats(learned: Learned, name: str, shape: tuple[int, ...]) -> Floats:
@@ -108,16 +112,6 @@ def learned_floats(learned: Learned, name: str, shape: tuple[int, ...]) -> Float
     if learned[name].shape != shape:
         raise DataError(f"the filter's {name} do not fit the data", hint="fit the filter again")
     return np.ascontiguousarray(learned[name], dtype=np.float64)
-
-
-def nominal_class(table: Table, user: str) -> Attribute:
-    """The class, which `user` needs to be nominal."""
-    if not (attribute := table.class_attribute).is_nominal:
-        raise DataError(
-            f"{user} needs a nominal class, but {attribute.name!r} is {attribute.type}",
-            hint='choose another class with -c, or convert this one with "NumericToNominal -R last"',
-        )
-    return attribute
 
 
 def labelled_rows(table: Table) -> Table:

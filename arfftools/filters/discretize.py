@@ -6,14 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from arfftools.core.errors import DataError, UsageError, note
+from arfftools.core.errors import DataError, note
 from arfftools.core.numbers import weka_number
-from arfftools.core.scheme import NotNativeError, Options
 from arfftools.core.table import Attribute, Table
-from arfftools.filters.base import FeatureFilter, Learned, labelled_rows, learned_floats, nominal_class
+from arfftools.filters.base import FeatureFilter, Learned, NativeFilter, labelled_rows, learned_floats
 from arfftools.filters.cells import as_rows, mapped, whole_columns
 from arfftools.filters.indicators import spread
-from arfftools.filters.ranges import Selection
+from arfftools.filters.ranges import Selection, columns_option, inverted_option
+from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
+from arfftools.schemes.options import switch, value
 from arfftools_native.arrays import Floats
 from arfftools_native.columns.cell_maps import Steps
 from arfftools_native.columns.discretize import Penalty, mdl_cuts
@@ -36,18 +37,18 @@ def bin_labels(cuts: Sequence[float], decimals: int = 6, *, numbered: bool = Fal
     return (*(f"'({low}-{high}]'" for low, high in pairwise(edges)), f"'({edges[-1]}-inf)'")
 
 
-class _Binning(FeatureFilter):
+class _Binning(NativeFilter):
     """Turns numbers into the labels of their bins. A value equal to a cut belongs to the lower bin."""
 
-    def take_options(self, options: Options) -> None:
-        super().take_options(options)
-        self._selection = Selection.from_options(options, default="first-last")
-        self._makes_pairs = options.flag("-D")
-        self._numbers_bins = options.flag("-Y")
-        self._shares_weight = options.flag("-spread-attribute-weight")
-        self._decimals = options.value("-precision", int, 6)
-        if not 0 <= self._decimals <= 50:
-            raise UsageError("Discretize -precision must be from 0 to 50")
+    makes_pairs: bool = switch("-D", "Make a two-label attribute for each cut")
+    numbers_bins: bool = switch("-Y", "Name the bins by number")
+    inverted: bool = inverted_option()
+    columns: str = columns_option("first-last")
+    decimals: int = value("-precision", 6, "Decimals in the labels of the bins", at_least=0, at_most=50)
+    shares_weight: bool = switch("-spread-attribute-weight", "Share an attribute's weight among its new ones")
+
+    @abstractmethod
+    def treats(self, table: Table, index: int) -> bool: ...
 
     @abstractmethod
     def _cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
@@ -55,7 +56,9 @@ class _Binning(FeatureFilter):
 
     def learn(self, train: Table) -> Learned:
         columns = self._columns(train)
-        if not columns and self._selection.chosen(len(train.attributes)) == [train.class_index]:
+        if not columns and Selection(self.columns, self.inverted).chosen(len(train.attributes)) == [
+            train.class_index
+        ]:
             note("Discretize leaves the class as it is; to bin it, add -unset-class-temporarily")
         cuts = list(self._cuts(train, columns))
         return {"counts": np.array([len(own) for own in cuts]), "cuts": np.concatenate([np.empty(0), *cuts])}
@@ -70,7 +73,7 @@ class _Binning(FeatureFilter):
         attributes, pairs = list(table.attributes), {}
         for index, own in cuts.items():
             source = attributes[index]
-            if self._makes_pairs and len(own):
+            if self.makes_pairs and len(own):
                 pairs[index] = self._one_per_cut(source, own.tolist())
             else:
                 attributes[index] = self._binned(source.name, own.tolist(), source.weight)
@@ -79,36 +82,34 @@ class _Binning(FeatureFilter):
         return spread(table.replace(attributes=attributes, values=values), pairs, "above")
 
     def _columns(self, table: Table) -> list[int]:
-        chosen = self._selection.chosen(len(table.attributes))
+        chosen = Selection(self.columns, self.inverted).chosen(len(table.attributes))
         return [index for index in chosen if table.attributes[index].is_numeric and self.treats(table, index)]
 
     def _one_per_cut(self, source: Attribute, cuts: Sequence[float]) -> list[Attribute]:
-        weight = source.weight / len(cuts) if self._shares_weight else source.weight
+        weight = source.weight / len(cuts) if self.shares_weight else source.weight
         return [self._binned(f"{source.name}_{number}", [cut], weight) for number, cut in enumerate(cuts, 1)]
 
     def _binned(self, name: str, cuts: Sequence[float], weight: float) -> Attribute:
-        labels = bin_labels(cuts, self._decimals, numbered=self._numbers_bins)
+        labels = bin_labels(cuts, self.decimals, numbered=self.numbers_bins)
         if len(set(labels)) < len(labels):
             raise DataError(
                 f"two bins of attribute {name!r} would have the same label",
-                hint=f"raise -precision above {self._decimals}, or number the bins with -Y",
+                hint=f"raise -precision above {self.decimals}, or number the bins with -Y",
             )
         return Attribute(name, "nominal", labels, weight=weight)
 
 
-class Discretize(_Binning):
+class Discretize(FeatureFilter, _Binning):
     """-B bins of equal width, or with -F of equal weight."""
 
-    def take_options(self, options: Options) -> None:
-        super().take_options(options)
-        self._bins = options.value("-B", int, 10)
-        self._by_frequency = options.flag("-F")
-        self._bin_weight = options.value("-M", float, -1.0)
-        if not 1 <= self._bins <= MAX_BINS:
-            raise UsageError(f"Discretize -B must be from 1 to {MAX_BINS:,}")
+    examples = ("-F -B 4", "-D -Y -B 3")
+
+    by_frequency: bool = switch("-F", "Bins of equal weight, not of equal width")
+    bins: int = value("-B", 10, "The number of bins", at_least=1, at_most=MAX_BINS)
+    bin_weight: float = value("-M", -1.0, "Under -F, the weight in each bin, in place of -B")
 
     def _cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
-        if not self._by_frequency:
+        if not self.by_frequency:
             return self._equal_width_cuts(train, columns)
         share_out = map if train.is_sparse else parallel_map  # Threads would hold every column at once.
         return share_out(
@@ -118,13 +119,13 @@ class Discretize(_Binning):
     def _equal_width_cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
         low, high = extents(as_rows(train))
         for index in columns:
-            width = (float(high[index]) - float(low[index])) / self._bins
+            width = (float(high[index]) - float(low[index])) / self.bins
             if np.isinf(width):
                 raise DataError(
                     f"attribute {train.names[index]!r} has infinite values, so no bins of equal width",
                     hint="use -F for bins of equal frequency",
                 )
-            yield low[index] + width * np.arange(1, self._bins) if width > 0 else np.empty(0)
+            yield low[index] + width * np.arange(1, self.bins) if width > 0 else np.empty(0)
 
     def _equal_weight_cuts(self, column: Floats, weights: Floats) -> Floats:
         if np.all(weights == 1):
@@ -135,21 +136,24 @@ class Discretize(_Binning):
             ordered, weights = column[order], weights[order]
         known = np.count_nonzero(~np.isnan(ordered))
         return equal_frequency_cuts(
-            ordered[:known], weights[:known], bins=self._bins, bin_weight=self._bin_weight
+            ordered[:known], weights[:known], bins=self.bins, bin_weight=self.bin_weight
         )
 
 
 class SupervisedDiscretize(_Binning):
     """Cuts wherever that pays for itself in describing the class (Fayyad and Irani's MDL rule)."""
 
-    def take_options(self, options: Options) -> None:
-        super().take_options(options)
-        self._penalty: Penalty = "candidates" if options.flag("-E") else "rows"
-        if self._treats_class:
-            raise NotNativeError("the supervised Discretize has no option -unset-class-temporarily")
+    capabilities = Capabilities(attributes=ANY_TYPE, sparse=True)
+    examples = ("-E -D",)
+
+    counts_candidates: bool = switch("-E", "Charge a cut for the candidate cuts, not for the rows")
+
+    def treats(self, table: Table, index: int) -> bool:
+        return index != table.class_index
 
     def _cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
-        classes = len(nominal_class(train, "the supervised Discretize").labels)
+        classes = len(train.class_attribute.labels)
+        penalty: Penalty = "candidates" if self.counts_candidates else "rows"
         train = labelled_rows(train)
         labels = train.class_values()
         step = max(1, _BLOCK_CELLS // max(1, len(train)) if train.is_sparse else len(columns))
@@ -157,6 +161,4 @@ class SupervisedDiscretize(_Binning):
             block = columns[start : start + step]
             source = train.select(block) if train.is_sparse else train
             positions = range(len(block)) if train.is_sparse else block
-            yield from mdl_cuts(
-                source.to_numpy(), positions, labels, train.weights, classes, penalty=self._penalty
-            )
+            yield from mdl_cuts(source.to_numpy(), positions, labels, train.weights, classes, penalty=penalty)

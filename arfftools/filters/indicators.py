@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.scheme import Options
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import check_filling, with_stored_zeros, without_zeros
-from arfftools.filters.ranges import Selection
+from arfftools.filters.ranges import Selection, columns_option, inverted_option
+from arfftools.schemes.options import switch
 from arfftools_native.arrays import Flags, Indices
 from arfftools_native.columns.cell_maps import indicators
 
@@ -23,29 +23,31 @@ Test = Literal["equals", "above"]
 class NominalToBinary(NativeFilter):
     """Gives each label a column of its own. An attribute of two labels needs only one, unless -A is given."""
 
-    def take_options(self, options: Options) -> None:
-        self._selection = Selection.from_options(options, default="first-last")
-        self._stays_nominal = options.flag("-N")
-        self._spreads_pairs = options.flag("-A")
-        self._shares_weight = options.flag("-spread-attribute-weight")
+    examples = ("-N -A",)
+
+    stays_nominal: bool = switch("-N", "Make the new attributes nominal, with the labels f and t")
+    spreads_pairs: bool = switch("-A", "Give an attribute of two labels two columns as well")
+    columns: str = columns_option("first-last")
+    inverted: bool = inverted_option()
+    shares_weight: bool = switch("-spread-attribute-weight", "Share an attribute's weight among its new ones")
 
     def transform(self, table: Table, learned: Learned) -> Table:
         attributes, spread_over = list(table.attributes), {}
-        for index in self._selection.chosen(len(attributes)):
+        for index in Selection(self.columns, self.inverted).chosen(len(attributes)):
             attribute = attributes[index]
             if not attribute.is_nominal or index == table.class_index:
                 continue
-            if len(attribute.labels) > 2 or self._spreads_pairs:
+            if len(attribute.labels) > 2 or self.spreads_pairs:
                 spread_over[index] = self._one_per_label(attribute)
-            elif not self._stays_nominal:
+            elif not self.stays_nominal:
                 name = "=".join((attribute.name, *attribute.labels[1:]))
                 attributes[index] = Attribute(name, weight=attribute.weight)
         return spread(table.replace(attributes=attributes), spread_over, "equals")
 
     def _one_per_label(self, attribute: Attribute) -> list[Attribute]:
         names = [f"{attribute.name}={label}" for label in attribute.labels]
-        weight = attribute.weight / max(1, len(names)) if self._shares_weight else attribute.weight
-        if self._stays_nominal:
+        weight = attribute.weight / max(1, len(names)) if self.shares_weight else attribute.weight
+        if self.stays_nominal:
             return [Attribute(name, "nominal", ("f", "t"), weight=weight) for name in names]
         return [Attribute(name, weight=weight) for name in names]
 

@@ -4,40 +4,36 @@ from collections import Counter
 
 import numpy as np
 
-from arfftools.core.errors import DataError, UsageError
+from arfftools.core.errors import DataError
 from arfftools.core.numbers import weka_number
-from arfftools.core.refused_columns import refuse_types
-from arfftools.core.scheme import Options, Scheme
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter, learned_floats
 from arfftools.filters.cells import check_filling
 from arfftools.filters.indicators import NominalToBinary
 from arfftools.filters.missing import ReplaceMissingValues
+from arfftools.schemes.capabilities import Capabilities
+from arfftools.schemes.options import switch, value
 from arfftools_native.arrays import Floats
 from arfftools_native.columns.pca import principal_components
 from arfftools_native.columns.statistics import means_and_deviations
 
 MOST_DIMENSIONS = 12_000  # Of the eigenproblem, whose time grows with the cube.
-_FILLER = ReplaceMissingValues(Scheme("ReplaceMissingValues"))
-_INDICATORS = NominalToBinary(Scheme("NominalToBinary"))
+_FILLER = ReplaceMissingValues()
+_INDICATORS = NominalToBinary()
 
 
 class PrincipalComponents(NativeFilter):
     """Replaces the attributes by components that cover a share of their variance. The class comes last."""
 
-    def take_options(self, options: Options) -> None:
-        self._only_centres = options.flag("-C")
-        self._covered = options.value("-R", float, 0.95)
-        self._terms_in_name = options.value("-A", int, 5)
-        self._most = options.value("-M", int, -1)
-        if not 0 <= self._covered <= 1:
-            raise UsageError(
-                f"PrincipalComponents -R is a share of the variance, 0 to 1, not {self._covered:g}"
-            )
+    capabilities = Capabilities(classes=(), weights="refused", sparse=True, fewest_rows=2)
+
+    covered: float = value("-R", 0.95, "The share of the variance to cover", at_least=0, at_most=1)
+    terms_in_name: int = value("-A", 5, "The terms in each component's name; -1 for all")
+    most: int = value("-M", -1, "The most components; -1 for no limit")
+    only_centres: bool = switch("-C", "Centre the attributes, but do not standardise them")
 
     def learn(self, train: Table) -> Learned:
-        _check(train)
         fillers = _FILLER.learn(train)
         values = _as_numbers(train, fillers).to_numpy()
         varies = (values != values[0]).any(axis=0)
@@ -52,11 +48,11 @@ class PrincipalComponents(NativeFilter):
         means, deviations = means_and_deviations(values, train.weights)
         if not np.isfinite([means, deviations]).all():
             raise DataError("PrincipalComponents cannot use values that are infinite or too large to square")
-        scales = np.where(self._only_centres | (deviations == 0), 1.0, deviations)
-        count = self._most if self._most > 0 else None
+        scales = np.where(self.only_centres | (deviations == 0), 1.0, deviations)
+        count = self.most if self.most > 0 else None
         found = principal_components(values / scales, count=count)
         shares = found.variances.cumsum() / found.total_variance
-        axes = found.axes[: np.searchsorted(shares, self._covered) + 1]
+        axes = found.axes[: np.searchsorted(shares, self.covered) + 1]
         return {**fillers, "varies": varies, "means": means, "scales": scales, "axes": axes}
 
     def transform(self, table: Table, learned: Learned) -> Table:
@@ -81,7 +77,7 @@ class PrincipalComponents(NativeFilter):
 
     def _names(self, axes: Floats, inputs: list[str]) -> list[str]:
         """Each component's largest terms, as in "0.581length-0.263width...". A repeated name is numbered."""
-        terms = self._terms_in_name if self._terms_in_name > 0 else len(inputs)
+        terms = self.terms_in_name if self.terms_in_name > 0 else len(inputs)
         names, seen = [], Counter[str]()
         for axis in axes:
             largest = np.argsort(-np.abs(axis), kind="stable")[:terms]
@@ -97,16 +93,6 @@ def _term(coefficient: float, name: str, *, is_first: bool) -> str:
     if coefficient < 0:
         return f"{number}{name}"
     return f"{'' if is_first else '+'}{number:5}{name}"
-
-
-def _check(train: Table) -> None:
-    refuse_types("PrincipalComponents", train)
-    if (train.weights != 1).any():
-        raise DataError(
-            "PrincipalComponents cannot use row weights, here or in Weka", hint="remove the weights"
-        )
-    if len(train) < 2:
-        raise DataError(f"PrincipalComponents needs at least two rows, not {len(train)}")
 
 
 def _as_numbers(table: Table, learned: Learned) -> Table:

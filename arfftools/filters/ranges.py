@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from arfftools.core.errors import UsageError
-from arfftools.core.scheme import Options
+from arfftools.schemes.options import switch, value
 
 _SPAN = re.compile(r"(first|last|[0-9]+)(?:-(first|last|[0-9]+))?")
 
@@ -17,10 +17,6 @@ class Selection:
 
     text: str
     is_inverted: bool
-
-    @classmethod
-    def from_options(cls, options: Options, default: str) -> Selection:
-        return cls(options.value("-R", str, default), options.flag("-V"))
 
     def listed(self, width: int) -> list[int]:
         """The positions from 0 that -R names, once each and in its order."""
@@ -40,6 +36,14 @@ class Selection:
 
     def chosen(self, width: int) -> list[int]:
         return self.unlisted(width) if self.is_inverted else sorted(self.listed(width))
+
+
+def columns_option(default: str) -> str:
+    return value("-R", default, "The attributes, by position from 1, as in first-3,5,last", quiet=not default)
+
+
+def inverted_option() -> bool:
+    return switch("-V", "Take the attributes that -R does not list")
 
 
 def _position(word: str, width: int) -> int:

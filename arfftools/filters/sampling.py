@@ -1,13 +1,12 @@
 """Weka's Randomize and its two Resample filters. They change the training data only."""
 
-import math
-
 import numpy as np
 
 from arfftools.core.errors import DataError, UsageError, note
-from arfftools.core.scheme import Options
 from arfftools.core.table import Table
-from arfftools.filters.base import Learned, NativeFilter, nominal_class
+from arfftools.filters.base import Learned, NativeFilter
+from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
+from arfftools.schemes.options import switch, value
 from arfftools_native.arrays import Indices
 from arfftools_native.weka.java_random import RandomState, seeded, shuffled
 from arfftools_native.weka.sampling import draw_with_replacement, draw_without_replacement
@@ -16,6 +15,8 @@ MAX_SAMPLE_ROWS = 1_000_000_000
 
 
 class _TrainingOnly(NativeFilter):
+    is_seeded = True
+
     def transform(self, table: Table, learned: Learned) -> Table:
         return table
 
@@ -23,52 +24,56 @@ class _TrainingOnly(NativeFilter):
 class Randomize(_TrainingOnly):
     """Shuffles the rows."""
 
-    def take_options(self, options: Options) -> None:
-        self._seed = options.value("-S", int, 42)
+    seed: int = value("-S", 42, "The seed")
 
     def transform_training(self, train: Table, learned: Learned) -> Table:
-        return train.take(shuffled(np.arange(len(train)), seeded(self._seed)))
+        return train.take(shuffled(np.arange(len(train)), seeded(self.seed)))
 
 
 class Resample(_TrainingOnly):
     """Draws -Z percent of the rows, with replacement by default."""
 
-    def take_options(self, options: Options) -> None:
-        self._seed = options.value("-S", int, 1)
-        self._percent = options.value("-Z", float, 100.0)
-        self._replaces = not options.flag("-no-replacement")
-        self._keeps_rest = options.flag("-V")
-        if not 0 <= self._percent < math.inf:
-            raise UsageError("Resample -Z must be a percentage of 0 or more")
-        if self._percent > 100 and not self._replaces:
+    capabilities = Capabilities(classes=(), attributes=ANY_TYPE, weights="unlike Weka", sparse=True)
+    examples = ("-Z 50 -no-replacement -V",)
+
+    seed: int = value("-S", 1, "The seed")
+    percent: float = value("-Z", 100.0, "The size of the sample, as a percentage", at_least=0)
+    replaces: bool = switch("-no-replacement", "Draw each row at most once", means=False)
+    keeps_rest: bool = switch(
+        "-V",
+        "Keep the rows that were not drawn",
+        needs=(lambda own: not own.replaces, "-V needs -no-replacement"),
+    )
+
+    def check(self) -> None:
+        if self.percent > 100 and not self.replaces:
             raise UsageError("Resample cannot draw more than 100 percent with -no-replacement")
-        if self._keeps_rest and self._replaces:
-            raise UsageError("Resample -V needs -no-replacement", hint="add it, or leave -V out")
 
     def transform_training(self, train: Table, learned: Learned) -> Table:
-        count = int(len(train) * self._percent / 100)
-        return train.take(self._draw(np.arange(len(train)), count, seeded(self._seed)))
+        count = int(len(train) * self.percent / 100)
+        return train.take(self._draw(np.arange(len(train)), count, seeded(self.seed)))
 
     def _draw(self, rows: Indices, count: int, state: RandomState) -> Indices:
         if count > MAX_SAMPLE_ROWS:
             raise UsageError(f"Resample cannot draw more than {MAX_SAMPLE_ROWS:,} rows")
-        if self._replaces:
+        if self.replaces:
             return draw_with_replacement(rows, count, state)
         drawn, rest = draw_without_replacement(rows, count, state)
-        return rest if self._keeps_rest else drawn
+        return rest if self.keeps_rest else drawn
 
 
 class SupervisedResample(Resample):
     """Draws class by class. -B blends the classes' own shares (0) with equal shares (1)."""
 
-    def take_options(self, options: Options) -> None:
-        super().take_options(options)
-        self._bias = options.value("-B", float, 0.0)
-        if not 0 <= self._bias <= 1:
-            raise UsageError("Resample -B must be from 0 to 1")
+    capabilities = Capabilities(attributes=ANY_TYPE, weights="unlike Weka", sparse=True)
+    examples = ("-B 1 -Z 150",)
+
+    bias: float = value(
+        "-B", 0.0, "From the classes' own shares (0) to equal shares (1)", at_least=0, at_most=1
+    )
 
     def transform_training(self, train: Table, learned: Learned) -> Table:
-        labels, classes = nominal_class(train, "the supervised Resample").labels, train.class_values()
+        labels, classes = train.class_attribute.labels, train.class_values()
         if np.isnan(classes).any():
             raise DataError(
                 "the supervised Resample needs every row's class",
@@ -78,11 +83,11 @@ class SupervisedResample(Resample):
         groups = np.split(
             np.argsort(classes.astype(np.min_scalar_type(len(labels))), kind="stable"), np.cumsum(sizes)[:-1]
         )
-        present, state, drawn = np.flatnonzero(sizes), seeded(self._seed), [np.empty(0, np.intp)]
+        present, state, drawn = np.flatnonzero(sizes), seeded(self.seed), [np.empty(0, np.intp)]
         for label in present:
-            blend = (1 - self._bias) * sizes[label] + self._bias * len(train) / len(present)
-            count = int(self._percent / 100 * blend)
-            if count > sizes[label] and not self._replaces:
+            blend = (1 - self.bias) * sizes[label] + self.bias * len(train) / len(present)
+            count = int(self.percent / 100 * blend)
+            if count > sizes[label] and not self.replaces:
                 note(f"class {labels[label]!r} has only {sizes[label]:,} of the {count:,} rows wanted")
             drawn.append(self._draw(groups[label], count, state))
         return train.take(np.concatenate(drawn))

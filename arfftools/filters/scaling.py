@@ -3,10 +3,10 @@
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.scheme import Options
 from arfftools.core.table import Table
 from arfftools.filters.base import FeatureFilter, Learned, learned_floats
 from arfftools.filters.cells import as_rows, check_filling, mapped
+from arfftools.schemes.options import value
 from arfftools_native.arrays import Floats
 from arfftools_native.columns.cell_maps import rescaled
 from arfftools_native.columns.statistics import extents, means_and_deviations
@@ -44,15 +44,15 @@ class _Scaling(FeatureFilter):
 class Normalize(_Scaling):
     """Maps the training range onto [T, T + S], by default [0, 1]. A constant attribute becomes 0."""
 
-    def take_options(self, options: Options) -> None:
-        super().take_options(options)
-        self._scale = options.value("-S", float, 1.0)
-        self._translation = options.value("-T", float, 0.0)
+    examples = ("-S 2 -T -1",)
+
+    scale: float = value("-S", 1.0, "The width of the new range")
+    translation: float = value("-T", 0.0, "The low end of the new range")
 
     def learn(self, train: Table) -> Learned:
         low, high = extents(as_rows(train))
         with np.errstate(all="ignore"):
-            rules = np.stack(np.broadcast_arrays(low, high - low, self._scale, self._translation), axis=1)
+            rules = np.stack(np.broadcast_arrays(low, high - low, self.scale, self.translation), axis=1)
         rules[~(low < high)] = _TO_ZERO
         return self._learned(train, rules)
 

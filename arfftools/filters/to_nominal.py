@@ -4,18 +4,16 @@ import json
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
 from arfftools.core.errors import note
 from arfftools.core.numbers import weka_number
-from arfftools.core.scheme import Options
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import mapped, stored_columns, whole_columns
-from arfftools.filters.ranges import Selection
+from arfftools.filters.ranges import Selection, columns_option, inverted_option
 from arfftools_native.arrays import Floats
 from arfftools_native.columns.cell_maps import Steps
 
@@ -33,10 +31,8 @@ class _Vocabulary:
 class _ToNominal(NativeFilter):
     """The labels are those of the training data. In test data any other value becomes missing."""
 
-    default_range: ClassVar[str]
-
-    def take_options(self, options: Options) -> None:
-        self._selection = Selection.from_options(options, self.default_range)
+    columns: str = columns_option("first-last")
+    inverted: bool = inverted_option()
 
     @abstractmethod
     def _converts(self, attribute: Attribute) -> bool: ...
@@ -72,7 +68,9 @@ class _ToNominal(NativeFilter):
 
     def _columns(self, table: Table) -> list[int]:
         return [
-            i for i in self._selection.chosen(len(table.attributes)) if self._converts(table.attributes[i])
+            i
+            for i in Selection(self.columns, self.inverted).chosen(len(table.attributes))
+            if self._converts(table.attributes[i])
         ]
 
     def _vocabularies(self, table: Table) -> dict[int, _Vocabulary]:
@@ -85,8 +83,6 @@ class _ToNominal(NativeFilter):
 
 class NumericToNominal(_ToNominal):
     """Each number, to six decimals, or each date becomes a label. They are in rising order."""
-
-    default_range = "first-last"
 
     def _converts(self, attribute: Attribute) -> bool:
         return attribute.is_numeric
@@ -105,7 +101,7 @@ class NumericToNominal(_ToNominal):
 class StringToNominal(_ToNominal):
     """Each text becomes a label. They are in order of first appearance."""
 
-    default_range = "last"
+    columns: str = columns_option("last")
 
     def _converts(self, attribute: Attribute) -> bool:
         return attribute.type == "string"
@@ -116,7 +112,7 @@ class StringToNominal(_ToNominal):
     def _labels(self, train: Table) -> list[Sequence[str]]:
         columns = self._columns(train)
         if not columns and any(attribute.type == "string" for attribute in train.attributes):
-            note(f"-R {self._selection.text} holds no string attribute; -R first-last converts them all")
+            note(f"-R {self.columns} holds no string attribute; -R first-last converts them all")
         return [
             self._texts(train.attributes[index], _in_order_of_appearance(column))
             for index, column in zip(columns, whole_columns(train, columns), strict=True)

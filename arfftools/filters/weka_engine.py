@@ -3,22 +3,22 @@
 import numpy as np
 
 from arfftools.bridge.filters import admit_filter, apply_filter, fit_filter
+from arfftools.core.fitted import State
 from arfftools.core.progress import job
-from arfftools.core.refused_columns import naming_columns
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 from arfftools.filters.base import Filter, FittedFilter, Learned
 from arfftools.formats.frames import fits_frames
+from arfftools.schemes.capabilities import naming_columns
 
 
 class WekaFilter(Filter):
     """What it learns is the fitted filter as Weka serialises it."""
 
-    engine = "weka"
+    state_version = 1
 
     def __init__(self, scheme: Scheme) -> None:
-        super().__init__(scheme)
-        self._scheme = scheme
+        self.scheme, self.engine, self._scheme = str(scheme), "weka", scheme
 
     @fits_frames(labelled=False)
     def fit(self, train: Table) -> FittedFilter:
@@ -29,8 +29,14 @@ class WekaFilter(Filter):
     def transform(self, table: Table, learned: Learned) -> Table:
         return _credited(apply_filter(learned["serialised"].tobytes(), table), table)
 
-    def vetted(self, learned: Learned) -> Learned:
-        return _learned(admit_filter(learned["serialised"].tobytes()))
+    def fitted_state(self, header: Table, learned: Learned) -> State:
+        return State("filter in Weka", self.state_version, header, {"scheme": self.scheme}, learned)
+
+    @classmethod
+    def from_state(cls, state: State) -> FittedFilter:
+        made = cls(Scheme.parse(state.fields["scheme"]))
+        learned = _learned(admit_filter(state.arrays["serialised"].tobytes()))
+        return FittedFilter(made, state.header, learned, made.transform(state.header, learned))
 
 
 def _learned(fitted: bytes) -> Learned:

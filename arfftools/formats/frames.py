@@ -37,7 +37,7 @@ def fits_frames(*, labelled: bool) -> Callable[[_Fit], _Fit]:
             if y is not None:
                 raise UsageError(
                     "fit takes one table or data frame, whose last column is the class",
-                    hint="for fit(X, y) use an estimator, such as arfftools.J48Classifier()",
+                    hint="for fit(X, y) use an estimator, such as arfftools.estimators.J48Classifier()",
                 )
             return fit(self, as_table(table, labelled=labelled))
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self
+from inspect import Parameter, Signature, getdoc
+from itertools import chain, repeat
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arfftools.bridge.errors import WekaError
 from arfftools.core.added_columns import widened
-from arfftools.core.errors import DataError, UsageError, require
-from arfftools.core.learning import Engine, Learner
+from arfftools.core.errors import DataError, require
+from arfftools.core.fitted import Engine
+from arfftools.core.learning import Learner
 from arfftools.core.table import Attribute, Table
 from arfftools.learners.estimator_data import features_of
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
+from arfftools.learners.native import NativeLearner
 from arfftools_native.arrays import Floats
 
 if not TYPE_CHECKING:
@@ -50,7 +54,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from an array, a sparse matrix or a data frame, whose text and categories are nominal."""
-        return self._fit_labels(X, y, None)
+        return self._fit_targets(X, y, None)
 
     def predict_proba(self, X: Any) -> Floats:
         """(rows, classes) probabilities, in the order of `classes_`."""
@@ -61,7 +65,7 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         likeliest = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])
 
-    def _fit_labels(self, X: Any, y: Any, weights: ArrayLike | None) -> Self:
+    def _fit_targets(self, X: Any, y: Any, weights: ArrayLike | None) -> Self:
         labels = _target_column(y, dtype=None)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
@@ -74,99 +78,17 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
             raise DataError(f"y has only one class ({error.message})") from error
 
 
-class _WeightedClassifier(_Classifier):
-    def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
-        """Learn from an array, a sparse matrix or a data frame. The weights are Weka's row weights."""
-        return self._fit_labels(X, y, sample_weight)
+class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from an array, a sparse matrix or a data frame, whose text and categories are nominal."""
+        return self._fit_targets(X, y, None)
 
+    def predict(self, X: Any) -> Floats:
+        """Each row's predicted number."""
+        return self._distribution(X)[:, 0]
 
-class J48Classifier(_WeightedClassifier):
-    """Weka's J48 (C4.5), natively. The parameters are its -C, -M, -U, -O, -S, -B, -A, -J, -R, -N and -Q."""
-
-    def __init__(
-        self,
-        *,
-        confidence: float = 0.25,
-        min_leaf: int = 2,
-        pruned: bool = True,
-        collapse: bool = True,
-        subtree_raising: bool = True,
-        binary_splits: bool = False,
-        laplace: bool = False,
-        mdl_correction: bool = True,
-        reduced_error_pruning: bool = False,
-        pruning_folds: int = 3,
-        seed: int = 1,
-    ) -> None:
-        self.confidence = confidence
-        self.min_leaf = min_leaf
-        self.pruned = pruned
-        self.collapse = collapse
-        self.subtree_raising = subtree_raising
-        self.binary_splits = binary_splits
-        self.laplace = laplace
-        self.mdl_correction = mdl_correction
-        self.reduced_error_pruning = reduced_error_pruning
-        self.pruning_folds = pruning_folds
-        self.seed = seed
-
-    def _learner(self) -> Learner:
-        # Weka refuses an option that has no effect, but a grid search must be free to cross them all.
-        pruning: dict[str, object] = {"-C": self.confidence, "-S": not self.subtree_raising}
-        if not self.pruned:
-            pruning = {"-U": True}
-        elif self.reduced_error_pruning:
-            pruning = {"-R": True, "-N": self.pruning_folds, "-Q": self.seed}
-        growing = {"-M": self.min_leaf, "-B": bool(self.binary_splits), "-J": not self.mdl_correction}
-        return _native("J48", {**pruning, **growing, "-O": not self.collapse, "-A": bool(self.laplace)})
-
-
-class NaiveBayesClassifier(_WeightedClassifier):
-    """Weka's NaiveBayes, natively. `numeric` is "normal", "kernel" (its -K) or "discretize" (its -D)."""
-
-    def __init__(self, *, numeric: str = "normal") -> None:
-        self.numeric = numeric
-
-    def _learner(self) -> Learner:
-        _check_choice("numeric", self.numeric, ("normal", "kernel", "discretize"))
-        return _native("NaiveBayes", {"-K": self.numeric == "kernel", "-D": self.numeric == "discretize"})
-
-
-class IBkClassifier(_Classifier):
-    """Weka's nearest neighbours, natively. `weighting` is "uniform", "inverse" (-I) or "similarity" (-F)."""
-
-    def __init__(self, n_neighbors: int = 1, *, weighting: str = "uniform") -> None:
-        self.n_neighbors = n_neighbors
-        self.weighting = weighting
-
-    def _learner(self) -> Learner:
-        _check_choice("weighting", self.weighting, ("uniform", "inverse", "similarity"))
-        flags = {"-I": self.weighting == "inverse", "-F": self.weighting == "similarity"}
-        return _native("IBk", {"-K": self.n_neighbors, **flags})
-
-
-class ZeroRClassifier(_WeightedClassifier):
-    """Weka's ZeroR, natively: always the commonest class."""
-
-    def _learner(self) -> Learner:
-        return _native("ZeroR", {})
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True
-        return tags
-
-
-class InfoGainTreeClassifier(_WeightedClassifier):
-    """The binned information-gain tree. The parameters are its -B, -E and -L; None is the default."""
-
-    def __init__(self, *, bins: int = 10, entropy_share: float = 0.6, max_depth: int | None = None) -> None:
-        self.bins = bins
-        self.entropy_share = entropy_share
-        self.max_depth = max_depth
-
-    def _learner(self) -> Learner:
-        return _native("InfoGainTree", {"-B": self.bins, "-E": self.entropy_share, "-L": self.max_depth})
+    def _fit_targets(self, X: Any, y: Any, weights: ArrayLike | None) -> Self:
+        return self._fit(X, Attribute("target"), _target_column(y, dtype=np.float64), weights)
 
 
 class WekaClassifier(_Classifier):
@@ -183,34 +105,61 @@ class WekaClassifier(_Classifier):
         return learner(self.scheme, engine=self.engine)
 
 
-class WekaRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
+class WekaRegressor(_Regressor):
     """Any regressor by Weka's name and options, such as "M5P" or "SMOreg -C 2"."""
 
     def __init__(self, scheme: str = "LinearRegression", *, engine: Engine | None = "weka") -> None:
         self.scheme = scheme
         self.engine = engine
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from an array, a sparse matrix or a data frame, whose text and categories are nominal."""
-        return self._fit(X, Attribute("target"), _target_column(y, dtype=np.float64))
-
-    def predict(self, X: Any) -> Floats:
-        return self._distribution(X)[:, 0]
-
     def _learner(self) -> Learner:
         return learner(self.scheme, engine=self.engine)
 
 
-def _native(name: str, options: dict[str, object]) -> Learner:
-    """A True option is a bare flag, and one that is False or None is left out."""
-    given = {flag: value for flag, value in options.items() if value is not False and value is not None}
-    words = [flag if value is True else f"{flag} {value}" for flag, value in given.items()]
-    return learner(" ".join([name, *words]), engine="native")
+class _Declared(_Estimator):
+    """The estimator of a native scheme, whose options are its parameters."""
+
+    declared: ClassVar[type[NativeLearner]]
+
+    def _learner(self) -> NativeLearner:
+        return self.declared(**self.get_params(deep=False))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        (tags.classifier_tags or tags.regressor_tags).poor_score = self.declared.scores_poorly
+        tags.input_tags.allow_nan = self.declared.capabilities.missing_values
+        return tags
 
 
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise UsageError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+def declared_estimator(name: str, declared: type[NativeLearner], *, regresses: bool) -> type:
+    """The estimator class of a native scheme. Only its first parameter may be given by position."""
+    options = {field: each for field, each in declared.options().items() if not each.traits.get("inert")}
+    kinds = chain([Parameter.POSITIONAL_OR_KEYWORD], repeat(Parameter.KEYWORD_ONLY))
+    own = [
+        Parameter(field, kind, default=options[field].default)
+        for field, kind in zip(options, kinds, strict=False)
+    ]
+    signature = Signature([Parameter("self", Parameter.POSITIONAL_ONLY), *own])
+
+    def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        given = signature.bind(self, *args, **kwargs)
+        given.apply_defaults()
+        vars(self).update({field: given.arguments[field] for field in options})
+
+    def fit(self: Any, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Any:
+        """Learn from an array, a sparse matrix or a data frame. A weight of 2 counts as the row twice."""
+        return self._fit_targets(X, y, sample_weight)
+
+    vars(initialise)["__signature__"] = signature
+    listing = "".join(f"{field}\n    {each.flag}: {each.help}.\n" for field, each in options.items())
+    members = {
+        "__init__": initialise,
+        "__module__": "arfftools.estimators",
+        "__doc__": f"{declared.name()}: {getdoc(declared)}\n\nParameters\n----------\n{listing}",
+        "declared": declared,
+        **({"fit": fit} if declared.capabilities.weights == "as copies" else {}),
+    }
+    return type(name, (_Declared, _Regressor if regresses else _Classifier), members)
 
 
 def _target_column(y: Any, *, dtype: type | None) -> NDArray[Any]:
@@ -224,4 +173,6 @@ def _weighted(table: Table, weights: ArrayLike) -> Table:
     table = table.replace(weights=check_array(weights, ensure_2d=False, ensure_non_negative=True))
     if not table.weights.any():
         raise DataError("the sample weights must not all be zero")
-    return table.take(table.weights > 0)
+    table = table.take(table.weights > 0)
+    # Boosting passes weights that sum to 1, which a learner that counts weight would take for a single row.
+    return table.replace(weights=table.weights / min(1, table.weights.mean()))

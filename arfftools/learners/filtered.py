@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from arfftools.core.errors import DataError, UsageError
-from arfftools.core.learning import Engine, Fold, Learner, Model
-from arfftools.core.scheme import Scheme
+from arfftools.core.fitted import Engine, State
+from arfftools.core.learning import Fold, Learner, Model
+from arfftools.core.scheme import Scheme, as_texts
 from arfftools.core.table import Attribute, Table
+from arfftools.filters.base import Filter, FittedFilter
+from arfftools.filters.factory import make_filter
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.learners.sklearn_engine import is_sklearn_name
-from arfftools.learners.stored import Arrays, Fields
+from arfftools.schemes.storage import restore
 from arfftools_native.arrays import Floats
 from arfftools_native.runtime.threads import parallel_map
-
-if TYPE_CHECKING:
-    from arfftools.filters.base import Filter, FittedFilter
 
 _FILTER_FIRST = "if that is meant, run it on the files first: arfftools filter"
 
@@ -34,14 +33,13 @@ def filtered_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine
     base = learner(scheme, engine=engine)
     if not filters:
         return base
-    from arfftools.filters.registry import make_filter
-
     return FilteredLearner([make_filter(text) for text in as_texts(filters)], base)
 
 
 def checked_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine | None = None) -> Learner:
     """`filtered_learner`, with Weka's names and options checked now, not midway through a long job."""
-    from arfftools.bridge.schemes import CLASSIFIER, FILTER, spelled_out
+    from arfftools.bridge.schemes import spelled_out
+    from arfftools.core.scheme import CLASSIFIER, FILTER
 
     made = filtered_learner(scheme, filters, engine=engine)
     if made.engine == "weka":
@@ -50,11 +48,6 @@ def checked_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine 
         if each.engine == "weka":
             spelled_out(Scheme.parse(each.scheme), FILTER)
     return made
-
-
-def as_texts(texts: str | Iterable[str]) -> list[str]:
-    """Schemes or filters as a list, so that a lone one is not taken letter by letter."""
-    return [texts] if isinstance(texts, str) else list(texts)
 
 
 class FilteredLearner(Learner):
@@ -70,7 +63,7 @@ class FilteredLearner(Learner):
             fitted = each.fit(table)
             table = fitted.output
             _check_class_survives(each, header, table)
-            steps.append(replace(fitted, output=table.header()))  # A model does not hold on to its rows.
+            steps.append(fitted.without_rows())  # A model does not hold on to its rows.
         return FilteredModel(header, steps, self.base.fit(table))
 
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
@@ -81,6 +74,8 @@ class FilteredLearner(Learner):
 
 class FilteredModel(FittedModel):
     """Takes data as it was before the filters."""
+
+    state_version = 1
 
     def __init__(self, header: Table, steps: Sequence[FittedFilter], base: Model) -> None:
         super().__init__(header, base.scheme, base.engine)
@@ -102,28 +97,14 @@ class FilteredModel(FittedModel):
     def describe(self) -> str:
         return self.base.describe()
 
-    def state(self) -> tuple[Fields, Arrays]:
-        from arfftools.learners.saved import embedded
-
-        base, base_arrays = embedded(self.base, "base/")
-        filters, arrays = [], dict(base_arrays)
-        for position, step in enumerate(self.steps):
-            fields, learned = step.state()
-            filters.append(fields)
-            arrays |= {f"filter{position}/{name}": array for name, array in learned.items()}
-        return {"base": base, "filters": filters}, arrays
+    def state(self) -> State:
+        children = [each.state() for each in (*self.steps, self.base)]
+        return State("filters and classifier", self.state_version, self.header, children=children)
 
     @classmethod
-    def from_state(cls, header: Table, scheme: str, fields: Fields, arrays: Arrays) -> Self:
-        from arfftools.filters.registry import restore_filter
-        from arfftools.learners.saved import restored
-
-        steps: list[FittedFilter] = []
-        for position, saved in enumerate(fields["filters"]):
-            prefix = f"filter{position}/"
-            learned = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
-            steps.append(restore_filter(saved, learned, steps[-1].output if steps else header))
-        base = restored(fields["base"], arrays, "base/")
+    def from_state(cls, state: State) -> Self:
+        header, steps = state.header, [restore(child, FittedFilter) for child in state.children[:-1]]
+        base = restore(state.children[-1], Model)  # type: ignore[type-abstract]
         if not _is_same_class(header.class_attribute, base.header.class_attribute):
             raise ValueError("its parts have different classes")
         return cls(header, steps, base)

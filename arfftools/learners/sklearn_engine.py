@@ -8,11 +8,11 @@ import numpy as np
 
 from arfftools.core.errors import DataError, UsageError, require
 from arfftools.core.learning import Learner
-from arfftools.core.refused_columns import refuse_types
-from arfftools.core.scheme import NotNativeError, Options, Scheme
+from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
+from arfftools.schemes.capabilities import refuse_types
 from arfftools_native.arrays import Floats
 
 _TREE, _BAYES = "DecisionTreeClassifier", "GaussianNB"
@@ -41,21 +41,19 @@ class SklearnLearner(Learner):
                 hint="it has J48 and InfoGainTree (as its own tree) and NaiveBayes (as GaussianNB)",
             )
         super().__init__(str(Scheme(name, scheme.options)), "sklearn")
-        options = Options(scheme)
+        match name, scheme.options:
+            case _, ():
+                least = 1
+            case "DecisionTreeClassifier", ("-M", word) if word.isdecimal() and int(word) > 0:
+                least = int(word)
+            case _:
+                given = " ".join(scheme.options)
+                raise UsageError(f"scikit-learn's {name} cannot take {given}", hint="leave out --engine")
         if name == _TREE:
-            if (least := options.value("-M", int, 1)) < 1:
-                raise UsageError(f"{name} -M must be at least 1, not {least}")
             self._class = require("sklearn.tree", extra="sklearn").DecisionTreeClassifier
             self._parameters = {"criterion": "entropy", "min_samples_leaf": least, "random_state": 1}
         else:
             self._class, self._parameters = require("sklearn.naive_bayes", extra="sklearn").GaussianNB, {}
-        try:
-            options.finish()
-        except NotNativeError:
-            given = " ".join(scheme.options)
-            raise UsageError(
-                f"scikit-learn's {name} cannot take {given}", hint="leave out --engine"
-            ) from None
 
     @fits_frames(labelled=True)
     def fit(self, table: Table) -> SklearnModel:

@@ -4,7 +4,6 @@ import gzip
 import zlib
 from pathlib import Path
 
-from arfftools.bridge.classifiers import admit_model
 from arfftools.core.atomic import PathLike, write_bytes
 from arfftools.core.errors import DataError
 from arfftools.core.table import Table
@@ -38,15 +37,9 @@ def load_weka_model(path: PathLike, *, like: Table | None = None) -> WekaModel:
     if len(content) > MAX_MODEL_BYTES:
         raise DataError("a Weka model of 2 GiB or more cannot be loaded", where=path)
     try:
-        return weka_model_from_bytes(content, like=like)
+        return WekaModel.admitted(content, like=like)
     except DataError as error:
         raise DataError(error.message, hint=error.hint, where=path) from None
-
-
-def weka_model_from_bytes(content: bytes, *, like: Table | None = None) -> WekaModel:
-    """`load_weka_model` for a `WekaModel.content` that was stored inside another file."""
-    header, scheme, vetted = admit_model(content, like)
-    return WekaModel(header, str(scheme), vetted)
 
 
 def _unpacked(path: PathLike, most: int) -> bytes:

@@ -7,10 +7,12 @@ from typing import Any
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
-from arfftools.core.learning import Engine, Model
+from arfftools.core.fitted import Engine
+from arfftools.core.learning import Model
+from arfftools.core.scheme import as_texts
 from arfftools.evaluation.protocols import Protocol
 from arfftools.evaluation.sources import Source, choose_protocol, data_name, is_path, refuse_to_overwrite
-from arfftools.learners.filtered import as_texts, filtered_learner
+from arfftools.learners.filtered import filtered_learner
 from arfftools.report.blocks import Block, Listing, Paragraph
 from arfftools.report.content import Section
 from arfftools.report.model import Report

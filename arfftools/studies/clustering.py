@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from arfftools.clusterers.choice import clusterer
+from arfftools.clusterers.factory import clusterer
 from arfftools.core.atomic import PathLike
 from arfftools.core.clustering import Clustering
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine
 from arfftools.core.matching import with_missing_columns
 from arfftools.core.progress import track
 from arfftools.core.scheme import NotNativeError

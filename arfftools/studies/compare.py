@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from arfftools.clusterers.choice import is_clusterer
+from arfftools.clusterers.factory import is_clusterer
 from arfftools.core.errors import UsageError
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine
+from arfftools.core.scheme import as_texts
 from arfftools.evaluation.comparison import compare_schemes
 from arfftools.evaluation.sources import Source, choose_protocol, data_name, is_path
-from arfftools.learners.filtered import as_texts
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.classify_blocks import protocol_options

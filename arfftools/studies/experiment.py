@@ -9,7 +9,8 @@ from typing import Any
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine
+from arfftools.core.scheme import as_texts
 from arfftools.core.table import Table
 from arfftools.evaluation.experiment.checkpoint import Checkpoint
 from arfftools.evaluation.experiment.measures import measure_named
@@ -17,7 +18,6 @@ from arfftools.evaluation.experiment.running import choose_contenders, run_exper
 from arfftools.evaluation.sources import Source, data_name, is_path, load, refuse_to_overwrite
 from arfftools.formats.endings import is_data_file, output_format
 from arfftools.formats.files import write
-from arfftools.learners.filtered import as_texts
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.experiment_sections import Analysis

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine
 from arfftools.core.scheme import Scheme
 from arfftools.evaluation.sources import Source, is_path, load
 from arfftools.report.blocks import Chart, Grid, Series

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from arfftools.bridge.worker import stopwatch
-from arfftools.clusterers.choice import clusterer
+from arfftools.clusterers.factory import clusterer
 from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.timing import timed
 from arfftools.report.blocks import Picture

@@ -17,7 +17,7 @@ import numpy as np
 from arfftools.bridge.worker import stopwatch
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Attribute, Table
-from arfftools.filters.registry import make_filter
+from arfftools.filters.factory import make_filter
 from arfftools.formats.files import write
 from arfftools.learners.weka_engine import WekaLearner
 from arfftools.selection.ranking import rank_attributes

@@ -15,7 +15,7 @@ from sklearn.cluster import KMeans
 
 import arfftools
 from arfftools.bridge.worker import stopwatch
-from arfftools.clusterers.choice import clusterer
+from arfftools.clusterers.factory import clusterer
 from arfftools.vision.images import load_image
 from arfftools.vision.pixel_samples import extract_pixels
 from arfftools_native.arrays import Bytes, Singles

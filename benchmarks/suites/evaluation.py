@@ -17,7 +17,7 @@ from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.protocols import cross_validation
 from arfftools.evaluation.timing import compiled_kernels, timed_in_weka
 from arfftools.formats.files import read
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.studies.experiment import experiment
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost, process_cost
 from tests.oracles.weka_evaluation import weka_cross_validation, weka_experiment

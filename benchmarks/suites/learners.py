@@ -17,7 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 from arfftools.bridge.worker import stopwatch
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.files import read
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.prepare.folds import CrossValidationFolds
 from arfftools.vision.pixel_samples import extract_pixels
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost

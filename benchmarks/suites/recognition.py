@@ -18,7 +18,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from arfftools.bridge import worker
-from arfftools.filters.registry import make_filter
+from arfftools.filters.factory import make_filter
 from arfftools.formats.files import read
 from arfftools.studies.recognition.methods import Trial, scores
 from arfftools.vision.images import load_grey

@@ -19,7 +19,7 @@ import cv2
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.studies.skin.evaluation import evaluate_skin
 from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.images import load_image

@@ -1,8 +1,8 @@
 import pytest
 
-from arfftools.bridge.schemes import CLASSIFIER, CLUSTERER, FILTER, scheme_names, spelled_out
+from arfftools.bridge.schemes import scheme_names, spelled_out
 from arfftools.core.errors import UsageError
-from arfftools.core.scheme import Scheme
+from arfftools.core.scheme import CLASSIFIER, CLUSTERER, FILTER, Scheme
 
 
 def spelled(text, kind=CLASSIFIER):

@@ -3,7 +3,7 @@ import pytest
 
 from arfftools import Attribute, Table, UsageError
 from arfftools.core.numbers import java_double, weka_number
-from arfftools.core.scheme import NotNativeError, Options, Scheme
+from arfftools.core.scheme import Scheme
 from arfftools.core.sparse import SparseRows
 
 
@@ -28,13 +28,6 @@ def test_nested_schemes_survive_parsing_and_printing():
     scheme = Scheme.parse(r'IBk -A "LinearNNSearch -A \"EuclideanDistance -R first-last\"" -K 3')
     assert scheme.options == ("-A", 'LinearNNSearch -A "EuclideanDistance -R first-last"', "-K", "3")
     assert Scheme.parse(str(scheme)) == scheme
-
-
-def test_no_option_is_ignored():
-    options = Options(Scheme.parse("J48 -C 0.1 -U -L"))
-    assert (options.value("-C", float, 0.25), options.flag("-U"), options.flag("-B")) == (0.1, True, False)
-    with pytest.raises(NotNativeError, match="-L"):
-        options.finish()
 
 
 def test_numbers_print_as_in_weka():

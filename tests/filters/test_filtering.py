@@ -1,12 +1,16 @@
 """Choosing, saving and running filters."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from arfftools.core.errors import DataError, Note, UsageError
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
-from arfftools.filters.registry import make_filter, restore_filter
+from arfftools.filters.base import FittedFilter
+from arfftools.filters.factory import make_filter
+from arfftools.schemes.storage import restore
 from tests.filters.tables import assert_same, awkward_table, plain_table
 from tests.oracles.weka_files import weka_read
 
@@ -66,7 +70,7 @@ def test_sampling_changes_the_training_data_but_never_the_test_data(text):
 )
 def test_a_fitted_filter_is_rebuilt_from_its_state(text):
     fitted, test = make_filter(text).fit(awkward_table(0)), awkward_table(1)
-    restored = restore_filter(*fitted.state(), fitted.header)
+    restored = restore(fitted.state(), FittedFilter)
     assert_same(restored.apply(test), fitted.apply(test))
     assert restored.output.names == fitted.output.names
 
@@ -74,9 +78,11 @@ def test_a_fitted_filter_is_rebuilt_from_its_state(text):
 @pytest.mark.parametrize("text", ["Normalize", "Discretize", "ReplaceMissingValues", "Center"])
 def test_a_damaged_state_is_refused(text):
     fitted = make_filter(text).fit(plain_table(0))
-    fields, arrays = fitted.state()
+    state = fitted.state()
     with pytest.raises(DataError):
-        restore_filter(fields, {name: array[:1] for name, array in arrays.items()}, fitted.header)
+        restore(
+            replace(state, arrays={name: array[:1] for name, array in state.arrays.items()}), FittedFilter
+        )
 
 
 def test_large_sparse_data_is_never_made_dense():

@@ -3,7 +3,7 @@
 import pytest
 
 from arfftools.core.errors import DataError
-from arfftools.filters.registry import make_filter
+from arfftools.filters.factory import make_filter
 from tests.filters.tables import assert_same, awkward_table, with_missing_classes
 from tests.oracles.weka_files import weka_read
 
@@ -11,6 +11,7 @@ SCHEMES = [
     "Remove -R 1-3,last",
     "Remove -V -R last,5-3,first",
     "Remove",
+    "Remove -V -R last,1-10",
     "ReplaceMissingValues",
     "ReplaceMissingValues -unset-class-temporarily",
     "Normalize",
@@ -65,6 +66,7 @@ def test_uncompiled_kernels_equal_weka_too(scheme, monkeypatch):
 @pytest.mark.parametrize("scheme", [s for s in SCHEMES if not s.startswith("supervised.")])
 def test_missing_classes_are_treated_as_in_weka(scheme):
     assert_twins(scheme, with_missing_classes(awkward_table(8)), with_missing_classes(awkward_table(9)))
+    assert_twins(scheme, with_missing_classes(awkward_table(8)), with_missing_classes(awkward_table(4)))
 
 
 @pytest.mark.parametrize("class_attribute", ["smooth", "colour", None])

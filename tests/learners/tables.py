@@ -3,6 +3,7 @@
 import numpy as np
 
 from arfftools.core.learning import Fold
+from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 
 _WEIGHTS = ([1.0], [1.0], [0.5, 1.0, 2.0], [0.1, 0.2, 0.3, 0.7, 1.5], [0.0, 1.0, 1 / 3, 3.0])
@@ -34,6 +35,34 @@ def awkward_table(seed, *, rows=None, numeric_class=False):
     values[rng.random(values.shape) < rng.choice([0, 0.05, 0.3], size=len(columns))] = np.nan
     weights = rng.choice(_WEIGHTS[rng.integers(len(_WEIGHTS))], size=rows)
     return Table(attributes, values, weights=weights, class_index=position)
+
+
+def parity_table(seed, takes, *, rows=None):
+    """`awkward_table` as far as a scheme's capabilities allow, and in turn with each further trap."""
+    kinds = [kind for kind in ("nominal", "numeric") if kind in takes.classes] or ["nominal"]
+    table = awkward_table(seed, rows=rows, numeric_class=kinds[seed % len(kinds)] == "numeric")
+    rng, values, attributes = np.random.default_rng(seed), table.values.copy(), list(table.attributes)
+    first = table.feature_indices[0]
+    if seed % 7 == 2:  # Large values with little spread, as timestamps and serial numbers have.
+        attributes[first] = Attribute("stamp")
+        values[:, first] = (
+            1.7e12 + rng.integers(50, size=len(table)) + 20 * np.nan_to_num(table.class_values())
+        )
+    elif seed % 7 == 3:
+        attributes[first] = Attribute.nominal("id", map(str, range(len(table))))
+        values[:, first] = rng.permutation(len(table))
+    if not table.class_attribute.is_nominal and seed % 4 == 3:
+        values[:, table.class_index] += rng.normal(size=len(table))
+    if "nominal" not in takes.attributes:
+        for index in table.feature_indices:
+            attributes[index], values[:, index] = Attribute(attributes[index].name), np.abs(values[:, index])
+    if not takes.missing_values:
+        values[:, table.feature_indices] = np.nan_to_num(values[:, table.feature_indices])
+    return table.replace(
+        attributes=attributes,
+        values=SparseRows.from_dense(values) if seed % 5 == 4 else values,
+        weights=table.weights if takes.weka_takes_weights else None,
+    )
 
 
 def random_folds(rows, count=3):

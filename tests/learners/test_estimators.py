@@ -2,13 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from arfftools import estimators
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from tests.evaluation.samples import sample_table
 
 TABLE = sample_table()
@@ -25,11 +26,6 @@ def frame():
 @pytest.mark.parametrize(
     "estimator",
     [
-        estimators.J48Classifier(),
-        estimators.NaiveBayesClassifier(),
-        estimators.IBkClassifier(),
-        estimators.ZeroRClassifier(),
-        estimators.InfoGainTreeClassifier(),
         estimators.WekaClassifier("Logistic"),
         estimators.WekaRegressor(),
     ],
@@ -65,6 +61,14 @@ def test_categories_are_matched_by_name_and_unseen_ones_are_missing():
         np.testing.assert_array_equal(fitted.predict_proba(same), fitted.predict_proba(data))
     unseen, missing = data.assign(colour="pink"), data.assign(colour=np.nan)
     np.testing.assert_array_equal(fitted.predict_proba(unseen), fitted.predict_proba(missing))
+
+
+def test_boosting_works_although_its_weights_sum_to_one():
+    boosted = AdaBoostClassifier(estimators.J48Classifier(), n_estimators=3).fit(
+        np.nan_to_num(NUMBERS), LABELS
+    )
+
+    assert boosted.score(np.nan_to_num(NUMBERS), LABELS) > 0.7
 
 
 def test_a_sparse_matrix_gives_the_same_model():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from arfftools.core.table import Attribute, Table
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from tests.learners.tables import awkward_table
 
 

@@ -6,7 +6,7 @@ import pytest
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold
 from arfftools.core.table import Attribute, Table
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.learners.saved import load_model, save_model
 from arfftools_native.trees.flat import AT_MOST, LEAF
 from arfftools_native.weka.folds import stratified_folds
@@ -39,7 +39,7 @@ def test_reduced_error_pruning_follows_the_written_rule(folds, seed):
         grown = learner(f"J48 -U -O {midpoints}").fit(
             table.take(shuffled(np.concatenate(growing), seeded(seed)))
         )
-        labels, rows = grown.state()[1]["label"], table.take(held_out)
+        labels, rows = grown.state().arrays["label"], table.take(held_out)
         _, leaves = plainly_pruned(grown.tree, labels, 0, rows.values, rows.class_values(), rows.weights)
 
         pruned = learner(f"J48 -R -N {folds} -Q {seed} {midpoints}").fit(table).tree

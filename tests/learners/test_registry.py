@@ -7,7 +7,8 @@ from arfftools.core.errors import DataError, Note, UsageError
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.learners import native
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
+from arfftools.schemes import capabilities
 from tests.learners.tables import awkward_table, random_folds
 
 CLASS = Attribute.nominal("class", "ab")
@@ -23,12 +24,15 @@ FROM_THE_EXPLORER = (
         ("trees.J48 -C 0.25 -M 2", "native"),
         (FROM_THE_EXPLORER, "native"),
         ("InfoGainTree -B 5", "native"),
-        ("J48 -L", "weka"),
+        (
+            "J48 -L -batch-size 7 -num-decimal-places 3 -output-debug-info -do-not-check-capabilities",
+            "native",
+        ),
+        ("J48 -Z", "weka"),
         ("IBk -W 10", "weka"),
         ("IBk -K 3 -X", "weka"),
         ("NaiveBayes -O", "weka"),
-        ("NaiveBayesMultinomial", "weka"),
-        ("RandomTree", "weka"),
+        ("KStar", "weka"),
     ],
 )
 def test_the_default_engine_is_native_only_with_every_option(scheme, engine):
@@ -97,7 +101,7 @@ def test_a_label_index_out_of_range_is_refused_in_prediction():
 def test_sparse_data_too_large_to_fill_in_goes_to_weka_or_is_refused(monkeypatch):
     dense = awkward_table(1, rows=40)
     table = dense.replace(values=SparseRows.from_dense(dense.values))
-    monkeypatch.setattr(native, "MAX_DENSE_CELLS", 10)
+    monkeypatch.setattr(capabilities, "MAX_DENSE_CELLS", 10)
     with pytest.warns(Note, match="Weka runs J48"):
         assert learner("J48").fit(table).engine == "weka"
     assert len(list(learner("J48").fold_distributions(table, random_folds(40)))) == 3

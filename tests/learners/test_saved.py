@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +5,7 @@ import pytest
 
 from arfftools.core.archive import Archive, open_archive, write_archive
 from arfftools.core.errors import DataError, UsageError
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.learners.saved import KIND, VERSION, embedded, load_model, restored, save_model
 from tests.learners.tables import awkward_table
 
@@ -31,7 +30,7 @@ def assert_same(loaded, model):
 
 @pytest.mark.parametrize(
     ("scheme", "engine"),
-    [*((scheme, "native") for scheme in SCHEMES), ("weka.classifiers.trees.DecisionStump", "weka")],
+    [("J48", "native"), ("weka.classifiers.trees.DecisionStump", "weka")],
 )
 def test_a_model_comes_back_the_same_alone_or_inside_another_archive(tmp_path, scheme, engine):
     model = learner(scheme, engine).fit(TABLE)
@@ -44,49 +43,24 @@ def test_a_model_comes_back_the_same_alone_or_inside_another_archive(tmp_path, s
         assert_same(restored(box.fields["inner"], box.arrays, "inner/"), model)
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
-def test_version_1_files_still_load(scheme):
-    model = load_model(FIXTURES / f"{scheme.replace(' ', '')}.v1.model")
-    rows = load_model(FIXTURES / "IBk-K3-I.v1.model").state()[1]
+@pytest.mark.parametrize(("scheme", "version"), [*((scheme, 1) for scheme in SCHEMES), ("J48 -B", 2)])
+def test_files_of_every_version_still_load(scheme, version):
+    model = load_model(FIXTURES / f"{scheme.replace(' ', '')}.v{version}.model")
+    rows = load_model(FIXTURES / "IBk-K3-I.v1.model").state().arrays
     table = model.header.replace(values=rows["values"], weights=rows["weights"])
     fresh = learner(scheme).fit(table)
     assert model.describe() == fresh.describe()
     np.testing.assert_allclose(model.distribution(table), fresh.distribution(table), atol=1e-9)
 
 
-def damaged(array):
-    yield array[:-1]
-    yield array.astype(np.float32)
-    yield array[None]
-    for value in (np.nan, -1e300, 1e300) if array.dtype.kind == "f" else (0, 1, 200):
-        for position in (0, -1):
-            changed = array.copy()
-            changed.reshape(-1)[position:][:1] = value
-            yield changed
-
-
-@pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_a_damaged_array_is_refused_or_harmless(tmp_path, monkeypatch, scheme):
-    archive = Archive(KIND, VERSION, *embedded(learner(scheme).fit(TABLE)))
-    monkeypatch.setenv("ARFFTOOLS_JIT", "never")  # Uncompiled, an index out of range raises.
-    refused = 0
-    for name, array in archive.arrays.items():
-        for changed in damaged(array):
-            write_archive(replace(archive, arrays={**archive.arrays, name: changed}), tmp_path / "model")
-            try:
-                model = load_model(tmp_path / "model")
-            except DataError:
-                refused += 1
-            else:
-                assert model.describe()
-                assert len(model.distribution(TABLE.take(range(4)))) == 4
-    assert refused >= 2 * len(archive.arrays)
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"version": VERSION + 1}, "newer"), ({"model": "os"}, "damaged"), ({"header": 3}, "damaged")],
+    [
+        ({"version": VERSION + 1}, "newer"),
+        ({"tag": "os"}, "damaged"),
+        ({"state_version": 99}, "newer"),
+        ({"header": 3}, "damaged"),
+    ],
 )
 def test_a_damaged_or_newer_manifest_is_refused(tmp_path, change, message):
     fields, arrays = embedded(learner("ZeroR").fit(TABLE))

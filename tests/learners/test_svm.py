@@ -4,7 +4,7 @@ from sklearn.svm import LinearSVC
 
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.table import Attribute, Table
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.learners.saved import load_model, save_model
 from arfftools_native.functions.linear_svm import fit_linear_svm
 

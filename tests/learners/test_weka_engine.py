@@ -9,19 +9,18 @@ from arfftools.bridge import allowed_classes, jvm
 from arfftools.bridge.errors import WekaError
 from arfftools.bridge.instances import to_instances
 from arfftools.bridge.java import java, java_strings
-from arfftools.bridge.schemes import CLASSIFIER, make, scheme_names
+from arfftools.bridge.schemes import make, scheme_names
 from arfftools.bridge.serialization import freeze
 from arfftools.bridge.worker import in_worker, stopwatch
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold
-from arfftools.core.scheme import Scheme
+from arfftools.core.scheme import CLASSIFIER, Scheme
 from arfftools.core.table import Attribute, Table
-from arfftools.learners.weka_engine import WekaLearner
+from arfftools.learners.weka_engine import WekaLearner, WekaModel
 from arfftools.learners.weka_files import (
     is_weka_model,
     load_weka_model,
     save_weka_model,
-    weka_model_from_bytes,
 )
 from tests.filters.tables import plain_table
 from tests.oracles.weka_files import weka_write
@@ -141,7 +140,7 @@ def test_the_allow_list_admits_every_classifier_of_wekas():
                 model = fit(name, table)
             except WekaError:
                 continue
-            loaded = weka_model_from_bytes(model.content)
+            loaded = WekaModel.admitted(model.content, like=None)
             np.testing.assert_array_equal(loaded.distribution(table), model.distribution(table), err_msg=name)
             admitted += 1
             break
@@ -169,7 +168,7 @@ def unpack_nested(class_name):
 )
 def test_other_classes_are_refused(names):
     with pytest.raises(DataError, match="not safe to load"):
-        weka_model_from_bytes(serialised(*names))
+        WekaModel.admitted(serialised(*names), like=None)
 
 
 def test_bytes_that_weka_unpacks_itself_are_filtered_too():
@@ -182,7 +181,7 @@ def test_a_loaded_model_names_no_file(tmp_path):
         f'FilteredClassifier -F "StringToWordVector -dictionary {(tmp_path / "words").as_posix()}"', TEXTS
     )
     assert tmp_path.name in model.describe().splitlines()[0]
-    loaded = weka_model_from_bytes(model.content)
+    loaded = WekaModel.admitted(model.content, like=None)
     assert loaded.scheme.count("-dictionary .") == 1
     np.testing.assert_array_equal(loaded.distribution(TEXTS), model.distribution(TEXTS))
 

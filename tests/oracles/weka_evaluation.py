@@ -7,9 +7,9 @@ from pathlib import Path
 
 from arfftools.bridge.instances import to_instances, to_table
 from arfftools.bridge.java import JavaObject, java, java_strings, timed
-from arfftools.bridge.schemes import CLASSIFIER, make
+from arfftools.bridge.schemes import make
 from arfftools.bridge.worker import in_worker
-from arfftools.core.scheme import Scheme
+from arfftools.core.scheme import CLASSIFIER, Scheme
 from arfftools.core.table import Table
 
 

@@ -1,32 +1,18 @@
-"""The native classifiers beside live Weka: the same text, and the same prediction for every row."""
+"""J48, NaiveBayes and IBk beside live Weka, on real data and in corners that random tables miss."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from arfftools.core.sparse import SparseRows
+from arfftools.core.scheme import CLASSIFIER
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.files import read
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.prepare.folds import CrossValidationFolds
 from tests.learners.tables import awkward_table, random_folds
+from tests.schemes.walking import assert_twins, variants
 
-OPTION_SETS = [
-    "J48 -U",
-    "J48 -B -A",
-    "J48 -S -doNotMakeSplitPointActualValue",
-    "J48 -U -O -M 1",
-    "J48 -C 0.05 -M 1 -J",
-    "J48 -B -U -J -M 0",
-    "J48 -O -C 0.6",
-    "NaiveBayes -K",
-    "NaiveBayes -D",
-    "IBk",
-    "IBk -K 5 -I",
-    "IBk -K 7 -F",
-    "ZeroR",
-]
 DEFAULTS = ["J48", "NaiveBayes"]
 # docs/parity.md has the command that runs all the others.
 REAL_SETS = [
@@ -37,52 +23,11 @@ REAL_SETS = [
 ]
 
 
-def assert_twins(scheme, table, folds):
-    texts, answers = [], []
-    for engine in ("native", "weka"):
-        twin = learner(scheme, engine)
-        model = twin.fit(table)
-        texts.append(model.describe())
-        answers.append(np.concatenate([model.distribution(table), *twin.fold_distributions(table, folds)]))
-    assert texts[0] == texts[1]
-    np.testing.assert_allclose(*answers, rtol=0, atol=1e-7, equal_nan=False)
-    np.testing.assert_array_equal(*(answer.argmax(axis=1) for answer in answers))
-
-
-@pytest.mark.parametrize("scheme", DEFAULTS + OPTION_SETS)
-def test_small_tables_with_ties_missing_values_and_fractional_weights(scheme):
-    for seed in range(40 if scheme in DEFAULTS else 14):
-        table = awkward_table(seed)
-        assert_twins(scheme, table, random_folds(len(table)))
-
-
 @pytest.mark.parametrize("scheme", [*DEFAULTS, "J48 -U -M 1"])
 @pytest.mark.parametrize("seed", [302, 305, 311])
 def test_tables_too_large_to_be_sorted_as_weka_does_at_every_node(scheme, seed):
     table = awkward_table(seed, rows=3000)
     assert_twins(scheme, table, random_folds(len(table))[:1])
-
-
-@pytest.mark.parametrize(
-    "scheme", ["J48 -B", "J48", "NaiveBayes", "NaiveBayes -K", "NaiveBayes -D", "IBk -K 3"]
-)
-def test_uncompiled_kernels(scheme, monkeypatch):
-    monkeypatch.setenv("ARFFTOOLS_JIT", "never")
-    for seed in range(4):
-        assert_twins(scheme, awkward_table(seed, rows=50), random_folds(50)[:1])
-
-
-@pytest.mark.parametrize("scheme", ["ZeroR", "IBk -K 3", "IBk -K 4 -I"])
-def test_a_numeric_class(scheme):
-    for seed in range(6):
-        table = awkward_table(seed, numeric_class=True)
-        assert_twins(scheme, table, random_folds(len(table)))
-
-
-@pytest.mark.parametrize("scheme", [*DEFAULTS, "NaiveBayes -D", "IBk -K 3"])
-def test_sparse_rows(scheme):
-    table = awkward_table(5, rows=80)
-    assert_twins(scheme, table.replace(values=SparseRows.from_dense(table.values)), random_folds(80))
 
 
 @pytest.mark.parametrize("scheme", [*DEFAULTS, "NaiveBayes -K", "NaiveBayes -D", "IBk", "ZeroR"])
@@ -137,7 +82,7 @@ def test_real_data_under_ten_fold_cross_validation(public_data, name, scheme):
     assert_twins(scheme, table, list(CrossValidationFolds(table)))
 
 
-@pytest.mark.parametrize("scheme", OPTION_SETS)
+@pytest.mark.parametrize("scheme", [s for s in variants(CLASSIFIER) if s.split()[0] in (*DEFAULTS, "IBk")])
 def test_options_on_real_data(public_data, scheme):
     for name in ("weka/labor", "weka/vote", "weka/glass", "uci/colic.orig"):
         table = read(public_data / f"arff/real/{name}.arff")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import arfftools
-from arfftools.clusterers.choice import clusterer, is_clusterer
+from arfftools.clusterers.factory import clusterer, is_clusterer
 from arfftools.core.scheme import NotNativeError
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
@@ -89,7 +89,7 @@ def test_equals_weka_on_its_own_samples(public_data, name, options):
 def test_an_option_that_native_lacks_goes_to_weka_or_is_refused():
     scheme = "SimpleKMeans -N 3 -A weka.core.ManhattanDistance"
     assert clusterer(scheme).fit(awkward_table(0)).engine == "weka"
-    with pytest.raises(NotNativeError, match="-A"):
+    with pytest.raises(NotNativeError, match="ManhattanDistance"):
         clusterer(scheme, engine="native")
 
 

@@ -6,7 +6,9 @@ import pytest
 from arfftools.core.errors import ArffToolsError
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
-from arfftools.filters.registry import make_filter, restore_filter
+from arfftools.filters.base import FittedFilter
+from arfftools.filters.factory import make_filter
+from arfftools.schemes.storage import restore
 
 
 def mixed_table(seed, rows=40, numbers=5):
@@ -56,7 +58,7 @@ def test_equals_weka_up_to_sign_on_training_and_test_data(variant, options):
 def test_a_restored_filter_gives_the_same_values():
     fitted = make_filter("PrincipalComponents").fit(mixed_table(1))
 
-    restored = restore_filter(*fitted.state(), fitted.header)
+    restored = restore(fitted.state(), FittedFilter)
 
     np.testing.assert_array_equal(restored.apply(mixed_table(2)).values, fitted.apply(mixed_table(2)).values)
 
@@ -65,7 +67,7 @@ def test_a_restored_filter_gives_the_same_values():
     ("table", "cause"),
     [
         (mixed_table(1).replace(weights=np.arange(40)), "row weights"),
-        (mixed_table(1).take([0]), "at least two rows"),
+        (mixed_table(1).take([0]), "2 or more training rows"),
         (mixed_table(1).take([0, 0, 0]), "two different values"),
         (Table([Attribute("s", "string", ("a",)), Attribute("y")], [[0, 1], [0, 2]]), "string attribute 's'"),
         (Table([Attribute("x"), Attribute("y")], [[np.inf, 1], [0, 2]]), "infinite"),

@@ -11,7 +11,7 @@ from arfftools.evaluation import comparison
 from arfftools.evaluation.agreement import first_parting
 from arfftools.evaluation.protocols import holdout
 from arfftools.formats.files import write
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.report.blocks import Chart, TreeDrawing
 from arfftools.studies.compare import compare
 from tests.evaluation.samples import sample_table

@@ -66,7 +66,8 @@ def _text(facts: dict[str, Any]) -> str:
 
 
 def _list_schemes(as_json: bool) -> None:
-    from arfftools.bridge.schemes import KINDS, scheme_names
+    from arfftools.bridge.schemes import scheme_names
+    from arfftools.core.scheme import KINDS
 
     names = {f"{kind.noun}s": scheme_names(kind) for kind in KINDS}
     print_json(names) if as_json else typer.echo(

@@ -34,7 +34,7 @@ def command(
     Example: arfftools filter "Discretize -B 5" -i train.arff -o a.arff --test test.arff --test-out b.arff
     """
     from arfftools.evaluation.sources import load_together
-    from arfftools.filters.registry import make_filter
+    from arfftools.filters.factory import make_filter
     from arfftools.formats.files import write
 
     _check_paths(source, output, test, test_out)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.experiment.measures import COLUMNS, TESTING_SIZE, TRAINING_SIZE, Measure

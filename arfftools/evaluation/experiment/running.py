@@ -6,14 +6,15 @@ from contextlib import closing
 import numpy as np
 
 from arfftools.core.errors import UsageError, note
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine
 from arfftools.core.progress import job
+from arfftools.core.scheme import as_texts
 from arfftools.core.table import Table
 from arfftools.evaluation.experiment.checkpoint import Checkpoint
 from arfftools.evaluation.experiment.results import Contender, ExperimentResults
 from arfftools.evaluation.experiment.runners import run_locally, run_on_cluster
 from arfftools.evaluation.experiment.tasks import Outcome, Task, table_digest
-from arfftools.learners.filtered import as_texts, checked_learner
+from arfftools.learners.filtered import checked_learner
 
 MAX_TASKS = 1_000_000
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arfftools.core.errors import ArffToolsError, SetupError
-from arfftools.core.learning import Engine
+from arfftools.core.fitted import Engine
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
 from arfftools.core.version import VERSION, WEKA_VERSION

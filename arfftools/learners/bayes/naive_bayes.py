@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from arfftools.core.errors import UsageError
-from arfftools.core.scheme import Options
+from arfftools.core.fitted import State
 from arfftools.core.table import Table
 from arfftools.learners.bayes.naive_bayes_text import naive_bayes_text
-from arfftools.learners.native import Fitter, NativeLearner, NativeModel, columns_of, too_large
-from arfftools.learners.stored import Arrays, Fields, stored_array
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel, in_dense_blocks
+from arfftools.learners.training import Bag, TrainingData, columns_of
+from arfftools.schemes.capabilities import Capabilities, too_large
+from arfftools.schemes.options import one_switch_of
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.bayes.naive_bayes_fit import Estimates, Estimator
 from arfftools_native.bayes.naive_bayes_predict import class_probabilities
@@ -26,8 +27,8 @@ Cuts = Mapping[int, Floats]
 class NaiveBayesModel(NativeModel):
     """`cuts` are those of each numeric attribute under -D, and otherwise empty."""
 
-    def __init__(self, header: Table, scheme: str, estimates: Estimates, cuts: Cuts) -> None:
-        super().__init__(header, scheme)
+    def __init__(self, learner: NativeLearner, header: Table, estimates: Estimates, cuts: Cuts) -> None:
+        super().__init__(learner, header)
         self._estimates, self._cuts = estimates, cuts
 
     def describe(self) -> str:
@@ -38,23 +39,27 @@ class NaiveBayesModel(NativeModel):
             attributes[column] = replace(attributes[column], type="nominal", labels=bin_labels(cuts.tolist()))
         return naive_bayes_text(self.header.replace(attributes=attributes), self._estimates)
 
-    def predictor(self) -> Callable[[Floats], Floats]:
+    def outputs(self, table: Table) -> Floats:
         features = np.array(self.header.feature_indices, np.intp)
         # Weka gives the n-th feature the n-th attribute's weight, even if the class comes before it.
         powers = np.array([attribute.weight for attribute in self.header.attributes[:-1]], np.float64)
-        return lambda rows: class_probabilities(self._estimates, features, powers, _binned(rows, self._cuts))
+        predict = partial(class_probabilities, self._estimates, features, powers)
+        return in_dense_blocks(lambda rows: predict(_binned(rows, self._cuts)), table)
 
-    def state(self) -> tuple[Fields, Arrays]:
+    def state(self) -> State:
         cuts = {f"cuts{column}": points for column, points in self._cuts.items()}
-        return {"discretised": list(self._cuts)}, {**self._estimates._asdict(), **cuts}
+        return self.state_with(
+            fields={"discretised": list(self._cuts)}, arrays=self._estimates._asdict() | cuts
+        )
 
     @classmethod
-    def from_state(cls, header: Table, scheme: str, fields: Fields, arrays: Arrays) -> NaiveBayesModel:
+    def from_state(cls, learner: NativeLearner, state: State) -> NaiveBayesModel:
+        header = state.header
         (arity, features), classes = columns_of(header), len(header.class_attribute.labels)
-        binned = [at for at in features.tolist() if not arity[at] and at in fields["discretised"]]
-        cuts = {at: stored_array(arrays, f"cuts{at}", np.float64, None) for at in binned}
+        binned = [at for at in features.tolist() if not arity[at] and at in state.fields["discretised"]]
+        cuts = {at: state.array(f"cuts{at}", np.float64, None) for at in binned}
         offsets, columns = label_offsets(_with_bins(arity, cuts), features), len(arity)
-        kernels = len(arrays["kernel_means"])
+        kernels = len(state.arrays["kernel_means"])
         shapes = {
             "prior": (classes,),
             "label_counts": (offsets[-1], classes),
@@ -62,8 +67,8 @@ class NaiveBayesModel(NativeModel):
             **dict.fromkeys(("weight", "mean", "deviation"), (columns, classes)),
             **dict.fromkeys(("kernel_means", "kernel_weights"), (kernels,)),
         }
-        numbers = {name: stored_array(arrays, name, np.float64, *shape) for name, shape in shapes.items()}
-        starts = stored_array(arrays, "kernel_starts", np.intp, None)
+        numbers = {name: state.array(name, np.float64, *shape) for name, shape in shapes.items()}
+        starts = state.array("kernel_starts", np.intp, None)
         if not (
             classes
             and all(np.isfinite(array).all() for array in numbers.values())
@@ -72,29 +77,40 @@ class NaiveBayesModel(NativeModel):
             and np.all(np.diff(starts, prepend=0, append=kernels) >= 0)
         ):
             raise ValueError("its estimates are impossible")
-        return cls(header, scheme, Estimates(offsets=offsets, kernel_starts=starts, **numbers), cuts)
+        return cls(learner, header, Estimates(offsets=offsets, kernel_starts=starts, **numbers), cuts)
 
 
 class NaiveBayes(NativeLearner):
-    takes_dates = False
+    """Bayes' rule, with the attributes taken to be independent within each class."""
+
+    capabilities = Capabilities(attributes=("nominal", "numeric"), weights="as copies")
+    takes_any_bag = False
     cells_worth_threads = 100_000
+    examples = ("-K", "-D")
 
-    def take_options(self, options: Options) -> None:
-        self._kernels, self._discretised = options.flag("-K"), options.flag("-D")
-        if self._kernels and self._discretised:
-            raise UsageError("NaiveBayes takes kernels (-K) or discretisation (-D), not both")
+    numeric: str = one_switch_of(
+        {"-K": "kernel", "-D": "discretize"},
+        "normal",
+        "Model numbers by a kernel density (-K) or by supervised bins (-D), not by a normal distribution",
+        last=True,
+    )
 
-    def fitter(self, header: Table, sample: Sample, *, for_folds: bool) -> Fitter:
-        prepare = partial(Estimator, kernels=self._kernels, for_printing=not for_folds)
-        shared = None if self._discretised else prepare(sample)
+    def restored(self, state: State) -> NaiveBayesModel:
+        return NaiveBayesModel.from_state(self, state)
 
-        def fit(rows: Indices, _: Indices) -> NaiveBayesModel:
+    def fitter(self, data: TrainingData) -> Fitter:
+        header, sample = data.header, data.sample
+        prepare = partial(Estimator, kernels=self.numeric == "kernel", for_printing=not data.for_folds)
+        shared = None if self.numeric == "discretize" else prepare(sample)
+
+        def fit(bag: Bag) -> NaiveBayesModel:
+            rows = data.labelled(bag).rows
             binned, cuts = (sample, {}) if shared else _discretised(sample, rows)
             with np.errstate(all="ignore"):
                 estimates = shared.fit(rows) if shared else prepare(binned).fit(np.arange(len(rows)))
             if not (usable := np.isfinite(estimates.mean + estimates.deviation).all(axis=1)).all():
                 raise too_large("NaiveBayes", header.attributes[usable.argmin()])
-            return NaiveBayesModel(header, self.scheme, estimates, cuts)
+            return NaiveBayesModel(self, header, estimates, cuts)
 
         return fit
 

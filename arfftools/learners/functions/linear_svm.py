@@ -2,37 +2,30 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
-
 import numpy as np
 
-from arfftools.core.errors import DataError, UsageError, note
-from arfftools.core.scheme import Options
+from arfftools.core.errors import DataError, note
+from arfftools.core.fitted import State
 from arfftools.core.table import Table
-from arfftools.learners.native import (
-    MAX_DENSE_CELLS,
-    Fitter,
-    NativeLearner,
-    NativeModel,
-    columns_of,
-    too_large,
-)
-from arfftools.learners.stored import Arrays, Fields, stored_array
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel, in_dense_blocks
+from arfftools.learners.training import Bag, TrainingData, columns_of
+from arfftools.schemes.capabilities import MAX_DENSE_CELLS, too_large
+from arfftools.schemes.options import value
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.functions.linear_svm import DEFAULT_LAMBDA, Hyperplane, fit_linear_svm
 from arfftools_native.runtime.threads import parallel_map
-from arfftools_native.sample import Sample
 
 
 class LinearSvmModel(NativeModel):
     """Weights and a bias for each class, in the data's own units. `means` stand in for missing values."""
 
-    def __init__(self, header: Table, scheme: str, means: Floats, weights: Floats, biases: Floats) -> None:
-        super().__init__(header, scheme)
+    def __init__(
+        self, learner: NativeLearner, header: Table, means: Floats, weights: Floats, biases: Floats
+    ) -> None:
+        super().__init__(learner, header)
         self._means, self._weights, self._biases = means, weights, biases
 
-    def predictor(self) -> Callable[[Floats], Floats]:
+    def outputs(self, table: Table) -> Floats:
         """A softmax of the classes' margins: it ranks rows well, but is not a calibrated probability."""
 
         def predict(values: Floats) -> Floats:
@@ -41,7 +34,7 @@ class LinearSvmModel(NativeModel):
             odds = np.exp(margins - margins.max(axis=1, keepdims=True))
             return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
-        return predict
+        return in_dense_blocks(predict, table)
 
     def describe(self) -> str:
         labels, lines = self.header.class_attribute.labels, ["Linear SVM"]
@@ -56,41 +49,41 @@ class LinearSvmModel(NativeModel):
             lines.append(f"{self._biases[index]:+14.6g}")
         return "\n".join(lines) + "\n"
 
-    def state(self) -> tuple[Fields, Arrays]:
-        return {}, {"means": self._means, "weights": self._weights, "biases": self._biases}
-
-    @classmethod
-    def from_state(cls, header: Table, scheme: str, fields: Fields, arrays: Arrays) -> LinearSvmModel:
-        classes, width = len(header.class_attribute.labels), len(_input_names(header))
-        if not classes:
-            raise ValueError("its class has no labels")
-        return cls(
-            header,
-            scheme,
-            stored_array(arrays, "means", np.float64, width),
-            stored_array(arrays, "weights", np.float64, classes, width),
-            stored_array(arrays, "biases", np.float64, classes),
+    def state(self) -> State:
+        return self.state_with(
+            arrays={"means": self._means, "weights": self._weights, "biases": self._biases}
         )
 
 
-class LinearSvm(NativeLearner):
-    """-L is lambda, and -S seeds the order of the rows. Three classes or more go one against the rest."""
+class LinearSVM(NativeLearner):
+    """A quick linear support vector machine. Three classes or more go one against the rest."""
 
-    def take_options(self, options: Options) -> None:
-        self._regularisation = options.value("-L", float, DEFAULT_LAMBDA)
-        self._seed = options.value("-S", int, 1)
-        if not 0 < self._regularisation < math.inf:
-            raise UsageError(f"LinearSVM -L must be above 0, not {self._regularisation}")
+    is_in_weka = False
 
-    def fitter(self, header: Table, sample: Sample, *, for_folds: bool) -> Fitter:
-        inputs = _inputs(header, sample.values)
+    regularisation: float = value("-L", DEFAULT_LAMBDA, "Lambda; larger gives smaller weights", above=0)
+    seed: int = value("-S", 1, "The seed for the order of the rows")
 
-        def fit(rows: Indices, _: Indices) -> LinearSvmModel:
-            if not sample.weights[rows].sum() > 0:
+    def fitter(self, data: TrainingData) -> Fitter:
+        inputs = _inputs(data.header, data.sample.values)
+
+        def fit(bag: Bag) -> LinearSvmModel:
+            bag = data.labelled(bag)
+            if not bag.weights.sum() > 0:
                 raise DataError("LinearSVM needs at least one row that has a class and a weight above 0")
-            return self._fit(header, inputs[rows], sample.labels[rows].astype(np.intp), sample.weights[rows])
+            return self._fit(
+                data.header, inputs[bag.rows], data.targets[bag.rows].astype(np.intp), bag.weights
+            )
 
         return fit
+
+    def restored(self, state: State) -> LinearSvmModel:
+        classes, width = len(state.header.class_attribute.labels), len(_input_names(state.header))
+        if not classes:
+            raise ValueError("its class has no labels")
+        shapes = {"means": (width,), "weights": (classes, width), "biases": (classes,)}
+        return LinearSvmModel(
+            self, state.header, *(state.array(name, np.float64, *shapes[name]) for name in shapes)
+        )
 
     def _fit(self, header: Table, inputs: Floats, labels: Indices, weights: Floats) -> LinearSvmModel:
         means, ranges = _standardise(inputs, weights)
@@ -100,9 +93,9 @@ class LinearSvm(NativeLearner):
             return fit_linear_svm(
                 points,
                 labels == label,
-                regularisation=self._regularisation,
+                regularisation=self.regularisation,
                 row_weights=weights,
-                seed=self._seed,
+                seed=self.seed,
             )
 
         planes = list(parallel_map(separate, [1] if classes == 2 else range(classes)))
@@ -112,7 +105,7 @@ class LinearSvm(NativeLearner):
         biases = np.array([plane.bias for plane in planes]) - slopes @ means
         if classes == 2:
             slopes, biases = np.vstack([-slopes, slopes]), np.append(-biases, biases)
-        return LinearSvmModel(header, self.scheme, means, slopes, biases)
+        return LinearSvmModel(self, header, means, slopes, biases)
 
 
 def _standardise(inputs: Floats, weights: Floats) -> tuple[Floats, Floats]:

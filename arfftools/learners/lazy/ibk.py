@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 
 import numpy as np
 
-from arfftools.core.errors import UsageError
+from arfftools.core.fitted import State
 from arfftools.core.progress import track
-from arfftools.core.scheme import NotNativeError, Options, Scheme
+from arfftools.core.scheme import PART
 from arfftools.core.table import Table
-from arfftools.learners.native import (
-    Fitter,
-    NativeLearner,
-    NativeModel,
-    check_labels,
-    check_weights,
-    too_large,
-)
-from arfftools.learners.stored import Arrays, Fields, stored_array
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel, in_dense_blocks
+from arfftools.learners.training import TrainingData
+from arfftools.schemes.capabilities import Capabilities, too_large
+from arfftools.schemes.distances import LinearNNSearch
+from arfftools.schemes.options import nested, one_switch_of, value
 from arfftools_native.arrays import Floats
 from arfftools_native.lazy.neighbours import EQUAL, INVERSE, SIMILARITY, Electorate, NeighbourSearch
-from arfftools_native.sample import Sample
 
-_WEIGHTINGS = {EQUAL: "", INVERSE: " inverse-distance-weighted", SIMILARITY: " similarity-weighted"}
-# As the Explorer spells out the default when it copies a configuration.
-_LINEAR_SEARCH = Scheme(
-    "weka.core.neighboursearch.LinearNNSearch", ("-A", "weka.core.EuclideanDistance -R first-last")
-)
+_WEIGHTINGS = {"uniform": EQUAL, "inverse": INVERSE, "similarity": SIMILARITY}
+_WEIGHTING_TEXTS = {EQUAL: "", INVERSE: " inverse-distance-weighted", SIMILARITY: " similarity-weighted"}
 _CELLS_PER_STEP = 1_000_000_000  # About a tenth of a second, so that progress shows and Ctrl-C is noticed.
 _LARGEST_VALUE = 1e307  # Past this a range could overflow.
 
@@ -36,9 +27,13 @@ _LARGEST_VALUE = 1e307  # Past this a range could overflow.
 class IBkModel(NativeModel):
     """`training` holds the training rows that have a class."""
 
-    def __init__(self, training: Table, scheme: str, k: int, weighting: int) -> None:
-        super().__init__(training.header(), scheme)
-        self._training, self._k, self._weighting = training, k, weighting
+    def __init__(self, learner: IBk, training: Table) -> None:
+        super().__init__(learner, training.header())
+        self._training, self._k, self._weighting = (
+            training,
+            learner.n_neighbors,
+            _WEIGHTINGS[learner.weighting],
+        )
         # Weka counts dates among the attributes, but they add nothing to a distance.
         self._features = [
             index for index in training.feature_indices if training.attributes[index].type != "date"
@@ -50,10 +45,13 @@ class IBkModel(NativeModel):
             return "Warning: no training instances - ZeroR model used."
         return (
             "IB1 instance-based classifier\n"
-            f"using {self._k}{_WEIGHTINGS[self._weighting]} nearest neighbour(s) for classification\n"
+            f"using {self._k}{_WEIGHTING_TEXTS[self._weighting]} nearest neighbour(s) for classification\n"
         )
 
-    def predictor(self) -> Callable[[Floats], Floats]:
+    def outputs(self, table: Table) -> Floats:
+        return in_dense_blocks(self._predictor(), table)
+
+    def _predictor(self) -> Callable[[Floats], Floats]:
         training, classes = self._training, len(self.header.class_attribute.labels)
         if not len(training):
             return lambda rows: np.full((len(rows), max(1, classes)), 1 / classes if classes else 0.0)
@@ -75,22 +73,10 @@ class IBkModel(NativeModel):
 
         return predict
 
-    def state(self) -> tuple[Fields, Arrays]:
-        arrays = {"values": self._training.to_numpy(), "weights": self._training.weights}
-        return {"k": self._k, "weighting": self._weighting}, arrays
-
-    @classmethod
-    def from_state(cls, header: Table, scheme: str, fields: Fields, arrays: Arrays) -> IBkModel:
-        values = stored_array(arrays, "values", np.float64, None, len(header.attributes))
-        training = header.replace(
-            values=values, weights=stored_array(arrays, "weights", np.float64, len(values))
+    def state(self) -> State:
+        return self.state_with(
+            arrays={"values": self._training.to_numpy(), "weights": self._training.weights}
         )
-        check_weights(training)
-        check_labels(header.attributes, values, range(len(header.attributes)))
-        k, weighting = operator.index(fields["k"]), operator.index(fields["weighting"])
-        if k < 1 or weighting not in _WEIGHTINGS or np.isnan(training.class_values()).any():
-            raise ValueError("its neighbours cannot vote")
-        return cls(training, scheme, k, weighting)
 
     def _measured(self, rows: Floats) -> Floats:
         """The columns that count towards a distance."""
@@ -101,20 +87,28 @@ class IBkModel(NativeModel):
 
 
 class IBk(NativeLearner):
-    takes_numeric_class = True
+    """Nearest neighbours: the closest training rows vote, or are averaged."""
 
-    def take_options(self, options: Options) -> None:
-        self._k, inverse, similarity = options.value("-K", int, 1), options.flag("-I"), options.flag("-F")
-        if self._k < 1:
-            raise UsageError(f"IBk -K must be at least 1, not {self._k}")
-        if inverse and similarity:
-            raise UsageError("IBk weights neighbours by -I or by -F, not both")
-        self._weighting = INVERSE if inverse else SIMILARITY if similarity else EQUAL
-        if options.value("-W", int, 0) or options.value("-A", Scheme.parse, _LINEAR_SEARCH) != _LINEAR_SEARCH:
-            raise NotNativeError(
-                "the native IBk has no window (-W) and only the default search (-A)", hint="use --engine weka"
-            )
+    capabilities = Capabilities(classes=("nominal", "numeric"), classes_in_weka=("date",))
+    examples = ("-K 5 -I", "-K 7 -F")
 
-    def fitter(self, header: Table, sample: Sample, *, for_folds: bool) -> Fitter:
-        table = header.replace(values=sample.values, weights=sample.weights)
-        return lambda rows, _: IBkModel(table.take(rows), self.scheme, self._k, self._weighting)
+    n_neighbors: int = value("-K", 1, "Neighbours; rows that tie with the last one also vote", at_least=1)
+    window: int = value("-W", 0, "Keep only the latest rows", only=[0], inert=True)
+    weighting: str = one_switch_of(
+        {"-I": "inverse", "-F": "similarity"},
+        "uniform",
+        "Weight votes by 1 / distance (-I) or 1 - distance (-F)",
+    )
+    search: LinearNNSearch = nested("-A", PART, "LinearNNSearch", "How neighbours are found", inert=True)
+
+    def fitter(self, data: TrainingData) -> Fitter:
+        return lambda bag: IBkModel(self, data.table_of(data.labelled(bag)))
+
+    def restored(self, state: State) -> IBkModel:
+        values = state.array("values", np.float64, None, len(state.header.attributes))
+        training = state.header.replace(
+            values=values, weights=state.array("weights", np.float64, len(values))
+        )
+        if not TrainingData(training).has_class.all():
+            raise ValueError("its neighbours cannot vote")
+        return IBkModel(self, training)

@@ -1,66 +1,60 @@
 """The native twin of Weka's ZeroR, which looks at nothing but the class."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from arfftools.core.errors import DataError
-from arfftools.core.learning import Learner
+from arfftools.core.fitted import State
 from arfftools.core.numbers import java_double
-from arfftools.core.scheme import Options, Scheme
 from arfftools.core.table import Table
-from arfftools.formats.frames import fits_frames
-from arfftools.learners.base import FittedModel
-from arfftools.learners.native import check_labels, check_weights
-from arfftools.learners.stored import Arrays, Fields, stored_array
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel
+from arfftools.learners.training import Bag, TrainingData
+from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
 from arfftools_native.arrays import Floats
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
-class ZeroRModel(FittedModel):
-    def __init__(self, header: Table, scheme: str, answer: Floats) -> None:
-        super().__init__(header, scheme, "native")
-        self._answer = answer
+class ZeroRModel(NativeModel):
+    def __init__(self, learner: NativeLearner, header: Table, answer: Floats) -> None:
+        super().__init__(learner, header)
+        self.answer = answer
 
     def describe(self) -> str:
         target = self.header.class_attribute
-        value = target.labels[self._answer.argmax()] if target.is_nominal else java_double(self._answer[0])
+        value = target.labels[self.answer.argmax()] if target.is_nominal else java_double(self.answer[0])
         return f"ZeroR predicts class value: {value}"
 
-    def state(self) -> tuple[Fields, Arrays]:
-        return {}, {"answer": self._answer}
+    def outputs(self, table: Table) -> Floats:
+        return np.tile(self.answer, (len(table), 1))
 
-    @classmethod
-    def from_state(cls, header: Table, scheme: str, fields: Fields, arrays: Arrays) -> ZeroRModel:
-        outputs = max(1, len(header.class_attribute.labels))
-        return cls(header, scheme, stored_array(arrays, "answer", np.float64, outputs))
-
-    def _distribution(self, table: Table) -> Floats:
-        return np.tile(self._answer, (len(table), 1))
+    def state(self) -> State:
+        return self.state_with(arrays={"answer": self.answer})
 
 
-class ZeroR(Learner):
-    def __init__(self, scheme: Scheme) -> None:
-        super().__init__(str(scheme), "native")
-        Options(scheme).finish()
+class ZeroR(NativeLearner):
+    """Predicts the shares of the classes, or the mean, whatever the row. Any real model should beat it."""
 
-    @fits_frames(labelled=True)
-    def fit(self, table: Table) -> ZeroRModel:
-        target, values = table.class_attribute, table.class_values()
-        if not (target.is_numeric or (target.is_nominal and target.labels)):
-            raise DataError(
-                f"ZeroR needs a class of labels or numbers, which {target.name!r} is not",
-                hint="choose another class with -c",
-            )
-        check_weights(table)
-        check_labels([target], values[:, None], [0])
-        values, weights = values[~np.isnan(values)], table.weights[~np.isnan(values)]
-        # cumsum and bincount add in row order, as Weka does; sum would add in pairs.
-        classes = len(target.labels)
-        total = np.cumsum(np.append(classes, weights))[-1]
-        if target.is_nominal:
-            labels = np.append(np.arange(classes), values).astype(np.intp)
-            answer = np.bincount(labels, np.append(np.ones(classes), weights)) / total
-        else:
-            answer = np.cumsum(np.append(0, weights * values))[-1:] / (total if total > TOLERANCE else 1)
-        return ZeroRModel(table.header(), self.scheme, answer)
+    capabilities = Capabilities(
+        classes=("nominal", "numeric", "date"), attributes=ANY_TYPE, weights="as copies", sparse=True
+    )
+    scores_poorly = True
+    cells_worth_threads = 10**9
+
+    def fitter(self, data: TrainingData) -> Fitter:
+        classes = len(data.header.class_attribute.labels)
+
+        def fit(bag: Bag) -> ZeroRModel:
+            bag = data.labelled(bag)
+            values, weights = data.targets[bag.rows], bag.weights
+            # cumsum and bincount add in row order, as Weka does; sum would add in pairs.
+            total = np.cumsum(np.append(classes, weights))[-1]
+            if classes:
+                labels = np.append(np.arange(classes), values).astype(np.intp)
+                answer = np.bincount(labels, np.append(np.ones(classes), weights)) / total
+            else:
+                answer = np.cumsum(np.append(0, weights * values))[-1:] / (total if total > TOLERANCE else 1)
+            return ZeroRModel(self, data.header, answer)
+
+        return fit
+
+    def restored(self, state: State) -> ZeroRModel:
+        outputs = max(1, len(state.header.class_attribute.labels))
+        return ZeroRModel(self, state.header, state.array("answer", np.float64, outputs))

@@ -1,36 +1,44 @@
 """InfoGainTree: a tree of equal-width bins, which Weka does not have."""
 
-import math
-
-from arfftools.core.errors import UsageError
-from arfftools.core.scheme import Options
-from arfftools.core.table import Table
+from arfftools.core.fitted import State
 from arfftools.learners.native import Fitter, NativeLearner
-from arfftools.learners.trees.tree_model import TreeModel
-from arfftools_native.sample import Sample
+from arfftools.learners.training import TrainingData
+from arfftools.learners.trees.class_tree import ClassTreeModel
+from arfftools.schemes.capabilities import Capabilities
+from arfftools.schemes.options import value
 from arfftools_native.trees.binned import BinnedSettings, fit_binned
 
 MAX_BINS = 1000
-_DEFAULTS = BinnedSettings()
+_HAS_NO_BITS = (lambda tree: tree.entropy_bits is None, "takes -E or -T, not both")
 
 
 class InfoGainTree(NativeLearner):
-    def take_options(self, options: Options) -> None:
-        bins, depth = options.value("-B", int, _DEFAULTS.bins), options.value("-L", int, _DEFAULTS.max_depth)
-        share, bits = options.value("-E", float, None), options.value("-T", float, None)
-        entropy = next(given for given in (share, bits, _DEFAULTS.entropy) if given is not None)
-        for is_wrong, problem in (
-            (not 2 <= bins <= MAX_BINS, f"-B must be from 2 to {MAX_BINS} bins, not {bins}"),
-            (not 0 <= depth < 2**31, f"-L must be a depth of 0 or more, not {depth}"),
-            (share is not None and bits is not None, "takes -E or -T, not both"),
-            (share is not None and not 0 <= share <= 1, f"-E must be a share from 0 to 1, not {entropy:g}"),
-            (not 0 <= entropy < math.inf, f"-T must be 0 bits or more, not {entropy:g}"),
-        ):
-            if is_wrong:
-                raise UsageError(f"InfoGainTree {problem}")
-        self._settings = BinnedSettings(bins=bins, entropy=entropy, relative=bits is None, max_depth=depth)
+    """A tree that cuts numbers into equal bins, and tests the attribute of greatest information gain."""
 
-    def fitter(self, header: Table, sample: Sample, *, for_folds: bool) -> Fitter:
-        return lambda rows, _: TreeModel(
-            header, self.scheme, fit_binned(sample, rows, self._settings), "InfoGainTree"
+    is_in_weka = False
+    capabilities = Capabilities(weights="as copies")
+    takes_any_bag = False
+    examples = ("-B 4 -T 0.3 -L 3",)
+
+    bins: int = value("-B", 10, "Bins for each numeric attribute", at_least=2, at_most=MAX_BINS)
+    entropy_share: float = value(
+        "-E", 0.6, "Stop under this share of the root's entropy", at_least=0, at_most=1, needs=_HAS_NO_BITS
+    )
+    entropy_bits: float | None = value(
+        "-T", None, "Stop under this many bits, instead", of_type=float, at_least=0
+    )
+    max_depth: int = value("-L", 20, "The depth limit; 0 gives one leaf", at_least=0)
+
+    def fitter(self, data: TrainingData) -> Fitter:
+        bits = self.entropy_bits
+        entropy = self.entropy_share if bits is None else bits
+        settings = BinnedSettings(
+            bins=self.bins, entropy=entropy, relative=bits is None, max_depth=self.max_depth
         )
+        sample = data.sample
+        return lambda bag: ClassTreeModel(
+            self, data.header, fit_binned(sample, data.labelled(bag).rows, settings)
+        )
+
+    def restored(self, state: State) -> ClassTreeModel:
+        return ClassTreeModel.from_state(self, state)

@@ -1,67 +1,93 @@
 """The native twin of Weka's J48."""
 
-from arfftools.core.errors import DataError, UsageError, note
-from arfftools.core.scheme import Options
-from arfftools.core.table import Table
+from arfftools.core.errors import DataError, note
+from arfftools.core.fitted import State
+from arfftools.core.numbers import java_double
 from arfftools.learners.native import Fitter, NativeLearner
-from arfftools.learners.trees.tree_model import TreeModel
-from arfftools_native.arrays import Indices
-from arfftools_native.sample import Sample
+from arfftools.learners.training import Bag, TrainingData
+from arfftools.learners.trees.class_tree import ClassTreeModel
+from arfftools.schemes.capabilities import Capabilities
+from arfftools.schemes.options import switch, value
 from arfftools_native.trees.c45 import C45, C45Settings
 
-_DEFAULTS = C45Settings()
-_DEFAULT_FOLDS = 3
+_PRUNES = (lambda j48: j48.pruned, "-U does no pruning, so it takes no -S or -R")
+_ESTIMATES_ERRORS = (
+    lambda j48: j48.pruned and not j48.reduced_error_pruning,
+    "takes no -C with -U, which does no pruning, or with -R, which prunes with held-out rows",
+)
+_HOLDS_OUT = (lambda j48: j48.pruned and j48.reduced_error_pruning, "-N and -Q need -R")
 
 
 class J48(NativeLearner):
-    def take_options(self, options: Options) -> None:
-        confidence = options.value("-C", float, _DEFAULTS.confidence)
-        min_weight = options.value("-M", int, _DEFAULTS.min_weight)
-        folds, seed = options.value("-N", int, _DEFAULT_FOLDS), options.value("-Q", int, _DEFAULTS.seed)
-        unpruned, reduced_error, no_raising = options.flag("-U"), options.flag("-R"), options.flag("-S")
-        new_confidence = confidence != _DEFAULTS.confidence
-        for is_wrong, problem in (
-            (not 0 < confidence < 1, f"-C must lie between 0 and 1, not {confidence:g}"),
-            (not 0 <= min_weight < 2**31, f"-M must be a number of rows, not {min_weight}"),
-            (folds < 2, f"-N must be at least 2, not {folds}"),
-            (
-                unpruned and (no_raising or reduced_error or new_confidence),
-                "-U does no pruning, so it takes no -C, -S or -R",
-            ),
-            (reduced_error and new_confidence, "-R prunes with held-out rows, so it takes no -C"),
-            (not reduced_error and (folds, seed) != (_DEFAULT_FOLDS, _DEFAULTS.seed), "-N and -Q need -R"),
-        ):
-            if is_wrong:
-                raise UsageError(f"J48 {problem}")
-        if confidence > 0.5:
+    """C4.5 decision trees."""
+
+    capabilities = Capabilities(weights="as copies")
+    takes_any_bag = False
+    examples = (
+        *("-U", "-B -A", "-S -doNotMakeSplitPointActualValue", "-U -O -M 1", "-C 0.05 -M 1 -J"),
+        *("-B -U -J -M 0", "-O -C 0.6 -L"),
+    )
+
+    keeps_rows: bool = switch("-L", "Keep the training rows for Weka's tree viewer", inert=True)
+    collapse: bool = switch("-O", "Keep subtrees that do not lower the training errors", means=False)
+    pruned: bool = switch("-U", "Do not prune", means=False)
+    subtree_raising: bool = switch("-S", "Do not raise subtrees", means=False, needs=_PRUNES)
+    reduced_error_pruning: bool = switch("-R", "Prune with held-out rows", needs=_PRUNES)
+    binary_splits: bool = switch("-B", "Test nominal attributes as one label against the rest")
+    laplace: bool = switch("-A", "Smooth the probabilities by Laplace's rule")
+    mdl_correction: bool = switch("-J", "No description-length correction for numeric tests", means=False)
+    actual_thresholds: bool = switch(
+        "-doNotMakeSplitPointActualValue", "Keep thresholds midway between values", means=False
+    )
+    pruning_folds: int = value(
+        "-N", 3, "Under -R, hold out one of this many folds", at_least=2, needs=_HOLDS_OUT
+    )
+    seed: int = value("-Q", 1, "Under -R, the seed that shuffles the other rows", needs=_HOLDS_OUT)
+    confidence: float = value(
+        "-C", 0.25, "Confidence for pruning; smaller prunes more", above=0, below=1, needs=_ESTIMATES_ERRORS
+    )
+    min_leaf: int = value("-M", 2, "The least weight in at least two branches of a test", at_least=0)
+
+    def fitter(self, data: TrainingData) -> Fitter:
+        holds_out = self.pruned and self.reduced_error_pruning
+        if self.pruned and not holds_out and self.confidence > 0.5:
             note("With -C above 0.5, J48 prunes by training errors alone, as Weka does.")
-        self._settings = C45Settings(
-            confidence=confidence,
-            min_weight=min_weight,
-            pruned=not unpruned,
-            collapsed=not options.flag("-O"),
-            raising=not no_raising,
-            binary=options.flag("-B"),
-            laplace=options.flag("-A"),
-            mdl_correction=not options.flag("-J"),
-            actual_thresholds=not options.flag("-doNotMakeSplitPointActualValue"),
-            holdout_folds=folds if reduced_error else None,
-            seed=seed,
+        settings = C45Settings(
+            confidence=self.confidence,
+            min_weight=self.min_leaf,
+            pruned=self.pruned,
+            collapsed=self.collapse,
+            raising=self.subtree_raising,
+            binary=self.binary_splits,
+            laplace=self.laplace,
+            mdl_correction=self.mdl_correction,
+            actual_thresholds=self.actual_thresholds,
+            holdout_folds=self.pruning_folds if holds_out else None,
+            seed=self.seed,
         )
+        c45 = C45(data.sample, settings, share_sort=data.for_folds)
 
-    def fitter(self, header: Table, sample: Sample, *, for_folds: bool) -> Fitter:
-        settings = self._settings
-        c45 = C45(sample, settings, share_sort=for_folds)
-        title = f"J48 {'pruned' if settings.pruned else 'unpruned'} tree"
-
-        def fit(rows: Indices, all_rows: Indices) -> TreeModel:
-            if len(rows) < (settings.holdout_folds or 0):
+        def fit(bag: Bag) -> J48Model:
+            rows = data.labelled(bag).rows
+            if holds_out and len(rows) < self.pruning_folds:
                 raise DataError(
-                    f"J48 -R cannot make {settings.holdout_folds} folds from {len(rows)} rows",
+                    f"J48 -R cannot make {self.pruning_folds} folds from {len(rows)} rows",
                     hint="leave out -R, or lower -N",
                 )
-            return TreeModel(
-                header, self.scheme, c45.fit(rows, all_rows), title, full_thresholds=settings.binary
-            )
+            return J48Model(self, data.header, c45.fit(rows, bag.rows))
 
         return fit
+
+    def restored(self, state: State) -> "J48Model":
+        return J48Model.from_state(self, state)
+
+
+class J48Model(ClassTreeModel):
+    learner: J48
+
+    @property
+    def title(self) -> str:
+        return f"J48 {'pruned' if self.learner.pruned else 'unpruned'} tree"
+
+    def threshold_text(self, threshold: float) -> str:
+        return java_double(threshold) if self.learner.binary_splits else super().threshold_text(threshold)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from arfftools.evaluation.protocols import holdout
-from arfftools.filters.registry import make_filter
-from arfftools.learners.registry import learner
+from arfftools.filters.factory import make_filter
+from arfftools.learners.factory import learner
 from arfftools.report.blocks import Block, Chart, Discussion, Gallery, Grid, Paragraph, Picture, Series
 from arfftools.report.content import Section
 from arfftools.vision.recognition.eigenfaces import Eigenfaces

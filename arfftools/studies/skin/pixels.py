@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.learning import Engine, Model
+from arfftools.core.fitted import Engine
+from arfftools.core.learning import Model
 from arfftools.core.progress import track
 from arfftools.core.table import Table
 from arfftools.formats.files import write
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.report.blocks import Block, Discussion, Grid, Listing, Paragraph
 from arfftools.report.content import Section
 from arfftools.report.model import Report

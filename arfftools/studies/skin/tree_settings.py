@@ -9,7 +9,7 @@ import numpy as np
 from arfftools.core.learning import Model
 from arfftools.core.progress import track
 from arfftools.core.table import Table
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.learners.trees.tree_model import TreeModel
 from arfftools.report.blocks import Block, Chart, Grid, Series
 from arfftools.studies.skin.blocks import percent

@@ -4,10 +4,11 @@ from typing import Any, Literal
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
-from arfftools.core.learning import Engine, Learner, Model
+from arfftools.core.fitted import Engine
+from arfftools.core.learning import Learner, Model
 from arfftools.core.progress import job
 from arfftools.core.table import Table
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.vision.centroid_features import Clustering, label_centroids
 from arfftools.vision.listing import ImageSources
 from arfftools.vision.pairing import pair_masks

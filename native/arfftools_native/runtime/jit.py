@@ -16,6 +16,8 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
+from arfftools_native.runtime.threads import stop_if_abandoned
+
 P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,7 +27,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 INTERPRETED_STEP_BUDGET = 300_000
 _STEPS_TO_LOAD_ANOTHER = 5_000  # Once numba is loaded, a further cached kernel costs only this many.
 
-_NATIVE_IMPORT = re.compile(rb"^from arfftools_native\.([\w.]+) import", re.MULTILINE)
+_NATIVE_IMPORT = re.compile(
+    rb"^from arfftools_native\.(?!runtime\.(?:threads|blas)\b)([\w.]+) import", re.MULTILINE
+)
 _lock = threading.RLock()
 _pending_setups: list[Callable[[], object]] = []
 _interpreted_steps = 0.0
@@ -44,6 +48,7 @@ class Kernel(Generic[P, R]):
         self._stamp = _source_stamp(Path(function.__code__.co_filename))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        stop_if_abandoned()
         if os.environ.get("ARFFTOOLS_JIT") == "never":
             return self._interpret(*args, **kwargs)
         self._runs_compiled = True

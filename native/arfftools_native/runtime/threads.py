@@ -19,6 +19,16 @@ R = TypeVar("R")
 _state = threading.local()
 
 
+class AbandonedError(Exception):
+    """Nobody waits for this thread's job any longer, as after Ctrl-C."""
+
+
+def stop_if_abandoned() -> None:
+    """Ctrl-C reaches only the main thread, so the others look here. Each call of a kernel does."""
+    if (abandoned := getattr(_state, "abandoned", None)) is not None and abandoned.is_set():
+        raise AbandonedError
+
+
 def thread_count() -> int:
     """Threads that a job may use: ARFFTOOLS_THREADS or all cores, and 1 inside another parallel job."""
     if getattr(_state, "is_worker", False):
@@ -35,14 +45,20 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if min(workers := thread_count(), len(jobs)) <= 1:
         yield from map(function, jobs)
         return
-    pool, unstarted = _standing_pool(workers), iter(jobs)
-    running = [pool.submit(function, job) for job in itertools.islice(unstarted, 4 * workers)]
+    pool, unstarted, abandoned = _standing_pool(workers), iter(jobs), threading.Event()
+
+    def run(job: T) -> R:
+        _state.abandoned = abandoned
+        return function(job)
+
+    running = [pool.submit(run, job) for job in itertools.islice(unstarted, 4 * workers)]
     try:
         while running:
             result = _result(running.pop(0))
-            running += [pool.submit(function, job) for job in itertools.islice(unstarted, 1)]
+            running += [pool.submit(run, job) for job in itertools.islice(unstarted, 1)]
             yield result
     finally:
+        abandoned.set()
         for future in running:
             future.cancel()
 

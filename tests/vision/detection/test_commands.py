@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from arfftools.formats.files import read
-from arfftools.learners.registry import learner
+from arfftools.learners.factory import learner
 from arfftools.vision.images import load_image
 from arfftools_datasets.demo_photos import demo_photos
 

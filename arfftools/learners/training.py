@@ -1,0 +1,129 @@
+"""The one training contract: data that is prepared once, and bags of its rows that are each fitted."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from arfftools.core.errors import DataError
+from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Table
+from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.sample import Sample
+
+T = TypeVar("T")
+
+_CELLS_CHECKED_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Bag:
+    """What one fit learns from: positions in the data, in training order, and a weight for each.
+
+    Rows may repeat, and may lack a class. `seed`, unless it is None, replaces the scheme's own.
+    """
+
+    rows: Indices
+    weights: Floats
+    seed: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, entries: Indices | Flags) -> Bag:
+        return replace(self, rows=self.rows[entries], weights=self.weights[entries])
+
+    def seed_or(self, own: int) -> int:
+        return own if self.seed is None else self.seed
+
+
+class TrainingData:
+    """A checked table, dense or sparse, with either kind of class, and what all fits to its rows can share.
+
+    The folds of a cross-validation and the members of an ensemble are bags of one `TrainingData`. Its models
+    are never printed if it is `for_folds`.
+    """
+
+    def __init__(self, table: Table, *, for_folds: bool = False) -> None:
+        check_weights(table)
+        check_labels(table, range(len(table.attributes)))
+        self.table, self.header, self.for_folds = table, table.header(), for_folds
+        self.targets: Floats = np.ascontiguousarray(table.class_values())
+        self.has_class: Flags = ~np.isnan(self.targets)
+        self._shared: dict[Callable[..., Any], Any] = {}
+        self._lock = threading.RLock()
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The table as dense kernels take it, with sparse rows filled in."""
+        table, target = self.table, self.table.class_attribute
+        labels = np.where(self.has_class & target.is_nominal, self.targets, 0).astype(np.uint32)
+        return Sample(table.to_numpy(), labels, table.weights, len(target.labels), *columns_of(table))
+
+    def shared(self, prepare: Callable[[TrainingData], T]) -> T:
+        """`prepare(self)`, worked out once for all the schemes and threads that ask for it."""
+        with self._lock:
+            if prepare not in self._shared:
+                self._shared[prepare] = prepare(self)
+            found: T = self._shared[prepare]
+            return found
+
+    def bag(self, rows: Indices | None = None) -> Bag:
+        """These rows, or all, with their own weights."""
+        if rows is None:
+            return Bag(np.arange(len(self.table)), self.table.weights)
+        return Bag(rows, self.table.weights[rows])
+
+    def labelled(self, bag: Bag) -> Bag:
+        """`bag` without the rows that lack a class."""
+        return bag if self.has_class.all() else bag.take(self.has_class[bag.rows])
+
+    def table_of(self, bag: Bag) -> Table:
+        """A copy of the rows of `bag`, with its weights."""
+        return self.table.take(bag.rows).replace(weights=bag.weights)
+
+    def is_plain(self, bag: Bag) -> bool:
+        """Whether `bag` holds each row at most once, and with its own weight."""
+        is_distinct = np.bincount(bag.rows).max(initial=0) <= 1
+        return bool(is_distinct) and np.array_equal(bag.weights, self.table.weights[bag.rows])
+
+
+def columns_of(header: Table) -> tuple[Indices, Indices]:
+    """Each attribute's number of labels (0 unless it is nominal), and the positions of all but the class."""
+    arity = [len(attribute.labels) if attribute.is_nominal else 0 for attribute in header.attributes]
+    return np.array(arity, np.intp), np.array(header.feature_indices, np.intp)
+
+
+def check_weights(table: Table) -> None:
+    if len(table) and not 0 <= table.weights.min() <= table.weights.sum() < np.inf:
+        raise DataError("row weights must be finite, and none may be negative")
+
+
+def check_labels(table: Table, columns: Iterable[int]) -> None:
+    """Kernels index with nominal values, and a table that was built in a program may hold anything."""
+    attributes, values = table.attributes, table.values
+    if not (nominal := np.array([at for at in columns if attributes[at].is_nominal], np.intp)).size:
+        return
+    arity = np.zeros(len(attributes))
+    arity[nominal] = [len(attributes[at].labels) for at in nominal]
+    parts: Iterable[tuple[Floats, Any]]
+    if isinstance(values, SparseRows):
+        entries = np.isin(values.indices, nominal)
+        parts = [(values.data[entries], values.indices[entries])]
+    else:
+        size = 1 + _CELLS_CHECKED_AT_ONCE // len(nominal)
+        parts = (
+            (values[at : at + size].take(nominal, axis=1), nominal) for at in range(0, len(values), size)
+        )
+    for codes, of_column in parts:
+        if (unfit := (codes < 0) | (codes >= arity[of_column]) | (codes > np.floor(codes))).any():
+            column = np.broadcast_to(of_column, codes.shape)[unfit][0]
+            raise DataError(
+                f"{codes[unfit][0]:g} is not the index of one of the {arity[column]:g} labels of attribute "
+                f"{attributes[column].name!r}"
+            )

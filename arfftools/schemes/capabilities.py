@@ -1,0 +1,142 @@
+"""What data a scheme takes. This words the errors, hands data over to Weka and drives the tests."""
+
+import re
+import shlex
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from arfftools.core.errors import ArffToolsError, DataError
+from arfftools.core.scheme import NotNativeError
+from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Attribute, AttributeType, Table
+from arfftools_native.arrays import Floats
+
+Types = tuple[AttributeType, ...]
+
+ANY_TYPE: Types = ("nominal", "numeric", "date", "string", "relational")
+MAX_DENSE_CELLS = 250_000_000
+_WEKA_REFUSAL = re.compile(r"Cannot handle (string|date|relational) attributes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capabilities:
+    """The types of class and attribute that a scheme takes, and what it does with weights and sparse rows.
+
+    classes
+        Empty for a scheme that looks at no class.
+    classes_in_weka
+        Further types of class, for which Weka takes over.
+    weights
+        "as copies": a weight of 2 counts as the row twice, so estimators take `sample_weight`. "refused":
+        all weights must be 1, and wrappers resample for it. "unlike Weka": taken, though Weka refuses them.
+    sparse
+        Whether sparse rows stay sparse. Otherwise they are filled in, and past a limit Weka takes over.
+    """
+
+    classes: Types = ("nominal",)
+    classes_in_weka: Types = ()
+    attributes: Types = ("nominal", "numeric", "date")
+    weights: Literal["as copies", "taken", "refused", "unlike Weka"] = "taken"
+    sparse: bool = False
+    missing_values: bool = True
+    fewest_rows: int = 0
+
+    @property
+    def weka_takes_weights(self) -> bool:
+        return self.weights in ("as copies", "taken")
+
+    def check_columns(self, user: str, table: Table) -> None:
+        """Refuse a class or attributes that `user`, a scheme's name, cannot take."""
+        if self.classes:
+            self._check_class(user, table.class_attribute)
+        refuse_types(user, table, set(ANY_TYPE).difference(self.attributes))
+        if not self.missing_values and (column := _with_missing_value(table)) is not None:
+            raise DataError(
+                f"{user} takes no missing values, but attribute {table.attributes[column].name!r} has some",
+                hint="fill them in with: -F ReplaceMissingValues",
+            )
+        if table.is_sparse and not self.sparse:
+            check_fillable(user, table)
+
+    def check_rows(self, user: str, weights: Floats) -> None:
+        """Refuse too few rows, or weights, where `user` cannot take them."""
+        if len(weights) < self.fewest_rows:
+            raise DataError(f"{user} needs {self.fewest_rows} or more training rows, not {len(weights)}")
+        if self.weights == "refused" and (weights != 1).any():
+            raise DataError(f"{user} cannot use row weights, here or in Weka", hint="remove the weights")
+
+    def _check_class(self, user: str, target: Attribute) -> None:
+        if target.type in self.classes_in_weka:
+            raise NotNativeError(f"the native {user} takes no {target.type} class", hint="use --engine weka")
+        if target.type not in self.classes:
+            hint = "choose another class with -c"
+            if "nominal" in self.classes and target.type != "relational":
+                to_nominal = "StringToNominal" if target.type == "string" else "NumericToNominal"
+                hint += f', or convert this one with the filter "{to_nominal} -R last"'
+            wanted = " or ".join(kind for kind in self.classes if kind != "date")
+            raise DataError(f"{user} needs a {wanted} class, but {target.name!r} is {target.type}", hint=hint)
+        if target.is_nominal and not target.labels:
+            raise DataError(f"the class {target.name!r} declares no labels")
+
+
+def check_fillable(user: str, table: Table) -> None:
+    """Leave to Weka sparse data that is too large to be filled in."""
+    if table.is_sparse and (cells := len(table) * len(table.attributes)) > MAX_DENSE_CELLS:
+        raise NotNativeError(
+            f"the native {user} would need {cells / 2**27:,.1f} GiB to fill in this sparse data",
+            hint="use fewer attributes, or --engine weka",
+        )
+
+
+def too_large(user: str, attribute: Attribute) -> DataError:
+    return DataError(
+        f"{user} cannot use attribute {attribute.name!r}, whose values are infinite or too large",
+        hint="make those values missing, or drop the attribute",
+    )
+
+
+def refuse_types(user: str, table: Table, types: Collection[str] = ("string", "relational")) -> None:
+    """Raise one error for all the attributes of these types, the class aside."""
+    if found := _of_types(table, types):
+        raise DataError(f"{user} cannot use {_listing(found)}", hint=_remedy(found))
+
+
+@contextmanager
+def naming_columns(table: Table) -> Iterator[None]:
+    """Add the names to Weka's refusal of a type of attribute, which has none."""
+    try:
+        yield
+    except ArffToolsError as error:
+        refusal = _WEKA_REFUSAL.search(error.message)
+        if refusal and (found := _of_types(table, [refusal[1]])):
+            error.message, error.hint = f"{error.message.rstrip('!.')}: {_listing(found)}", _remedy(found)
+        raise
+
+
+def _with_missing_value(table: Table) -> int | None:
+    values = table.values
+    if isinstance(values, SparseRows):
+        columns = set(values.indices[np.isnan(values.data)].tolist())
+    else:
+        columns = set(np.flatnonzero(np.isnan(values.min(axis=0, initial=0))).tolist())
+    return min(columns - {table.class_index}, default=None)
+
+
+def _of_types(table: Table, types: Collection[str]) -> list[Attribute]:
+    return [
+        each for at, each in enumerate(table.attributes) if each.type in types and at != table.class_index
+    ]
+
+
+def _listing(found: list[Attribute]) -> str:
+    return ", ".join(f"the {each.type} attribute {each.name!r}" for each in found)
+
+
+def _remedy(found: list[Attribute]) -> str:
+    options = " ".join(f"--ignore {shlex.quote(each.name)}" for each in found)
+    has_text = any(each.type == "string" for each in found)
+    return f"add {options}" + has_text * " (or convert text with StringToNominal or StringToWordVector)"

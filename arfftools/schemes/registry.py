@@ -1,0 +1,67 @@
+"""Every scheme that the native engine has. A module loads only when its scheme is asked for."""
+
+import importlib
+from typing import Any
+
+from arfftools.core.scheme import CLASSIFIER, CLUSTERER, EVALUATOR, FILTER, PART, Kind
+
+# Weka's full name for each, and our class. The full name is also the tag of its saved models.
+NATIVE: dict[Kind, dict[str, str]] = {
+    CLASSIFIER: {
+        "weka.classifiers.bayes.NaiveBayes": "learners.bayes.naive_bayes.NaiveBayes",
+        "weka.classifiers.lazy.IBk": "learners.lazy.ibk.IBk",
+        "weka.classifiers.rules.ZeroR": "learners.rules.zero_r.ZeroR",
+        "weka.classifiers.trees.J48": "learners.trees.j48.J48",
+        "arfftools.InfoGainTree": "learners.trees.info_gain_tree.InfoGainTree",
+        "arfftools.LinearSVM": "learners.functions.linear_svm.LinearSVM",
+    },
+    CLUSTERER: {
+        "weka.clusterers.SimpleKMeans": "clusterers.simple_k_means.SimpleKMeans",
+    },
+    FILTER: {
+        "weka.filters.supervised.attribute.Discretize": "filters.discretize.SupervisedDiscretize",
+        "weka.filters.supervised.instance.Resample": "filters.sampling.SupervisedResample",
+        "weka.filters.unsupervised.attribute.Discretize": "filters.discretize.Discretize",
+        "weka.filters.unsupervised.attribute.NominalToBinary": "filters.indicators.NominalToBinary",
+        "weka.filters.unsupervised.attribute.Normalize": "filters.scaling.Normalize",
+        "weka.filters.unsupervised.attribute.NumericToNominal": "filters.to_nominal.NumericToNominal",
+        "weka.filters.unsupervised.attribute.PrincipalComponents": (
+            "filters.principal_components.PrincipalComponents"
+        ),
+        "weka.filters.unsupervised.attribute.Remove": "filters.remove.Remove",
+        "weka.filters.unsupervised.attribute.ReplaceMissingValues": "filters.missing.ReplaceMissingValues",
+        "weka.filters.unsupervised.attribute.Standardize": "filters.scaling.Standardize",
+        "weka.filters.unsupervised.attribute.StringToNominal": "filters.to_nominal.StringToNominal",
+        "weka.filters.unsupervised.instance.Randomize": "filters.sampling.Randomize",
+        "weka.filters.unsupervised.instance.Resample": "filters.sampling.Resample",
+    },
+    EVALUATOR: {
+        "weka.attributeSelection.InfoGainAttributeEval": "selection.info_gain.InfoGainAttributeEval",
+    },
+    PART: {
+        "weka.core.EuclideanDistance": "schemes.distances.EuclideanDistance",
+        "weka.core.neighboursearch.LinearNNSearch": "schemes.distances.LinearNNSearch",
+    },
+}
+
+# What runs a scheme of each kind in Weka. Each is made from a `Scheme`.
+IN_WEKA = {
+    CLASSIFIER: "learners.weka_engine.WekaLearner",
+    CLUSTERER: "clusterers.weka_engine.WekaClusterer",
+    FILTER: "filters.weka_engine.WekaFilter",
+    EVALUATOR: "selection.weka_engine.WekaEvaluator",
+}
+
+# The tags of saved things that no native scheme made. Each class has `from_state`.
+OTHER_TAGS = {
+    "filters and classifier": "learners.filtered.FilteredModel",
+    "classifier in Weka": "learners.weka_engine.WekaModel",
+    "clusterer in Weka": "clusterers.weka_engine.WekaClustering",
+    "filter in Weka": "filters.weka_engine.WekaFilter",
+}
+
+
+def loaded(path: str) -> Any:
+    """The class that an entry of these tables names."""
+    module, _, name = path.rpartition(".")
+    return getattr(importlib.import_module(f"arfftools.{module}"), name)
