@@ -35,10 +35,24 @@ def next_int(state: RandomState, bound: int) -> int:
 
 
 @subkernel
+def seed_draw(state: RandomState) -> int:
+    """`nextInt()`, which is how Weka's wrappers make seeds for their members."""
+    return (_next_bits(state, 32) ^ (1 << 31)) - (1 << 31)
+
+
+@subkernel
 def next_double(state: RandomState) -> float:
     """`nextDouble()`."""
     high = _next_bits(state, 26)
     return ((high << 27) + _next_bits(state, 27)) / (1 << 53)
+
+
+def string_hash(text: str) -> int:
+    """`String.hashCode()`."""
+    units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
+    powers = np.full(len(units), 31, np.uint32)
+    powers[:1] = 1
+    return int(np.dot(units[::-1], powers.cumprod(dtype=np.uint32)).view(np.int32))
 
 
 def shuffled(rows: Indices, state: RandomState) -> Indices:

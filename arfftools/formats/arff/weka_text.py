@@ -1,0 +1,51 @@
+"""A row as Weka itself spells it, with six decimals. Its hash seeds Weka's random trees and rules."""
+
+import functools
+import re
+
+import numpy as np
+
+from arfftools.core.numbers import weka_number
+from arfftools.core.sparse import SparseRows
+from arfftools.core.table import Attribute, Table
+
+_DECIMALS = 6
+_ESCAPES = str.maketrans(
+    {"\t": r"\t", "\n": r"\n", "\r": r"\r", "\x1e": r"\u001E", **{each: "\\" + each for each in "\\'\"%"}}
+)
+_NEEDS_QUOTES = re.compile(r"""\A\??\Z|[ \t\n\r\x1e,'"\\%{}]""")
+
+
+def row_text(table: Table, row: int) -> str:
+    """The row without its weight. A sparse one leaves out its zeros."""
+    values, attributes = table.values, table.attributes
+    if not isinstance(values, SparseRows):
+        return ",".join(map(_cell, attributes, values[row].tolist()))
+    entries = slice(values.indptr[row], values.indptr[row + 1])
+    stored = zip(values.indices[entries].tolist(), values.data[entries].tolist(), strict=True)
+    return "{" + ",".join(f"{at} {_cell(attributes[at], value)}" for at, value in stored if value != 0) + "}"
+
+
+@functools.lru_cache(4096)
+def weka_quoted(text: str) -> str:
+    """A label or name, in quotes if Weka would put it in quotes."""
+    return f"'{text.translate(_ESCAPES)}'" if _NEEDS_QUOTES.search(text) else text
+
+
+def _cell(attribute: Attribute, value: float) -> str:
+    if value != value:
+        return "?"
+    if attribute.type == "numeric":
+        return weka_number(value, _DECIMALS)
+    if attribute.type == "date":
+        from arfftools.formats.dates import format_dates
+
+        return weka_quoted(format_dates([np.trunc(value)], attribute.date_format)[0])
+    if attribute.type == "relational":
+        bag = attribute.bags[int(value)]
+        return weka_quoted("\n".join(row_text(bag, at) + _weight(bag.weights[at]) for at in range(len(bag))))
+    return weka_quoted(attribute.labels[int(value)])
+
+
+def _weight(weight: float) -> str:
+    return "" if weight == 1 else f",{{{weka_number(weight, _DECIMALS)}}}"

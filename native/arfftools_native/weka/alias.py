@@ -1,0 +1,58 @@
+"""Drawing rows by weight with Walker's alias method (1977), rounded as Weka rounds it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arfftools_native.arrays import Floats, Indices
+from arfftools_native.runtime.allocation_free import bare_kernel, inlined
+from arfftools_native.weka.java_random import RandomState, next_double
+
+
+class AliasTable(NamedTuple):
+    """A number from i up to i + 1 draws entry i if it is under `limit[i]`, and otherwise `alias[i]`."""
+
+    limit: Floats
+    alias: Indices
+
+
+def alias_table(weights: Floats) -> AliasTable:
+    """The table for weights that have a positive sum."""
+    count = len(weights)
+    heights = count * (weights / np.cumsum(weights)[-1:])  # The sum must run in order, as `cumsum` does.
+    short, tall = np.flatnonzero(heights < 1), np.flatnonzero(heights >= 1)
+    alias = np.zeros(count, np.intp)
+    if len(short) and len(tall):
+        _level.sized(count)(np.concatenate((short, tall[::-1])), len(short), heights, alias)
+    return AliasTable(heights + np.arange(count), alias)
+
+
+def draw_by_alias(table: AliasTable, count: int, state: RandomState) -> Indices:
+    """`count` entries, with replacement."""
+    entries = np.empty(count, np.intp)
+    _draw.sized(3 * count)(table.limit, table.alias, state, entries)
+    return entries
+
+
+@bare_kernel
+def _level(order: Indices, giver: int, heights: Floats, alias: Indices) -> None:
+    for place in range(len(order) - 1):
+        alias[order[place]] = order[giver]
+        heights[order[giver]] += heights[order[place]] - 1
+        if heights[order[giver]] < 1:
+            giver += 1
+            if giver == len(order):
+                return
+
+
+@bare_kernel
+def _draw(limit: Floats, alias: Indices, state: RandomState, entries: Indices) -> None:
+    for draw in range(len(entries)):
+        entries[draw] = next_entry(limit, alias, state)
+
+
+@inlined
+def next_entry(limit: Floats, alias: Indices, state: RandomState) -> int:
+    number = len(limit) * next_double(state)
+    entry = int(number)
+    return entry if number < limit[entry] else int(alias[entry])
