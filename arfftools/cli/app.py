@@ -3,6 +3,7 @@
 import atexit
 import functools
 import gc
+import glob
 import io
 import logging
 import os
@@ -16,6 +17,7 @@ import typer
 from arfftools.cli.command_folder import CommandFolder
 from arfftools.cli.progress import show_progress
 from arfftools.core.errors import ArffToolsError, Note, UsageError
+from arfftools.core.overwriting import one_task
 from arfftools.core.version import VERSION
 
 _TAKE_SCHEMES = ("classify", "compare", "experiment", "cluster", "filter", "rank")
@@ -67,7 +69,7 @@ def run(arguments: list[str] | None = None) -> int:
     """Run one command and return its exit code. Problems become messages, never tracebacks."""
     say_once = functools.cache(lambda text: typer.echo(f"note: {text}", err=True))
     try:
-        with warnings.catch_warnings(), show_progress():
+        with warnings.catch_warnings(), show_progress(), one_task():
             warnings.simplefilter("default", Note)
             warnings.showwarning = lambda message, *_, **__: say_once(str(message))
             app(arguments, prog_name="arfftools")
@@ -86,6 +88,16 @@ def run(arguments: list[str] | None = None) -> int:
     return 0
 
 
+def expand_wildcards(arguments: list[str]) -> list[str]:
+    """What a Windows shell leaves undone. Quotes are gone by now, so a bare * or ? is taken to be quoted."""
+    expanded = []
+    for argument in arguments:
+        is_pattern = set(argument) & set("*?") and set(argument) & set("./\\")
+        matches = glob.glob(argument.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+        expanded += sorted(matches) or [argument]
+    return expanded
+
+
 def main() -> None:
     """The `arfftools` program."""
     # Start-up makes many objects and no garbage. Collecting, then and at exit, is a third of a small job.
@@ -93,10 +105,12 @@ def main() -> None:
     atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     # Unwinding, unlike dying, removes half-written outputs and stops workers.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A Windows pipe cannot hold every script.
-    code = run()  # Left to read the arguments itself, typer expands wildcards on Windows.
+    code = run(expand_wildcards(sys.argv[1:]) if os.name == "nt" else sys.argv[1:])
     if code == 128 + signal.SIGINT:
         typer.echo("Interrupted.", err=True)
     sys.exit(code)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arfftools.core.atomic import PathLike, atomic_output
+from arfftools.core.atomic import PathLike, atomic_output, open_input
 from arfftools.core.errors import ArffToolsError, DataError, UsageError
 
 MAX_UNPACKED_BYTES = 8 << 30
@@ -99,7 +99,7 @@ def open_archive(path: PathLike, kind: str, *, newest_version: int) -> Iterator[
 
 def _begins_as_archive(path: PathLike) -> bool:
     """True even of one that was cut short. Workbooks are zips too, and are known by their ending."""
-    with Path(path).open("rb") as stream:
+    with open_input(path) as stream:
         return b"PK".startswith(stream.read(2)) and Path(path).suffix.lower() != ".xlsx"
 
 

@@ -1,16 +1,27 @@
-"""Outputs are written whole or not at all."""
+"""Opening files: outputs are written whole or not at all, and never over an input."""
 
 import errno
+import io
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from arfftools.core.errors import DataError
+from arfftools.core.overwriting import check_outputs, protect, record_output
 
 PathLike = str | os.PathLike[str]
+
+
+def open_input(path: PathLike) -> io.BufferedReader:
+    """A binary file to read, which the current command or call can then not overwrite."""
+    protect(path)
+    try:
+        return Path(path).open("rb")
+    except OSError as error:
+        raise DataError(f"cannot read: {error.strerror or error}", where=path) from error
 
 
 @contextmanager
@@ -20,7 +31,10 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
     draft = None
     if target.is_dir():
         raise DataError("cannot write: this is a folder", where=path, hint="name a file, which may be in it")
+    check_outputs([path])
     try:
+        with suppress(FileNotFoundError):
+            target.stat()  # Refuses a loop of links.
         if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
             with target.open("wb") as stream:
                 yield stream
@@ -33,6 +47,7 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
             yield stream
         draft.replace(target)
+        record_output(target)
     except OSError as error:
         names_an_input = error.filename is not None and draft is not None and error.filename != str(draft)
         if names_an_input or isinstance(error, BrokenPipeError):

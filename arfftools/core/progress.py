@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from arfftools_native.runtime.threads import in_parallel_job
+
 T = TypeVar("T")
 
 Advance = Callable[[float], None]
@@ -27,7 +29,7 @@ def listening(listener: Listener) -> Iterator[None]:
 @contextmanager
 def job(description: str, total: float | None = None) -> Iterator[Advance]:
     """A piece of work. Call what it yields with each amount done; without a total it shows only time."""
-    if (listener := _listener.get()) is None:
+    if (listener := _listener.get()) is None or in_parallel_job():
         yield lambda amount: None
     else:
         with listener(description, total) as advance:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
@@ -34,14 +34,6 @@ def is_path(source: object) -> TypeGuard[PathLike]:
 def data_name(source: Source, table: Table) -> str:
     """A file's name without its endings, or else the table's relation."""
     return stem(source) if is_path(source) and not is_standard_stream(source) else table.relation
-
-
-def refuse_to_overwrite(output: PathLike, inputs: Iterable[Source]) -> None:
-    for source in filter(is_path, inputs):
-        if Path(output).is_file() and Path(source).exists() and Path(output).samefile(source):
-            raise UsageError(
-                "writing here would overwrite an input", where=output, hint="choose another name"
-            )
 
 
 def load(

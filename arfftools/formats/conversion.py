@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Unpack
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import UsageError, note
+from arfftools.core.errors import note
+from arfftools.core.overwriting import check_outputs
 from arfftools.core.table import Table
 from arfftools.formats.endings import output_format
 from arfftools.formats.files import write_batches
 from arfftools.formats.flattening import LateWeightsError, note_losses
 from arfftools.formats.inputs import open_inputs
 from arfftools.formats.options import ReadOptions, WriteOptions
+from arfftools.formats.rewriting import in_place
 
 
 def convert(
@@ -37,8 +39,18 @@ def convert_together(
     output = output or {}
     for target in targets.values():
         output_format(target, output.get("format"))
-    _refuse_clashes(targets)
+    with in_place(targets.items(), options, output.get("format")):
+        return _convert(targets, like, output, options)
+
+
+def _convert(
+    targets: Mapping[PathLike, PathLike],
+    like: Table | PathLike | None,
+    output: WriteOptions,
+    options: ReadOptions,
+) -> list[int]:
     inputs, rows = open_inputs(list(targets), options, like=like, streaming=True), []
+    check_outputs(targets.values())
     arrange = _with_class_last if like is None and options.get("class_attribute") is not None else iter
     for index, target in enumerate(targets.values()):
         try:
@@ -60,23 +72,6 @@ def _with_class_last(batches: Iterable[Table]) -> Iterator[Table]:
         if number == 0:
             note(f"the class {table.class_attribute.name!r} is moved to the end, where Weka looks for it")
         yield table.select([*table.feature_indices, table.class_attribute.name])
-
-
-def _refuse_clashes(targets: Mapping[PathLike, PathLike]) -> None:
-    """Letter case is ignored, as Windows and macOS ignore it."""
-    sources = {str(Path(source).resolve()).casefold(): source for source in targets}
-    taken: dict[str, PathLike] = {}
-    for source, target in targets.items():
-        key = str(Path(target).resolve()).casefold()
-        if key in taken:
-            raise UsageError(
-                f"{taken[key]} and {source} would both be written to {target}", hint="give one -o for each"
-            )
-        if sources.get(key, source) != source:
-            raise UsageError(
-                f"converting {source} would overwrite the input {target}", hint="choose another output"
-            )
-        taken[key] = source
 
 
 def _write_counting(batches: Iterable[Table], target: PathLike, output: WriteOptions) -> int:

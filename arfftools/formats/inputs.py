@@ -7,6 +7,7 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.joining import concatenate, under_one_header
 from arfftools.core.matching import conform, source_columns, with_extras
 from arfftools.core.misfits import Misfits
+from arfftools.core.overwriting import protect
 from arfftools.core.table import Table
 from arfftools.formats.endings import Format, input_format
 from arfftools.formats.names import note_unmatched_columns
@@ -25,6 +26,7 @@ def open_inputs(
 ) -> list[Iterator[Table]]:
     """Each input's batches, with the header of `like`, or else one that is wide enough for them all."""
     check_options(options, ReadOptions)
+    protect(*paths)  # Some are opened only after the first has been written.
     formats = [input_format(path, options.get("format")) for path in paths]
     if like is not None:
         header = like if isinstance(like, Table) else _header_of(like, options)

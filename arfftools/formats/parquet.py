@@ -88,6 +88,12 @@ def write_parquet(batches: Iterable[Table], path: PathLike, *, weights: bool | N
             raise failures[0]
 
 
+def is_ours(path: PathLike) -> bool:
+    """Whether arfftools wrote the file."""
+    with _as_data_errors(where := text.input_name(path)):
+        return bool(_saved_header(b"".join(text.byte_blocks(path)), where))
+
+
 def _rows_per_batch(width: int) -> int:
     return max(1024, _CELLS_PER_BATCH // max(width, 1))
 

@@ -11,8 +11,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from arfftools.core.atomic import PathLike, atomic_output
+from arfftools.core.atomic import PathLike, atomic_output, open_input
 from arfftools.core.errors import DataError, UsageError
+from arfftools.core.overwriting import protect
 
 STANDARD_STREAM = "-"
 BLOCK_BYTES = 1 << 22
@@ -45,14 +46,16 @@ def plain_size(path: PathLike) -> int | None:
     """The bytes that reading will give, where that is known beforehand: not for a pipe or a gzip file."""
     if not is_file(path):
         return None
-    with Path(path).open("rb") as stream:
+    with open_input(path) as stream:
         return None if stream.read(2) == _GZIP_MAGIC else os.fstat(stream.fileno()).st_size
 
 
 def byte_blocks(path: PathLike, *, size: int = BLOCK_BYTES) -> Iterator[bytes]:
     """The content of a file, or of standard input for "-", decompressed if it is gzip."""
     with ExitStack() as stack:
-        stream = sys.stdin.buffer if is_standard_stream(path) else _open_file(path, stack)
+        stream = sys.stdin.buffer if is_standard_stream(path) else stack.enter_context(open_input(path))
+        if is_standard_stream(path):
+            protect(0)  # The shell may have connected it to a file.
         block = stream.read(max(size, len(_GZIP_MAGIC)))
         if block.startswith(_GZIP_MAGIC):
             yield from _decompressed(_Replay(block, stream), size, input_name(path))
@@ -110,13 +113,6 @@ def open_output(path: PathLike) -> Iterator[BinaryIO]:
             return
         with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as compressed:
             yield cast(BinaryIO, compressed)
-
-
-def _open_file(path: PathLike, stack: ExitStack) -> BinaryIO:
-    try:
-        return stack.enter_context(Path(path).open("rb"))
-    except OSError as error:
-        raise DataError(f"cannot read: {error.strerror or error}", where=path) from error
 
 
 class _Replay:

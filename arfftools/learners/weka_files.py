@@ -4,7 +4,7 @@ import gzip
 import zlib
 from pathlib import Path
 
-from arfftools.core.atomic import PathLike, write_bytes
+from arfftools.core.atomic import PathLike, open_input, write_bytes
 from arfftools.core.errors import DataError
 from arfftools.core.table import Table
 from arfftools.learners.weka_engine import WekaModel
@@ -43,7 +43,7 @@ def load_weka_model(path: PathLike, *, like: Table | None = None) -> WekaModel:
 
 
 def _unpacked(path: PathLike, most: int) -> bytes:
-    with Path(path).open("rb") as stream:
+    with open_input(path) as stream:
         if not stream.peek().startswith(_GZIP_MAGIC):
             return stream.read(min(most, Path(path).stat().st_size))
         try:

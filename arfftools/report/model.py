@@ -1,9 +1,8 @@
 """The Report that studies return, which prints, saves and shows itself."""
 
 import json
-from pathlib import Path
 
-from arfftools.core.atomic import PathLike
+from arfftools.core.atomic import PathLike, open_input
 from arfftools.core.errors import ArffToolsError, DataError
 from arfftools.report.content import ReportContent
 
@@ -35,8 +34,10 @@ def load_report(path: PathLike) -> Report:
     """The report in a run file, as saved with a .json name or printed by --json."""
     from arfftools.report.run_file import report_from_document
 
+    with open_input(path) as stream:
+        content = stream.read()
     try:
-        return Report(**vars(report_from_document(json.loads(Path(path).read_bytes()))))
+        return Report(**vars(report_from_document(json.loads(content))))
     except ArffToolsError as error:
         error.where = str(path)
         raise

@@ -11,7 +11,7 @@ from arfftools.core.fitted import Engine
 from arfftools.core.learning import Model
 from arfftools.core.scheme import as_texts
 from arfftools.evaluation.protocols import Protocol
-from arfftools.evaluation.sources import Source, choose_protocol, data_name, is_path, refuse_to_overwrite
+from arfftools.evaluation.sources import Source, choose_protocol, data_name, is_path
 from arfftools.learners.filtered import filtered_learner
 from arfftools.report.blocks import Block, Listing, Paragraph
 from arfftools.report.content import Section
@@ -53,10 +53,8 @@ def classify(
     """
     filters = as_texts(filters)
     learner = filtered_learner(scheme, filters, engine=engine)
-    if save is not None:
-        refuse_to_overwrite(save, [train, test])
-        if learner.engine == "sklearn":
-            raise UsageError("a scikit-learn baseline cannot be saved", hint="leave out --engine sklearn")
+    if save is not None and learner.engine == "sklearn":
+        raise UsageError("a scikit-learn baseline cannot be saved", hint="leave out --engine sklearn")
     protocol = choose_protocol(
         train,
         test,

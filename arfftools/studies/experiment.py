@@ -15,7 +15,7 @@ from arfftools.core.table import Table
 from arfftools.evaluation.experiment.checkpoint import Checkpoint
 from arfftools.evaluation.experiment.measures import measure_named
 from arfftools.evaluation.experiment.running import choose_contenders, run_experiment
-from arfftools.evaluation.sources import Source, data_name, is_path, load, refuse_to_overwrite
+from arfftools.evaluation.sources import Source, data_name, is_path, load
 from arfftools.formats.endings import is_data_file, output_format
 from arfftools.formats.files import write
 from arfftools.report.model import Report
@@ -57,7 +57,6 @@ def experiment(
         raise UsageError("there is no data set", hint="give one or more, each with -t")
     if output is not None:
         output_format(output)  # A slip in the name should not cost a long run.
-        refuse_to_overwrite(output, sources)
     chosen, filters = measure and measure_named(measure), as_texts(filters)
     contenders = choose_contenders(schemes, engines, filters)
     tables = [load(source, class_attribute=class_attribute, ignore=ignore, **reading) for source in sources]

@@ -14,7 +14,7 @@ from arfftools.core.learning import Model
 from arfftools.core.matching import match_header, with_extras
 from arfftools.core.misfits import MisfitError
 from arfftools.core.table import Attribute, Table
-from arfftools.evaluation.sources import Source, load_like, refuse_to_overwrite
+from arfftools.evaluation.sources import Source, load_like
 from arfftools.formats.files import write
 from arfftools.formats.options import ReadOptions, check_options
 from arfftools.learners.saved import load_model
@@ -35,8 +35,6 @@ def predict(
     `reading` takes that and the other options of `read`.
     """
     check_options(reading, ReadOptions)
-    if output is not None:
-        refuse_to_overwrite(output, [model, data])
     fitted = model if isinstance(model, Model) else load_model(model)
     # Without the class: whatever that column holds, such as placeholders or new labels, is not read.
     features = fitted.header.select(fitted.header.feature_indices)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from arfftools.core.atomic import PathLike, atomic_output
+from arfftools.core.atomic import PathLike, atomic_output, open_input
 from arfftools.core.errors import ArffToolsError, DataError, UsageError
 from arfftools_native.arrays import Bytes
 
@@ -27,7 +27,7 @@ def open_image(path: PathLike) -> Image.Image:
         f"the image has more than {MAX_PIXELS // 10**6} megapixels", where=path, hint="scale it down first"
     )
     try:
-        with Path(path).open("rb") as stream:
+        with open_input(path) as stream:
             with _warning_filters, warnings.catch_warnings():
                 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
                 image = Image.open(stream, formats=_FORMATS)
@@ -44,8 +44,6 @@ def open_image(path: PathLike) -> Image.Image:
         hint = "use JPEG, PNG, PPM/PGM, TGA, BMP, GIF, TIFF or WebP"
         raise DataError("this is not an image in a known format", where=path, hint=hint) from error
     except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
-        if isinstance(error, OSError) and error.filename:
-            raise DataError(f"cannot read the image: {error.strerror}", where=path) from error
         raise DataError(f"the image is damaged: {error}", where=path, hint="copy the file again") from error
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError, note
+from arfftools.core.overwriting import protect
 from arfftools.core.plurals import counted
 
 IMAGE_ENDINGS = frozenset(
@@ -40,7 +41,9 @@ def find_images(sources: ImageSources, *, skipping: PathLike | None = None) -> l
     """
     check_output_folder(skipping)
     skipped = None if skipping is None else Path(skipping).resolve()
-    return _find(sources, lambda folder: _without_outputs(_in_folder(folder, skipped, with_masks=False)))
+    found = _find(sources, lambda folder: _without_outputs(_in_folder(folder, skipped, with_masks=False)))
+    protect(*found)  # Some are opened only after the first output has been written.
+    return found
 
 
 def find_masks(source: PathLike) -> list[Path]:

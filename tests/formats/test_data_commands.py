@@ -104,8 +104,8 @@ def test_weights_that_appear_late_in_a_stream_are_kept(cli, tmp_path, monkeypatc
 
 def test_outputs_never_clash(cli, small, tmp_path):
     twin = saved(tmp_path, "x,none,c\n1,,a\n", "small.csv")
-    assert "both be written" in cli("convert", small, twin, "-o", tmp_path / "out").stderr
-    assert "overwrite the input" in cli("convert", small, twin, "-o", twin, "-o", tmp_path / "b.arff").stderr
+    assert "two outputs" in cli("convert", small, twin, "-o", tmp_path / "out").stderr
+    assert "overwrite an input" in cli("convert", small, twin, "-o", twin, "-o", tmp_path / "b.arff").stderr
     assert [cli("convert", *paths).code for paths in ([small], [small, twin, twin], [small, "a.doc"])] == [
         2
     ] * 3

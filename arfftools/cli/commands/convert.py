@@ -1,4 +1,5 @@
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 from arfftools.cli.output import say
 from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import UsageError
+from arfftools.core.overwriting import is_same_file
 from arfftools.formats.options import ReadOptions, WriteOptions
 
 
@@ -48,6 +50,12 @@ def command(
     if class_attribute is not None:
         reading["class_attribute"] = class_attribute
     output: WriteOptions = {"format": target_format, "sparse": sparse, "guard_formulas": guard_formulas}
+    if not outputs and _may_be_two_inputs(*files):
+        _refuse_change(
+            files[0],
+            files[1],
+            lambda trial: convert_together({files[0]: trial}, like=like, output=output, **reading),
+        )
     counts = convert_together(dict(pairs), like=like, output=output, **reading)
     for (_, target), rows in zip(pairs, counts, strict=True):
         if str(target) != "-":
@@ -60,7 +68,6 @@ def _pairs(files: list[Path], outputs: list[Path], target_format: str | None) ->
     if len(set(files)) < len(files) and outputs:
         raise UsageError("an input is named twice")
     if not outputs and len(files) == 2:
-        _refuse_forgotten_output(*files)
         files, outputs = files[:1], files[1:]
     if len(outputs) == 1 and (outputs[0].is_dir() or (len(files) > 1 and not outputs[0].suffix)):
         outputs = [outputs[0] / f"{stem(file)}.{target_format or 'arff'}" for file in files]
@@ -72,11 +79,24 @@ def _pairs(files: list[Path], outputs: list[Path], target_format: str | None) ->
     return list(zip(files, outputs, strict=True))
 
 
-def _refuse_forgotten_output(first: Path, second: Path) -> None:
-    """`convert train.csv test.csv` without its -o would put the training rows in place of the test rows."""
+def _may_be_two_inputs(first: Path, second: Path) -> bool:
+    """As in `convert *.csv` or `convert train.csv test.csv`, with the -o forgotten."""
     parts = [set(re.findall("train|test|valid", path.name.lower())) for path in (first, second)]
-    if second.exists() and all(parts) and parts[0].isdisjoint(parts[1]):
-        raise UsageError(
-            f"this would overwrite {second} with the rows of {first}",
-            hint=f"to convert both, add -o FOLDER; to overwrite, write: -o {second}",
-        )
+    are_parts = all(parts) and parts[0].isdisjoint(parts[1])
+    are_alike = first.suffix.lower() == second.suffix.lower()
+    has_content = second.is_file() and second.stat().st_size > 0
+    return (are_parts or are_alike) and has_content and not is_same_file(first, second)
+
+
+def _refuse_change(first: Path, second: Path, convert_to: Callable[[Path], object]) -> None:
+    """The same command may be run again: it loses nothing if it writes what is there already."""
+    import filecmp
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        convert_to(trial := Path(folder, second.name))
+        if not filecmp.cmp(trial, second, shallow=False):
+            raise UsageError(
+                f"this would overwrite {second} with the rows of {first}",
+                hint=f"to convert both, add -o FOLDER; to overwrite, write: -o {second}",
+            )

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -8,6 +8,8 @@ from arfftools.cli.evaluation_options import Ignore
 from arfftools.cli.output import say
 from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import UsageError, note
+from arfftools.core.overwriting import check_outputs
+from arfftools.formats.options import ReadOptions
 
 
 @with_read_options
@@ -36,8 +38,10 @@ def command(
     from arfftools.evaluation.sources import load_together
     from arfftools.filters.factory import make_filter
     from arfftools.formats.files import write
+    from arfftools.formats.rewriting import in_place
 
-    _check_paths(source, output, test, test_out)
+    if (test is None) != (test_out is None):
+        raise UsageError("--test and --test-out go together")
     chain = [make_filter(text, engine=engine) for text in filters]
     train, *tests = load_together([source, test] if test else [source], None, ignore or (), reading)
     has_no_class = class_attribute == "none" and "none" not in train.names
@@ -49,18 +53,9 @@ def command(
         say(f"Ran {step.scheme} on the {step.engine} engine")
     if class_was_last and train.class_index is not None and train.class_index < len(train.attributes) - 1:
         note(f"the class is no longer last: give later commands -c {train.class_index + 1}")
-    for table, path in zip([train, *tests], filter(None, [output, test_out]), strict=True):
-        write(table, path)
-        say(f"Wrote {len(table):,} rows of {len(table.attributes):,} attributes to {path}")
-
-
-def _check_paths(source: Path, output: Path, test: Path | None, test_out: Path | None) -> None:
-    if (test is None) != (test_out is None):
-        raise UsageError("--test and --test-out go together")
-    if test is None or test_out is None:
-        return
-    if output.resolve() == test_out.resolve():
-        raise UsageError("-o and --test-out name the same file", where=output)
-    for written, other in ((output, test), (test_out, source)):
-        if written.resolve() == other.resolve() and str(written) != "-":
-            raise UsageError("this output would overwrite the other input", where=written)
+    targets = [(source, output), (test, test_out)] if test and test_out else [(source, output)]
+    with in_place(targets, cast(ReadOptions, reading)):
+        check_outputs(path for _, path in targets)
+        for table, (_, path) in zip([train, *tests], targets, strict=True):
+            write(table, path)
+            say(f"Wrote {len(table):,} rows of {len(table.attributes):,} attributes to {path}")

@@ -24,12 +24,14 @@ def command(
     from arfftools.formats.files import read, write
     from arfftools.formats.flattening import note_losses
     from arfftools.formats.inputs import read_separately
+    from arfftools.formats.rewriting import in_place
     from arfftools.prepare.merge import merge, merge_columns
 
     if columns:
         table = merge_columns(read(file, **reading) for file in files)
     else:
         table = merge(read_separately(files, reading), repair=reading["repair"])
-    write(table, output)
+    with in_place([(file, output) for file in files], reading):
+        write(table, output)
     note_losses(table, output)
     say(f"Wrote {len(table):,} rows to {output}")

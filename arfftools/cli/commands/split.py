@@ -7,6 +7,7 @@ from arfftools.cli.options import ClassAttribute, Seed
 from arfftools.cli.output import say
 from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import UsageError
+from arfftools.core.overwriting import check_outputs
 from arfftools.formats.options import ReadOptions
 
 
@@ -51,7 +52,7 @@ def command(
 
     if folds and (percent is not None or outputs):
         raise UsageError("--folds goes with neither --percent nor TRAIN TEST", hint="name a folder with -o")
-    if outputs and (len(outputs) != 2 or folder or len({path.resolve() for path in (file, *outputs)}) < 3):
+    if outputs and (len(outputs) != 2 or folder):
         raise UsageError("name two new files, TRAIN and TEST, or else a folder with -o")
     tags = [f"-fold{fold:0{len(str(folds))}}" for fold in range(1, folds + 1)] if folds else [""]
     names = [f"{stem(file)}{tag}-{side}.{target_format}" for tag in tags for side in ("train", "test")]
@@ -60,6 +61,7 @@ def command(
         output_format(path)
     reading["class_attribute"] = class_attribute
     table = read(file, **reading)
+    check_outputs(paths)
     if folds:
         pairs = split_folds(table, folds, group=group, stratify=stratify, seed=seed)
     else:

@@ -9,6 +9,7 @@ import numpy as np
 
 from arfftools.core.atomic import PathLike, write_bytes
 from arfftools.core.errors import DataError, note
+from arfftools.core.overwriting import rewriting
 from arfftools.evaluation.experiment.measures import COLUMNS
 from arfftools.evaluation.experiment.tasks import Task
 from arfftools_native.arrays import Floats
@@ -40,7 +41,8 @@ class Checkpoint:
         if not self._is_writable:
             return
         try:
-            write_bytes(self._path(task), json.dumps(scores.tolist()).encode())
+            with rewriting(self._path(task)):  # The same data may be given twice.
+                write_bytes(self._path(task), json.dumps(scores.tolist()).encode())
         except (DataError, OSError):
             self._is_writable = False
             note(f"{self.folder} cannot be written, so this run cannot be resumed; see --checkpoint")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import DataError, UsageError
+from arfftools.core.errors import UsageError
 from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.boxes import Detection
 from arfftools.vision.batch import Batch, process_images
@@ -28,7 +28,6 @@ def detect_in_files(
     """Each image's detections, by default of faces. The folder `pictures` gets a STEM.boxes.jpg for each."""
     paths = find_images(images, skipping=pictures)
     stems = stems_by_path(paths)
-    inputs = {path.resolve() for path in paths} if pictures is not None else set()
     finder = detector or default_detector()
 
     def work(path: Path) -> list[Detection]:
@@ -36,8 +35,6 @@ def detect_in_files(
         found = finder.detect(pixels, threshold=threshold, smallest=smallest, largest=largest)
         if pictures is not None:
             target = Path(pictures, f"{stems[path]}.boxes.jpg")
-            if target.resolve() in inputs:
-                raise DataError(f"its picture would replace the input {target}", hint="choose another folder")
             save_image(draw_boxes(pixels, found), target)
         return found
 

@@ -31,15 +31,10 @@ def detect_skin(
     """Write each photo's STEM.mask.png (white = skin) and STEM.overlay.png. The default model ships."""
     paths = find_images(images, skipping=folder)
     stems = stems_by_path(paths)
-    inputs = {path.resolve() for path in paths}
     finder = model or load_skin_model()
 
     def work(path: Path) -> SkinFiles:
         mask, overlay = (Path(folder, f"{stems[path]}.{kind}.png") for kind in ("mask", "overlay"))
-        if clashes := inputs & {mask.resolve(), overlay.resolve()}:
-            raise DataError(
-                f"its output would replace the input {min(clashes)}", hint="choose another folder"
-            )
         if mask.exists() and not overlay.exists() and mask.parent.samefile(path.parent):
             raise DataError(f"its output would replace your own mask {mask}", hint="choose another folder")
         rgb = load_image(path)

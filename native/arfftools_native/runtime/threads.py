@@ -8,6 +8,7 @@ import itertools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import copy_context
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -29,9 +30,14 @@ def stop_if_abandoned() -> None:
         raise AbandonedError
 
 
+def in_parallel_job() -> bool:
+    """Whether this is one of the threads that share a job."""
+    return getattr(_state, "is_worker", False)
+
+
 def thread_count() -> int:
     """Threads that a job may use: ARFFTOOLS_THREADS or all cores, and 1 inside another parallel job."""
-    if getattr(_state, "is_worker", False):
+    if in_parallel_job():
         return 1
     chosen = os.environ.get("ARFFTOOLS_THREADS", "")
     if chosen.isdecimal() and int(chosen) > 0:
@@ -46,10 +52,11 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from map(function, jobs)
         return
     pool, unstarted, abandoned = _standing_pool(workers), iter(jobs), threading.Event()
+    context = copy_context()
 
     def run(job: T) -> R:
         _state.abandoned = abandoned
-        return function(job)
+        return context.copy().run(function, job)
 
     running = [pool.submit(run, job) for job in itertools.islice(unstarted, 4 * workers)]
     try:

@@ -9,6 +9,7 @@ from arfftools.cli.face_options import EigenfaceCount, FaceSize, FirstPhotos, Ga
 from arfftools.cli.options import OutputFile
 from arfftools.cli.output import say
 from arfftools.core.errors import UsageError
+from arfftools.core.overwriting import check_outputs
 
 
 def command(
@@ -33,8 +34,7 @@ def command(
 
     if test_output is None and (test or first):
         raise UsageError("there is nowhere to write the test faces", hint="add --test-out FILE")
-    if test_output is not None and test_output.resolve() == output.resolve():
-        raise UsageError("the training and test files need different names", where=output)
+    check_outputs(filter(None, (output, test_output)))
     if pixels and count:
         raise UsageError("--pixels writes no eigenfaces, so it takes no --count")
     parts = load_split(gallery, test, first=first) if test_output else (load_gallery(gallery),)

@@ -1,5 +1,6 @@
 """`arfftools faces enroll`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,6 +8,7 @@ import typer
 
 from arfftools.cli.face_options import EigenfaceCount, FaceSize, Gallery
 from arfftools.cli.output import say
+from arfftools.core.overwriting import rewriting
 
 
 def command(
@@ -42,7 +44,8 @@ def command(
     else:
         users = enroll(gallery, method=method or "elastic", count=count, size=size, naming=naming, name=name)
         known = set()
-    users.save(save)
+    with rewriting(save) if known else nullcontext():
+        users.save(save)
     new = [person for person in users.people if person not in known]
     say(f"New people: {', '.join(new[:8]) or 'none'}{f' and {len(new) - 8} more' if len(new) > 8 else ''}")
     say(f"Wrote {save}: {users.gallery.summary}, {users.method} method")

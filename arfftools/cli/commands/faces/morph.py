@@ -35,9 +35,5 @@ def command(
     if at is not None and (start, stop, step) != (0.0, 1.0, 0.05):
         raise UsageError("give one position with --at, or a batch with --from, --to and --step, not both")
     frames = morph(load_eigenfaces(load), first, second, steps(start, stop, step) if at is None else [at])
-    if output.exists() and any(output.samefile(face) for face in (first, second)):
-        raise UsageError(
-            "this would overwrite one of the two faces", where=output, hint="choose another name"
-        )
     save_frames(frames, output, frames_per_second=fps)
     say(f"Wrote {counted(len(frames), 'frame')} to {output}")
