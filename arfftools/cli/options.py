@@ -5,15 +5,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from arfftools.core.errors import UsageError
-
-REPORT_ENDINGS = (".pdf", ".html", ".htm", ".json", ".txt")
+from arfftools.report.endings import report_ending
 
 
 def _check_report_paths(paths: list[Path] | None) -> list[Path] | None:
     for path in paths or ():  # Checked first, so that a slip does not cost a long run.
-        if path.suffix.lower() not in REPORT_ENDINGS:
-            raise UsageError("a report's name must end in .pdf, .html, .json or .txt", where=path)
+        report_ending(path)
     return paths
 
 
@@ -49,6 +46,6 @@ ReportPaths = Annotated[
     typer.Option(
         "--report",
         callback=_check_report_paths,
-        help="Also write a report: .pdf, .html, .json or .txt. May be repeated.",
+        help="Also write a report: .pdf, .html, .tex, .md, .csv, .json or .txt. May be repeated.",
     ),
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -21,11 +21,17 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table of formatted cells. Columns that hold only numbers are aligned right."""
+    """A table of formatted cells. Columns that hold only numbers are aligned right.
+
+    `marks`, shaped like `rows`, stand after their cells without moving the figures out of line. Pages set
+    the cells at the (row, column) places in `bold` in bold.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     caption: str = ""
+    marks: Sequence[Sequence[str]] = field(default_factory=list)
+    bold: Sequence[tuple[int, int]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -65,12 +71,13 @@ class Gallery:
 
 @dataclass(frozen=True)
 class Series:
-    """Named points. As bars, `x` holds the categories' names."""
+    """Named points. As bars or dots, `x` holds the categories' names. Error bars reach `errors` each way."""
 
     name: str
     x: Sequence[float] | Sequence[str]
     y: Sequence[float]
-    style: Literal["line", "dashed", "marked", "points", "scatter", "bars"] = "line"
+    style: Literal["line", "dashed", "marked", "points", "scatter", "bars", "dots"] = "line"
+    errors: Sequence[float] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -108,10 +115,20 @@ class TreeDrawing:
 
 
 @dataclass(frozen=True)
+class RankDiagram:
+    """Average ranks on a line. Bars join those that are closer than the critical difference."""
+
+    names: Sequence[str]
+    ranks: Sequence[float]
+    critical_difference: float
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Discussion:
     """Room for the reader's own words, under a question to start from."""
 
     prompt: str
 
 
-Block = Paragraph | Grid | Listing | Gallery | Chart | Matrix | TreeDrawing | Discussion
+Block = Paragraph | Grid | Listing | Gallery | Chart | Matrix | TreeDrawing | RankDiagram | Discussion

@@ -17,6 +17,7 @@ from arfftools.report.cells import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31"]
+_MARKERS = "osD^vP*X<"  # For print without colour. One more than the colours, so that the pairs differ.
 _STYLE: Any = {
     "axes.edgecolor": "#8a949e",
     "axes.spines.right": False,
@@ -52,21 +53,22 @@ _MAX_DRAWN_LEVELS = 7
 def chart_svg(chart: Chart, *, wide: bool) -> bytes:
     """A chart at the full or half width of a page."""
     categories = list(dict.fromkeys(x for series in chart.series for x in series.x if isinstance(x, str)))
-    only_bars = bool(categories) and all(series.style == "bars" for series in chart.series)
+    only_bars = bool(categories) and all(series.style in ("bars", "dots") for series in chart.series)
     legend_columns = 1 if max((len(s.name) for s in chart.series), default=0) > 20 else 2
     legend_columns *= 2 if wide else 1
-    height = max(1.3, 0.6 + len(categories) * (0.1 + 0.12 * len(chart.series))) if only_bars else 2.4
+    pitch = 0.12 if any(series.style == "bars" for series in chart.series) else 0.07
+    height = max(1.3, 0.6 + len(categories) * (0.1 + pitch * len(chart.series))) if only_bars else 2.4
 
     def draw(axes: Axes) -> None:
         handles = _draw_bars(axes, chart, categories) if only_bars else _draw_lines(axes, chart)
         if len(handles) > 1:
-            names = [_short(series.name, 44) for series in chart.series]
+            names = [shortened(series.name, 44) for series in chart.series]
             legend = axes.figure.legend(handles, names, loc="outside lower center", ncols=legend_columns)
             for handle in filter(None, legend.legend_handles):
                 handle.set_alpha(1)
 
     legend_height = 0.16 * -(-len(chart.series) // legend_columns) if len(chart.series) > 1 else 0
-    return _svg(draw, 6.7 if wide else 3.3, min(height + legend_height, 8))
+    return drawn_svg(draw, 6.7 if wide else 3.3, min(height + legend_height, 8))
 
 
 def tree_svg(tree: TreeDrawing) -> bytes:
@@ -92,18 +94,18 @@ def tree_svg(tree: TreeDrawing) -> bytes:
             if hidden := len(children[node]) - (_MAX_DRAWN_LEAVES if node in opened else 0):
                 label += f"\n+{hidden} branches" if hidden > 0 else ""
             box = {"boxstyle": "round,pad=0.35", "fc": "#e3eef7" if children[node] else "#f3f4f5", "lw": 0.5}
-            text = "\n".join(_short(line, letters) for line in label.split("\n"))
+            text = "\n".join(shortened(line, letters) for line in label.split("\n"))
             axes.text(across[node], -depth, text, ha="center", va="center", size=size, bbox=box)
             if node:
                 start, end = across[tree.parents[node]], across[node]
                 path = [start, start, end, end], np.array([1, 0.68, 0.68, 0]) - depth
                 axes.plot(*path, color="#8a949e", linewidth=0.6)
-                edge, backing = _short(tree.edges[node], letters), {"fc": "white", "lw": 0, "pad": 0.6}
+                edge, backing = shortened(tree.edges[node], letters), {"fc": "white", "lw": 0, "pad": 0.6}
                 axes.text(end, 0.48 - depth, edge, ha="center", va="center", size=size - 0.5, bbox=backing)
         axes.set(xlim=(-0.55, leaves - 0.45), ylim=(-max(depths.values()) - 0.35, 0.35))
         axes.set_axis_off()
 
-    return _svg(draw, 6.7, 0.5 + 0.62 * max(depths.values()))
+    return drawn_svg(draw, 6.7, 0.5 + 0.62 * max(depths.values()))
 
 
 def _visible_nodes(children: list[list[int]]) -> tuple[dict[int, int], list[int]]:
@@ -124,13 +126,22 @@ def _draw_bars(axes: Axes, chart: Chart, categories: Sequence[str]) -> list[Any]
     thickness, handles = 0.8 / len(chart.series), []
     for index, series in enumerate(chart.series):
         places = [categories.index(str(name)) - 0.4 + (index + 0.5) * thickness for name in series.x]
-        handles.append(axes.barh(places, series.y, 0.9 * thickness, color=_COLOURS[index % len(_COLOURS)]))
+        colour, errors = _COLOURS[index % len(_COLOURS)], series.errors or None
+        if series.style == "dots":
+            look: Any = {"fmt": _MARKERS[index % len(_MARKERS)], "markersize": 3.2, "linewidth": 0.9}
+            handles.append(axes.errorbar(series.y, places, xerr=errors, color=colour, **look)[0])
+            continue
+        handles.append(axes.barh(places, series.y, 0.9 * thickness, color=colour, xerr=errors))
         axes.bar_label(
             handles[-1], fmt=lambda y: f"{y:,.0f}" if abs(y) >= 1e3 else f"{y:.4g}", padding=2, size=6.5
         )
-    axes.set_yticks(range(len(categories)), [_short(name, 30) for name in categories])
+    axes.set_yticks(range(len(categories)), [shortened(name, 30) for name in categories])
     axes.set_ylim(len(categories) - 0.5, -0.5)
-    axes.margins(x=0.14)
+    if chart.series[0].style == "dots":
+        for shaded in range(1, len(categories), 2):
+            axes.axhspan(shaded - 0.5, shaded + 0.5, color="#f4f6f8", linewidth=0, zorder=0)
+    else:
+        axes.margins(x=0.14)
     axes.set(xlabel=printable(chart.y_label), xlim=chart.y_range)
     axes.grid(axis="x")
     return handles
@@ -157,13 +168,17 @@ def _draw_series(axes: Axes, series: Series, index: int) -> Artist:
     colour = _COLOURS[index % len(_COLOURS)]
     if series.style == "bars":
         return axes.bar(across, series.y, color=colour)[0]  # type: ignore[no-any-return]
-    style = _LINE_STYLES[series.style]
+    style = _LINE_STYLES["points" if series.style == "dots" else series.style]
+    if series.errors:
+        axes.errorbar(across, series.y, series.errors, fmt="none", color=colour, linewidth=0.7, capsize=1.5)
+        style = {**style, "marker": _MARKERS[index % len(_MARKERS)]}
     if series.style == "scatter" and len(series.y) < _FEW_POINTS:
         style = {**style, "markersize": 8, "alpha": 0.8, "rasterized": False}
     return axes.plot(across, series.y, color=colour, **style)[0]
 
 
-def _svg(draw: Callable[[Axes], None], width: float, height: float) -> bytes:
+def drawn_svg(draw: Callable[[Axes], None], width: float, height: float) -> bytes:
+    """What `draw` puts on axes of this size in inches."""
     stream = io.BytesIO()
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -175,6 +190,6 @@ def _svg(draw: Callable[[Axes], None], width: float, height: float) -> bytes:
     return stream.getvalue()
 
 
-def _short(text: str, letters: int) -> str:
+def shortened(text: str, letters: int) -> str:
     text = printable(text)
     return text if len(text) <= letters else text[: letters - 1] + "…"

@@ -1,4 +1,4 @@
-"""A report laid out as plain data and image files, which the HTML and PDF templates both read."""
+"""A report laid out as plain data and image files, which the writers of pages all read."""
 
 import io
 import itertools
@@ -21,6 +21,7 @@ from arfftools.report.blocks import (
     Matrix,
     Paragraph,
     Picture,
+    RankDiagram,
     TreeDrawing,
 )
 from arfftools.report.cells import printable
@@ -31,12 +32,14 @@ Item = dict[str, Any]
 
 _HALF_WIDTH_MATRIX_COLUMNS = 5
 _LISTED_INPUTS = 40
+_PRINTED_LINES = 70
 
 
 class Layout:
     """`document` is JSON data; the images that it names are in `files`."""
 
-    def __init__(self, report: ReportContent) -> None:
+    def __init__(self, report: ReportContent, *, shades_matrices: bool = True) -> None:
+        self._shades_matrices = shades_matrices
         self.files: dict[str, bytes] = {}
         self._numbers: Counter[str] = Counter()
         sections = [*report.sections, _provenance_section(report.provenance)]
@@ -68,31 +71,33 @@ class Layout:
                 return {"kind": "discussion", "text": printable(block.prompt)}
             case Listing():
                 lines = printable(block.text).strip("\n").expandtabs().split("\n")
-                return {"kind": "listing", "lines": lines, **self._caption("Listing", block.caption)}
+                forms: Item = {"lines": lines, "on_paper": cells.fitted_lines(lines[:_PRINTED_LINES])}
+                forms["hidden"] = max(0, len(lines) - _PRINTED_LINES)
+                return {"kind": "listing", **forms, **self._caption("Listing", block.caption)}
             case Grid():
                 return self._grid(block)
             case Matrix() if len(block.column_labels) > cells.MAX_MATRIX_COLUMNS:
                 return self._grid(cells.largest_confusions(block))
             case Matrix():
-                return self._matrix(block)
+                return self._matrix(block) if self._shades_matrices else self._grid(cells.matrix_grid(block))
             case Gallery():
                 shown = {
                     "pictures": list(map(self._picture, block.pictures)),
                     "columns": max(1, block.columns),
                 }
                 return {"kind": "gallery", **shown, **self._caption("Figure", block.caption)}
-            case Chart() | TreeDrawing():
-                from arfftools.report.charts import chart_svg, tree_svg
-
-                svg = chart_svg(block, wide=wide) if isinstance(block, Chart) else tree_svg(block)
-                drawing = {"kind": "drawing", "file": self._store(svg, "svg"), "wide": wide}
+            case Chart() | TreeDrawing() | RankDiagram():
+                drawing = {"kind": "drawing", "file": self._store(_svg(block, wide), "svg"), "wide": wide}
                 return drawing | self._caption("Figure", block.caption)
 
     def _grid(self, grid: Grid) -> Item:
+        bold = set(grid.bold)
         return {
             "kind": "grid",
             "columns": list(map(printable, grid.columns)),
             "rows": cells.padded_rows(grid),
+            "marks": cells.padded_marks(grid),
+            "bold": [[(row, at) in bold for at in range(len(grid.columns))] for row in range(len(grid.rows))],
             "numeric": cells.number_columns(grid),
             **self._caption("Table", grid.caption),
         }
@@ -131,9 +136,22 @@ class Layout:
         return {"label": f"{kind} {self._numbers[kind]}." if text else "", "caption": printable(text)}
 
     def _store(self, content: bytes, ending: str) -> str:
-        name = f"{len(self.files)}.{ending}"
+        name = f"figure-{len(self.files) + 1}.{ending}"
         self.files[name] = content
         return name
+
+
+def _svg(block: Chart | TreeDrawing | RankDiagram, wide: bool) -> bytes:
+    from arfftools.report.charts import chart_svg, tree_svg
+    from arfftools.report.rank_diagram import rank_diagram_svg
+
+    match block:
+        case Chart():
+            return chart_svg(block, wide=wide)
+        case TreeDrawing():
+            return tree_svg(block)
+        case RankDiagram():
+            return rank_diagram_svg(block)
 
 
 def _is_narrow(block: Block) -> bool:

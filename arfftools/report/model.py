@@ -11,7 +11,14 @@ class Report(ReportContent):
     """What a run found. `results` holds its figures as plain JSON data, for programs."""
 
     def save(self, path: PathLike) -> None:
-        """Write as .pdf, .html, .json or .txt, by the path's ending."""
+        """Write the report in the format that the name's ending asks for.
+
+        Parameters
+        ----------
+        path
+            Ends in .pdf, .html, .tex, .md, .csv, .json or .txt. The figures of ``paper.tex`` or ``paper.md``
+            go into the folder ``paper-figures`` beside it, each as a vector file.
+        """
         from arfftools.report.files import save_report
 
         save_report(self, path)
@@ -31,7 +38,17 @@ class Report(ReportContent):
 
 
 def load_report(path: PathLike) -> Report:
-    """The report in a run file, as saved with a .json name or printed by --json."""
+    """Open a saved run, to print it or to save it in another format.
+
+    Parameters
+    ----------
+    path
+        A report that was saved with a .json name, or printed by --json.
+
+    Returns
+    -------
+    Report
+    """
     from arfftools.report.run_file import report_from_document
 
     with open_input(path) as stream:

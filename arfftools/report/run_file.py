@@ -13,7 +13,7 @@ from arfftools.report.blocks import Block, Gallery
 from arfftools.report.content import ReportContent, Section
 from arfftools.report.provenance import Provenance
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 had fewer kinds of block, and fewer fields, all of which have defaults.
 _BLOCK_TYPES = {kind.__name__: kind for kind in typing.get_args(Block)}
 
 

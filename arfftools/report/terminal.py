@@ -21,19 +21,19 @@ def render_text(report: ReportContent) -> str:
 
 def grid_text(grid: Grid) -> str:
     """A table in aligned columns."""
-    rows = [list(map(cells.printable, grid.columns)), *cells.padded_rows(grid)]
+    rows = [list(map(cells.printable, grid.columns)), *cells.marked_rows(grid)]
     rows = [[cell.replace("\n", "\\n").replace("\t", "\\t") for cell in row] for row in rows]
     widths = [max(map(_display_width, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     to_the_right = cells.number_columns(grid)
     lines = ["  ".join(map(_padded, row, widths, to_the_right)).rstrip() for row in rows]
-    return "\n".join(filter(None, [grid.caption, *lines]))
+    return "\n".join(filter(None, [_filled(grid.caption), *lines]))
 
 
 def _block_text(block: Block) -> str:
     match block:
         case Paragraph():
-            return textwrap.fill(block.text, _PROSE_WIDTH, break_long_words=False, break_on_hyphens=False)
+            return _filled(block.text)
         case Listing():
             return "\n".join(filter(None, [block.caption, block.text.strip("\n")]))
         case Grid():
@@ -41,11 +41,12 @@ def _block_text(block: Block) -> str:
         case Matrix() if len(block.column_labels) > cells.MAX_MATRIX_COLUMNS:
             return grid_text(cells.largest_confusions(block))
         case Matrix():
-            labelled = zip(block.row_labels, cells.matrix_texts(block), strict=False)
-            rows = [[label, *texts] for label, texts in labelled]
-            corner = f"{block.row_title} \\ {block.column_title}"
-            return grid_text(Grid([corner, *block.column_labels], rows, block.caption))
+            return grid_text(cells.matrix_grid(block))
     return ""
+
+
+def _filled(prose: str) -> str:
+    return textwrap.fill(prose, _PROSE_WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def _padded(cell: str, width: int, to_the_right: bool) -> str:

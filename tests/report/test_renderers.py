@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from arfftools import DataError, Note
-from arfftools.report.blocks import Matrix, TreeDrawing
+from arfftools.report.blocks import Listing, Matrix, TreeDrawing
 from arfftools.report.content import Section
 from arfftools.report.model import load_report
 from tests.report.sample import MARKUP, sample_report
@@ -32,7 +32,7 @@ def test_html_is_self_contained_and_keeps_text_as_text(tmp_path):
     page = Page(source)
     assert '<b>"x"' not in source
     assert page.texts.count(MARKUP) >= 10
-    assert sum(link.startswith("data:image/") for link in page.links) == 5
+    assert sum(link.startswith("data:image/") for link in page.links) == 7
     assert all(link.startswith(("data:", "#")) for link in page.links)
 
 
@@ -64,6 +64,14 @@ def test_huge_matrices_and_trees_are_cut_to_what_can_be_read(tmp_path):
     assert str(report).split()[-3:] == ["c3", "c4", "77"]
 
 
+def test_a_wide_listing_stays_on_the_page_and_loses_nothing(tmp_path):
+    report = replace(sample_report(), sections=[Section("Wide", [Listing("q" * 900 + "\nshort")])])
+    report.save(path := tmp_path / "report.pdf")
+    lines = PdfReader(path).pages[0].extract_text().split("\n")
+    assert sum(line.count("q") for line in lines) == 900
+    assert max(line.count("q") for line in lines) <= 105
+
+
 def test_a_run_file_holds_the_whole_report(cli, tmp_path):
     sample_report().save(path := tmp_path / "run.json")
     assert load_report(path) == sample_report()
@@ -71,15 +79,16 @@ def test_a_run_file_holds_the_whole_report(cli, tmp_path):
     assert cli("report", path).stdout == f"{sample_report()}\n"
 
 
-def test_version_1_run_files_keep_opening(tmp_path):
-    report = load_report(Path(__file__).with_name("run-v1.json"))
+@pytest.mark.parametrize(("version", "blocks"), [(1, 10), (2, 13)])
+def test_run_files_of_every_version_keep_opening(version, blocks, tmp_path):
+    report = load_report(Path(__file__).with_name(f"run-v{version}.json"))
     report.save(tmp_path / "report.html")
-    assert str(report) == str(sample_report())
-    assert len(report.sections[0].blocks) == 10
+    assert str(report) == str(sample_report(as_in_version_1=version == 1))
+    assert len(report.sections[0].blocks) == blocks
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [('"version": 1', '"version": 99'), ('"tone": "good"', '"tone": 3'), ("]", "")]
+    ("old", "new"), [('"version": 2', '"version": 99'), ('"tone": "good"', '"tone": 3'), ("]", "")]
 )
 def test_a_damaged_or_newer_run_file_is_a_clear_error(tmp_path, old, new):
     sample_report().save(path := tmp_path / "run.json")

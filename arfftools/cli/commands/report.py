@@ -13,7 +13,7 @@ def command(
     run: Annotated[Path, typer.Argument(metavar="RUN.json", help="A run saved by --report or --json.")],
     output: OptionalOutputFile = None,
 ) -> None:
-    """Render a saved run as PDF, HTML or text.
+    """Render a saved run as PDF, HTML, LaTeX, Markdown, CSV or text.
 
     Example: arfftools report run.json -o report.pdf
     """

@@ -3,7 +3,6 @@
 #let faint = rgb("#5b6670")
 #let rule = rgb("#c9d1d8")
 #let sans = "DejaVu Sans"
-#let listed-lines = 70
 
 #set document(title: report.title, date: datetime.today())
 #set page(paper: "a4", margin: (x: 2cm, top: 2cm, bottom: 2.2cm), footer: context {
@@ -32,20 +31,26 @@
   text(calc.max(smallest, 8pt * calc.min(1, 0.99 * (space.width / calc.max(natural, 1pt)))), font: sans, body)
 })
 
+#let marked(words, mark, bold) = {
+  if bold { strong(wrapped(words)) } else { wrapped(words) }
+  if mark != "" { sym.wj + box(width: 0.9em, align(right, mark)) }
+}
+
 #let grid-table(item) = {
   caption(item)
+  let figures = item.columns.len() > 4 and item.numeric.slice(2).all(it => it)
   let body = table(
     columns: item.columns.len(),
     align: (x, y) => (if item.numeric.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
     stroke: none,
-    inset: (x: 0.6em, y: 0.48em),
+    inset: (x: if item.columns.len() > 6 { 0.45em } else { 0.6em }, y: 0.48em),
     fill: (_, y) => if y > 0 and calc.even(y) { rgb("#f4f6f8") },
     table.hline(stroke: 0.7pt),
     table.header(..item.columns.map(name => strong(wrapped(name))), table.hline(stroke: 0.4pt)),
-    ..item.rows.flatten().map(wrapped),
+    ..item.rows.flatten().zip(item.marks.flatten(), item.bold.flatten()).map(cell => marked(..cell)),
     table.hline(stroke: 0.7pt),
   )
-  block(breakable: item.rows.len() > 12, fitted(body, if item.columns.len() > 8 { 5pt } else { 6.8pt }))
+  block(breakable: item.rows.len() > 12, fitted(body, if figures { 2pt } else if item.columns.len() > 8 { 5pt } else { 6.8pt }))
 }
 
 #let matrix(item) = block(breakable: false, {
@@ -71,11 +76,10 @@
 
 #let listing(item) = {
   caption(item)
-  let hidden = item.lines.len() - listed-lines
-  let lines = if hidden > 0 { item.lines.slice(0, listed-lines) } else { item.lines }
+  let (lines, hidden) = (item.on_paper, item.hidden)
   let longest = calc.max(..lines.map(line => line.clusters().len()), 1)
   block(width: 100%, fill: rgb("#f6f7f9"), inset: 7pt, radius: 2pt, breakable: lines.len() > 25, {
-    show raw: set text(calc.clamp(760 / longest, 5.5, 7.2) * 1pt)
+    show raw: set text(calc.clamp(760 / longest, 4.6, 7.2) * 1pt)
     set par(leading: 0.4em)
     raw(lines.join("\n"), block: true)
     if hidden > 0 { text(9pt, fill: faint)[#hidden more lines are in the HTML and JSON forms of this report.] }
