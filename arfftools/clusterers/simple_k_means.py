@@ -10,6 +10,7 @@ from arfftools.core.errors import DataError
 from arfftools.core.fitted import Arrays, State
 from arfftools.core.progress import job
 from arfftools.core.scheme import PART, NotNativeError
+from arfftools.core.sparse import SparseRows, without_zeros
 from arfftools.core.table import Table
 from arfftools.filters.base import FittedFilter
 from arfftools.filters.missing import ReplaceMissingValues
@@ -21,6 +22,8 @@ from arfftools_native.clusters.kmeans import weka_starts
 from arfftools_native.clusters.kmeans.lloyd import iterate
 from arfftools_native.clusters.kmeans.nearest import nearest_centres
 from arfftools_native.clusters.kmeans.points import Points
+from arfftools_native.sample import StoredCells
+from arfftools_native.weka.ranges import reaches, seen_ranges
 
 _START_NAMES = {0: "random", 1: "k-means++", 3: "farthest first"}
 # Weka puts a row whose squared distance to every centre is larger than this in the first cluster.
@@ -66,7 +69,9 @@ class SimpleKMeans(NativeClusterer):
             )
         filling = ReplaceMissingValues().fit(table)
         label_counts = np.array([len(attribute.labels) for attribute in table.attributes], dtype=np.intp)
-        points = Points.normalised(filling.output.to_numpy(), table.weights, label_counts)
+        points = Points.normalised(
+            filling.output.to_numpy(), table.weights, label_counts, _ranges(filling.output)
+        )
         if np.isinf(points.low).any() or np.isnan(points.scaled).any():
             raise DataError(
                 "an infinite value has no distance to others", hint="remove it, or make it missing"
@@ -134,6 +139,14 @@ class KMeansClustering(FittedClustering):
     def _scaled(self, table: Table) -> Floats:
         scaled: Floats = (table.to_numpy() - self._scaling[0]) / self._scaling[1]
         return scaled
+
+
+def _ranges(table: Table) -> tuple[Floats, Floats] | None:
+    if not isinstance(table.values, SparseRows):
+        return None
+    rows = without_zeros(table.values)
+    cells = StoredCells(rows.data, rows.indices, rows.indptr)
+    return seen_ranges(cells, reaches(cells), rows.width)
 
 
 def _sum_of_squared_errors(points: Points, centres: Floats, assignments: Indices) -> float:

@@ -64,3 +64,9 @@ class SparseRows:
 
 def as_sparse(values: Floats | SparseRows) -> SparseRows:
     return values if isinstance(values, SparseRows) else SparseRows.from_dense(values)
+
+
+def without_zeros(values: SparseRows) -> SparseRows:
+    kept = np.flatnonzero(values.data)
+    indptr = np.searchsorted(kept, values.indptr)
+    return SparseRows(values.data[kept], values.indices[kept], indptr, values.width)

@@ -13,6 +13,7 @@ from arfftools.core.progress import track
 from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table
 from arfftools.prepare.folds import CrossValidationFolds, split_fold
+from arfftools.schemes.capabilities import check_class_size
 from arfftools.scores.evaluation import Evaluation
 from arfftools.scores.truth import Truth, truth_of
 
@@ -78,6 +79,7 @@ def _trainable(data: Data) -> Table:
             f"the class, {attribute.name!r}, is a {attribute.type} attribute, and must be nominal or numeric",
             hint="choose another with -c, or change it with the filter StringToNominal",
         )
+    check_class_size(attribute)
     if len(table) == 0:
         raise DataError("the training data has no rows")
     if not table.weights.any():

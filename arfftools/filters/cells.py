@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.sparse import SparseRows
+from arfftools.core.sparse import SparseRows, without_zeros
 from arfftools.core.table import Table
 from arfftools_native.arrays import Floats, Indices, Int32s
 from arfftools_native.columns.statistics import Rows
@@ -41,12 +41,6 @@ def with_stored_zeros(values: SparseRows, columns: Indices) -> SparseRows:
     data[np.searchsorted(places, stored)] = values.data
     indptr = np.searchsorted(places, np.arange(rows + 1) * width)
     return SparseRows(data, (places % width).astype(np.int32), indptr, width)
-
-
-def without_zeros(values: SparseRows) -> SparseRows:
-    kept = np.flatnonzero(values.data)
-    indptr = np.searchsorted(kept, values.indptr)
-    return SparseRows(values.data[kept], values.indices[kept], indptr, values.width)
 
 
 def check_filling(cells: int) -> None:

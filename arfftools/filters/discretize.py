@@ -1,13 +1,14 @@
 """Weka's two Discretize filters."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from arfftools.core.errors import DataError, note
 from arfftools.core.numbers import weka_number
+from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import FeatureFilter, Learned, NativeFilter, labelled_rows, learned_floats
 from arfftools.filters.cells import as_rows, mapped, whole_columns
@@ -77,8 +78,7 @@ class _Binning(NativeFilter):
                 pairs[index] = self._one_per_cut(source, own.tolist())
             else:
                 attributes[index] = self._binned(source.name, own.tolist(), source.weight)
-        steps = {index: (own, np.arange(len(own) + 1.0)) for index, own in cuts.items()}
-        values = mapped(table, Steps(len(attributes), steps))
+        values = in_bins(table, cuts)
         return spread(table.replace(attributes=attributes, values=values), pairs, "above")
 
     def _columns(self, table: Table) -> list[int]:
@@ -152,13 +152,22 @@ class SupervisedDiscretize(_Binning):
         return index != table.class_index
 
     def _cuts(self, train: Table, columns: list[int]) -> Iterable[Floats]:
-        classes = len(train.class_attribute.labels)
-        penalty: Penalty = "candidates" if self.counts_candidates else "rows"
-        train = labelled_rows(train)
-        labels = train.class_values()
-        step = max(1, _BLOCK_CELLS // max(1, len(train)) if train.is_sparse else len(columns))
-        for start in range(0, len(columns), step):
-            block = columns[start : start + step]
-            source = train.select(block) if train.is_sparse else train
-            positions = range(len(block)) if train.is_sparse else block
-            yield from mdl_cuts(source.to_numpy(), positions, labels, train.weights, classes, penalty=penalty)
+        return supervised_cuts(train, columns, "candidates" if self.counts_candidates else "rows")
+
+
+def supervised_cuts(train: Table, columns: list[int], penalty: Penalty = "rows") -> Iterator[Floats]:
+    """The cuts of each of these columns that pay for themselves in describing the class."""
+    train = labelled_rows(train)
+    labels, classes = train.class_values(), len(train.class_attribute.labels)
+    step = max(1, _BLOCK_CELLS // max(1, len(train)) if train.is_sparse else len(columns))
+    for start in range(0, len(columns), step):
+        block = columns[start : start + step]
+        source = train.select(block) if train.is_sparse else train
+        positions = range(len(block)) if train.is_sparse else block
+        yield from mdl_cuts(source.to_numpy(), positions, labels, train.weights, classes, penalty=penalty)
+
+
+def in_bins(table: Table, cuts: Mapping[int, Floats]) -> Floats | SparseRows:
+    """The table's cells, with those of each column in `cuts` as the numbers of their bins."""
+    steps = {index: (own, np.arange(len(own) + 1.0)) for index, own in cuts.items()}
+    return mapped(table, Steps(len(table.attributes), steps))

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.sparse import SparseRows
+from arfftools.core.sparse import SparseRows, without_zeros
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter
-from arfftools.filters.cells import check_filling, with_stored_zeros, without_zeros
+from arfftools.filters.cells import check_filling, with_stored_zeros
 from arfftools.filters.ranges import Selection, columns_option, inverted_option
 from arfftools.schemes.options import switch
 from arfftools_native.arrays import Flags, Indices

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -11,14 +12,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.sparse import SparseRows
+from arfftools.core.sparse import SparseRows, without_zeros
 from arfftools.core.table import Table
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.sample import Sample
+from arfftools_native.sample import Sample, StoredCells
 
 T = TypeVar("T")
 
 _CELLS_CHECKED_AT_ONCE = 50_000
+_CHEAP_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,8 @@ class TrainingData:
     def __init__(self, table: Table, *, for_folds: bool = False) -> None:
         check_weights(table)
         check_labels(table, range(len(table.attributes)))
+        if isinstance(table.values, SparseRows) and not table.values.data.all():
+            table = table.replace(values=without_zeros(table.values))  # Weka stores no minus zero.
         self.table, self.header, self.for_folds = table, table.header(), for_folds
         self.targets: Floats = np.ascontiguousarray(table.class_values())
         self.has_class: Flags = ~np.isnan(self.targets)
@@ -61,9 +65,22 @@ class TrainingData:
     @cached_property
     def sample(self) -> Sample:
         """The table as dense kernels take it, with sparse rows filled in."""
+        return self._sample(self.table.to_numpy(), None)
+
+    @cached_property
+    def lean_sample(self) -> Sample:
+        """`sample` for kernels that also take sparse rows, which it keeps unless filling them in is cheap."""
+        values = self.table.values
+        if not isinstance(values, SparseRows) or math.prod(values.shape) < _CHEAP_CELLS + 4 * len(
+            values.data
+        ):
+            return self.sample
+        return self._sample(np.empty((len(self.table), 0)), stored_cells(values))
+
+    def _sample(self, values: Floats, stored: StoredCells | None) -> Sample:
         table, target = self.table, self.table.class_attribute
         labels = np.where(self.has_class & target.is_nominal, self.targets, 0).astype(np.uint32)
-        return Sample(table.to_numpy(), labels, table.weights, len(target.labels), *columns_of(table))
+        return Sample(values, labels, table.weights, len(target.labels), *columns_of(table), stored)
 
     def shared(self, prepare: Callable[[TrainingData], T]) -> T:
         """`prepare(self)`, worked out once for all the schemes and threads that ask for it."""
@@ -91,6 +108,10 @@ class TrainingData:
         """Whether `bag` holds each row at most once, and with its own weight."""
         is_distinct = np.bincount(bag.rows).max(initial=0) <= 1
         return bool(is_distinct) and np.array_equal(bag.weights, self.table.weights[bag.rows])
+
+
+def stored_cells(values: SparseRows) -> StoredCells:
+    return StoredCells(values.data, values.indices, values.indptr)
 
 
 def columns_of(header: Table) -> tuple[Indices, Indices]:

@@ -19,6 +19,7 @@ Types = tuple[AttributeType, ...]
 
 ANY_TYPE: Types = ("nominal", "numeric", "date", "string", "relational")
 MAX_DENSE_CELLS = 250_000_000
+MAX_CLASS_LABELS = 10_000
 _WEKA_REFUSAL = re.compile(r"Cannot handle (string|date|relational) attributes")
 
 
@@ -81,6 +82,16 @@ class Capabilities:
             raise DataError(f"{user} needs a {wanted} class, but {target.name!r} is {target.type}", hint=hint)
         if target.is_nominal and not target.labels:
             raise DataError(f"the class {target.name!r} declares no labels")
+        check_class_size(target)
+
+
+def check_class_size(target: Attribute) -> None:
+    """Every row gets a probability for each label, and a confusion matrix has a cell for each pair."""
+    if target.is_nominal and len(target.labels) > MAX_CLASS_LABELS:
+        raise DataError(
+            f"the class {target.name!r} has {len(target.labels):,} labels; the limit is {MAX_CLASS_LABELS:,}",
+            hint="if it is an identifier, choose another class with -c",
+        )
 
 
 def check_fillable(user: str, table: Table) -> None:

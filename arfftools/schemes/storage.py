@@ -8,6 +8,7 @@ import numpy as np
 
 from arfftools.core.errors import DataError
 from arfftools.core.fitted import Arrays, Fields, Fitted, State
+from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, AttributeType, Table
 from arfftools.schemes.registry import NATIVE, OTHER_TAGS, loaded
 
@@ -62,6 +63,36 @@ def unpacked(node: Fields, entries: Arrays, above: Table | None = None) -> State
     arrays = {name: entries[entry] for name, entry in node["arrays"].items()}
     children = [unpacked(child, entries, header) for child in node["children"]]
     return State(str(node["tag"]), node["state_version"], header, dict(node["fields"]), arrays, children)
+
+
+def table_arrays(table: Table) -> Arrays:
+    """The rows of a table without strings, dense or sparse, for a model that keeps some."""
+    if isinstance(values := table.values, SparseRows):
+        return {
+            "data": values.data,
+            "indices": values.indices,
+            "indptr": values.indptr,
+            "weights": table.weights,
+        }
+    return {"values": values, "weights": table.weights}
+
+
+def stored_table(state: State) -> Table:
+    """The table that gave `table_arrays`."""
+    weights, width = state.array("weights", np.float64, None), len(state.header.attributes)
+    if "values" in state.arrays:
+        return state.header.replace(
+            values=state.array("values", np.float64, len(weights), width), weights=weights
+        )
+    data, indptr = state.array("data", np.float64, None), state.array("indptr", np.intp, len(weights) + 1)
+    rows = SparseRows(data, state.array("indices", np.int32, len(data)), indptr, width)
+    if indptr[0] or indptr[-1] != len(data) or np.any(np.diff(indptr) < 0):
+        raise ValueError("its rows overlap")
+    if np.any((rows.indices < 0) | (rows.indices >= width)) or np.any(
+        np.diff(rows.entry_rows() * width + rows.indices) <= 0
+    ):
+        raise ValueError("its cells are out of place")
+    return state.header.replace(values=rows, weights=weights)
 
 
 def header_fields(header: Table) -> Fields:

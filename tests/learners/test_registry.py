@@ -98,18 +98,31 @@ def test_a_label_index_out_of_range_is_refused_in_prediction():
         learner("NaiveBayes").fit(table).distribution(table.replace(values=[[0, 0], [7, 1]]))
 
 
-def test_sparse_data_too_large_to_fill_in_goes_to_weka_or_is_refused(monkeypatch):
-    dense = awkward_table(1, rows=40)
-    table = dense.replace(values=SparseRows.from_dense(dense.values))
-    monkeypatch.setattr(capabilities, "MAX_DENSE_CELLS", 10)
+def test_data_that_native_lacks_goes_to_weka_or_is_refused():
+    table = Table([Attribute("x"), CLASS], [[np.inf, 0], [1, 1], [2, 0]] * 3)
     with pytest.warns(Note, match="Weka runs J48"):
         assert learner("J48").fit(table).engine == "weka"
-    assert len(list(learner("J48").fold_distributions(table, random_folds(40)))) == 3
-    with pytest.raises(UsageError, match="to fill in this sparse data"):
+    assert len(list(learner("J48").fold_distributions(table, random_folds(9)))) == 3
+    with pytest.raises(UsageError, match="infinite"):
         learner("J48", "native").fit(table)
 
 
-@pytest.mark.parametrize("scheme", ["J48", "NaiveBayes", "IBk -K 3 -I"])
+def test_sparse_data_too_large_to_fill_in_is_refused_only_by_schemes_that_fill_it_in(monkeypatch):
+    dense = awkward_table(1, rows=40)
+    table = dense.replace(values=SparseRows.from_dense(dense.values))
+    monkeypatch.setattr(capabilities, "MAX_DENSE_CELLS", 10)
+    assert {learner(name, "native").fit(table).engine for name in ("J48", "IBk", "NaiveBayes")} == {"native"}
+    with pytest.raises(UsageError, match="to fill in this sparse data"):
+        learner("InfoGainTree").fit(table)
+
+
+def test_a_class_of_identifiers_is_refused():
+    table = Table([Attribute("x"), Attribute.nominal("id", map(str, range(30_000)))], [[0, 1]])
+    with pytest.raises(DataError, match="30,000 labels"):
+        learner("NaiveBayes").fit(table)
+
+
+@pytest.mark.parametrize("scheme", ["J48", "NaiveBayes"])
 def test_sparse_rows_are_predicted_in_blocks_as_dense_ones_are_whole(monkeypatch, scheme):
     table = awkward_table(3, rows=200)
     model = learner(scheme).fit(table.take(range(20)))

@@ -51,6 +51,10 @@ def test_a_kernel_compiles_once_and_again_when_a_callee_changes_or_the_cache_is_
     for cached in package_copy.glob("__pycache__/*.nbc"):
         cached.write_bytes(b"damaged")
     assert draw(package_copy) == (85, True)
+    for index in package_copy.glob("__pycache__/*.nbi"):
+        index.write_bytes(index.read_bytes()[:40])
+    assert [draw(package_copy), draw(package_copy)] == [(85, True), (85, False)]
+    assert draw(package_copy, NUMBA_DISABLE_JIT="1") == (85, False)
     callee = package_copy / "weka/java_random.py"
     callee.write_text(callee.read_text().replace("return draw % bound", "return -1"))
     assert draw(package_copy) == (-1, True)

@@ -59,9 +59,12 @@ def test_equals_weka_compiled_or_not():
     assert_twins("SimpleKMeans -N 4", awkward_table(1))
 
 
-def test_equals_weka_on_sparse_rows():
-    table = awkward_table(2)
-    assert_twins("SimpleKMeans -N 3", table.replace(values=SparseRows.from_dense(table.to_numpy())))
+@pytest.mark.parametrize("init", [0, 1, 3])
+def test_equals_weka_on_sparse_rows_and_on_tied_starts(init):
+    for seed in range(0, 40, 2):
+        table = awkward_table(seed, rows=25)
+        sparse = table.replace(values=SparseRows.from_dense(table.to_numpy()))
+        assert_twins(f"SimpleKMeans -N {3 + seed % 12} -init {init} -S {seed}", sparse, sparse)
 
 
 def test_equals_weka_when_a_cluster_runs_empty():

@@ -18,8 +18,7 @@ from arfftools.schemes.options import one_switch_of
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.bayes.naive_bayes_fit import Estimates, Estimator
 from arfftools_native.bayes.naive_bayes_predict import class_probabilities
-from arfftools_native.columns.discretize import bin_indices, mdl_cuts
-from arfftools_native.sample import Sample, label_offsets, numeric_features
+from arfftools_native.sample import label_offsets
 
 Cuts = Mapping[int, Floats]
 
@@ -32,19 +31,15 @@ class NaiveBayesModel(NativeModel):
         self._estimates, self._cuts = estimates, cuts
 
     def describe(self) -> str:
-        attributes = list(self.header.attributes)
-        for column, cuts in self._cuts.items():
-            from arfftools.filters.discretize import bin_labels  # Only -D needs the filters.
-
-            attributes[column] = replace(attributes[column], type="nominal", labels=bin_labels(cuts.tolist()))
-        return naive_bayes_text(self.header.replace(attributes=attributes), self._estimates)
+        return naive_bayes_text(_binned(self.header, self._cuts), self._estimates)
 
     def outputs(self, table: Table) -> Floats:
         features = np.array(self.header.feature_indices, np.intp)
         # Weka gives the n-th feature the n-th attribute's weight, even if the class comes before it.
         powers = np.array([attribute.weight for attribute in self.header.attributes[:-1]], np.float64)
-        predict = partial(class_probabilities, self._estimates, features, powers)
-        return in_dense_blocks(lambda rows: predict(_binned(rows, self._cuts)), table)
+        return in_dense_blocks(
+            partial(class_probabilities, self._estimates, features, powers), _binned(table, self._cuts)
+        )
 
     def state(self) -> State:
         cuts = {f"cuts{column}": points for column, points in self._cuts.items()}
@@ -83,7 +78,7 @@ class NaiveBayesModel(NativeModel):
 class NaiveBayes(NativeLearner):
     """Bayes' rule, with the attributes taken to be independent within each class."""
 
-    capabilities = Capabilities(attributes=("nominal", "numeric"), weights="as copies")
+    capabilities = Capabilities(attributes=("nominal", "numeric"), weights="as copies", sparse=True)
     takes_any_bag = False
     cells_worth_threads = 100_000
     examples = ("-K", "-D")
@@ -99,15 +94,20 @@ class NaiveBayes(NativeLearner):
         return NaiveBayesModel.from_state(self, state)
 
     def fitter(self, data: TrainingData) -> Fitter:
-        header, sample = data.header, data.sample
+        header = data.header
         prepare = partial(Estimator, kernels=self.numeric == "kernel", for_printing=not data.for_folds)
-        shared = None if self.numeric == "discretize" else prepare(sample)
+        shared = None if self.numeric == "discretize" else prepare(data.lean_sample)
 
         def fit(bag: Bag) -> NaiveBayesModel:
-            rows = data.labelled(bag).rows
-            binned, cuts = (sample, {}) if shared else _discretised(sample, rows)
+            bag, cuts = data.labelled(bag), dict[int, Floats]()
             with np.errstate(all="ignore"):
-                estimates = shared.fit(rows) if shared else prepare(binned).fit(np.arange(len(rows)))
+                if shared:
+                    estimates = shared.fit(bag.rows)
+                else:
+                    cuts = _cuts(train := data.table_of(bag))
+                    estimates = prepare(TrainingData(_binned(train, cuts)).lean_sample).fit(
+                        np.arange(len(bag))
+                    )
             if not (usable := np.isfinite(estimates.mean + estimates.deviation).all(axis=1)).all():
                 raise too_large("NaiveBayes", header.attributes[usable.argmin()])
             return NaiveBayesModel(self, header, estimates, cuts)
@@ -115,13 +115,11 @@ class NaiveBayes(NativeLearner):
         return fit
 
 
-def _discretised(sample: Sample, rows: Indices) -> tuple[Sample, Cuts]:
-    """These rows with every numeric feature in bins."""
-    values, labels, weights = sample.values.take(rows, axis=0), sample.labels[rows], sample.weights[rows]
-    numeric = numeric_features(sample).tolist()
-    cuts = dict(zip(numeric, mdl_cuts(values, numeric, labels, weights, sample.classes), strict=True))
-    arity = _with_bins(sample.arity, cuts)
-    return sample._replace(values=_binned(values, cuts), labels=labels, weights=weights, arity=arity), cuts
+def _cuts(train: Table) -> dict[int, Floats]:
+    from arfftools.filters.discretize import supervised_cuts  # Only -D needs the filters.
+
+    numeric = [index for index in train.feature_indices if train.attributes[index].is_numeric]
+    return dict(zip(numeric, supervised_cuts(train, numeric), strict=True))
 
 
 def _with_bins(arity: Indices, cuts: Cuts) -> Indices:
@@ -130,8 +128,12 @@ def _with_bins(arity: Indices, cuts: Cuts) -> Indices:
     return arity
 
 
-def _binned(rows: Floats, cuts: Cuts) -> Floats:
-    binned = rows.copy() if cuts else rows
+def _binned(table: Table, cuts: Cuts) -> Table:
+    if not cuts:
+        return table
+    from arfftools.filters.discretize import bin_labels, in_bins
+
+    attributes = list(table.attributes)
     for column, points in cuts.items():
-        binned[:, column] = bin_indices(rows[:, column], points)
-    return binned
+        attributes[column] = replace(attributes[column], type="nominal", labels=bin_labels(points.tolist()))
+    return table.replace(attributes=attributes, values=in_bins(table, cuts))

@@ -9,14 +9,17 @@ import numpy as np
 from arfftools.core.fitted import State
 from arfftools.core.progress import track
 from arfftools.core.scheme import PART
+from arfftools.core.sparse import SparseRows, as_sparse, without_zeros
 from arfftools.core.table import Table
-from arfftools.learners.native import Fitter, NativeLearner, NativeModel, in_dense_blocks
-from arfftools.learners.training import TrainingData
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel
+from arfftools.learners.training import TrainingData, stored_cells
 from arfftools.schemes.capabilities import Capabilities, too_large
 from arfftools.schemes.distances import LinearNNSearch
 from arfftools.schemes.options import nested, one_switch_of, value
-from arfftools_native.arrays import Floats
+from arfftools.schemes.storage import stored_table, table_arrays
+from arfftools_native.arrays import Floats, Indices
 from arfftools_native.lazy.neighbours import EQUAL, INVERSE, SIMILARITY, Electorate, NeighbourSearch
+from arfftools_native.weka.ranges import reaches
 
 _WEIGHTINGS = {"uniform": EQUAL, "inverse": INVERSE, "similarity": SIMILARITY}
 _WEIGHTING_TEXTS = {EQUAL: "", INVERSE: " inverse-distance-weighted", SIMILARITY: " similarity-weighted"}
@@ -29,16 +32,14 @@ class IBkModel(NativeModel):
 
     def __init__(self, learner: IBk, training: Table) -> None:
         super().__init__(learner, training.header())
-        self._training, self._k, self._weighting = (
-            training,
-            learner.n_neighbors,
-            _WEIGHTINGS[learner.weighting],
-        )
+        self._training, self._k = training, learner.n_neighbors
+        self._weighting = _WEIGHTINGS[learner.weighting]
         # Weka counts dates among the attributes, but they add nothing to a distance.
         self._features = [
             index for index in training.feature_indices if training.attributes[index].type != "date"
         ]
-        self._measured(training.to_numpy())
+        self._is_nominal = np.array([training.attributes[at].is_nominal for at in self._features], np.bool_)
+        self._measured = self._features_of(training)
 
     def describe(self) -> str:
         if not len(self._training):
@@ -49,47 +50,62 @@ class IBkModel(NativeModel):
         )
 
     def outputs(self, table: Table) -> Floats:
-        return in_dense_blocks(self._predictor(), table)
-
-    def _predictor(self) -> Callable[[Floats], Floats]:
         training, classes = self._training, len(self.header.class_attribute.labels)
-        if not len(training):
-            return lambda rows: np.full((len(rows), max(1, classes)), 1 / classes if classes else 0.0)
+        if not len(training) or not len(table):
+            return np.full((len(table), max(1, classes)), 1 / classes if classes else 0.0)
         rules = min(self._k, len(training)), self._weighting, float(max(1, len(training.feature_indices)))
-        search = NeighbourSearch(
-            np.ascontiguousarray(training.to_numpy().T[self._features]),
-            np.array([training.attributes[index].is_nominal for index in self._features], np.bool_),
-            Electorate(np.ascontiguousarray(training.class_values()), training.weights, classes, *rules),
+        electorate = Electorate(
+            np.ascontiguousarray(training.class_values()), training.weights, classes, *rules
         )
-        size = 16 + _CELLS_PER_STEP // (training.to_numpy().size + 10_000)
-
-        def predict(rows: Floats) -> Floats:
-            if len(rows) <= size:
-                return search.votes(self._measured(rows))
-            starts = track(range(0, len(rows), size), "Finding neighbours")
-            return np.concatenate(
-                [search.votes(self._measured(rows[start : start + size])) for start in starts]
-            )
-
-        return predict
+        votes, work = self._voting(table, electorate)
+        size = 16 + _CELLS_PER_STEP // (work + 10_000)
+        parts = np.split(np.arange(len(table)), range(size, len(table), size))
+        return np.concatenate(
+            list(map(votes, track(parts, "Finding neighbours") if len(parts) > 1 else parts))
+        )
 
     def state(self) -> State:
-        return self.state_with(
-            arrays={"values": self._training.to_numpy(), "weights": self._training.weights}
-        )
+        return self.state_with(arrays=table_arrays(self._training))
 
-    def _measured(self, rows: Floats) -> Floats:
+    def _features_of(self, table: Table) -> Floats | SparseRows:
         """The columns that count towards a distance."""
-        values = rows.take(self._features, axis=1)
-        if (huge := np.abs(values) > _LARGEST_VALUE).any():
-            raise too_large("IBk", self.header.attributes[self._features[np.argwhere(huge)[0, 1]]])
+        values, columns = table.values, np.array(self._features, np.intp)
+        if isinstance(values, SparseRows):
+            values = without_zeros(values.select(columns))
+            huge = values.indices[np.abs(values.data) > _LARGEST_VALUE].astype(np.intp)
+        else:
+            values = values.take(columns, axis=1)
+            huge = np.flatnonzero((np.abs(values) > _LARGEST_VALUE).any(axis=0))
+        if len(huge):
+            raise too_large("IBk", self.header.attributes[self._features[huge[0]]])
         return values
+
+    def _voting(self, table: Table, electorate: Electorate) -> tuple[Callable[[Indices], Floats], int]:
+        """What gives the votes for successive rows of `table`, and about how many steps each row takes."""
+        known, asked = self._measured, self._features_of(table)
+        if not (isinstance(known, SparseRows) or isinstance(asked, SparseRows)):
+            dense = NeighbourSearch(np.ascontiguousarray(known.T), self._is_nominal, electorate)
+            return lambda rows: dense.votes(asked[rows]), known.size
+        from arfftools_native.lazy.sparse_neighbours import SparseNeighbourSearch
+
+        cells, queries = stored_cells(as_sparse(known)), as_sparse(asked)
+        search = SparseNeighbourSearch(cells, self._reach(self._training, 0), self._is_nominal, electorate)
+        reach = self._reach(table, self.header.class_index or 0)  # A query stores its class, as missing.
+        work = len(cells.data) + 10 * len(self._training)
+        return lambda rows: search.votes(stored_cells(queries.take(rows)), reach[rows]), work
+
+    def _reach(self, table: Table, at_least: int) -> Indices:
+        """How many of each row's features Weka's ranges see."""
+        if not isinstance(table.values, SparseRows):
+            return np.full(len(table), len(self._features))
+        reach = reaches(stored_cells(without_zeros(table.values)))
+        return np.searchsorted(self._features, np.maximum(reach, at_least))
 
 
 class IBk(NativeLearner):
     """Nearest neighbours: the closest training rows vote, or are averaged."""
 
-    capabilities = Capabilities(classes=("nominal", "numeric"), classes_in_weka=("date",))
+    capabilities = Capabilities(classes=("nominal", "numeric"), classes_in_weka=("date",), sparse=True)
     examples = ("-K 5 -I", "-K 7 -F")
 
     n_neighbors: int = value("-K", 1, "Neighbours; rows that tie with the last one also vote", at_least=1)
@@ -105,10 +121,7 @@ class IBk(NativeLearner):
         return lambda bag: IBkModel(self, data.table_of(data.labelled(bag)))
 
     def restored(self, state: State) -> IBkModel:
-        values = state.array("values", np.float64, None, len(state.header.attributes))
-        training = state.header.replace(
-            values=values, weights=state.array("weights", np.float64, len(values))
-        )
+        training = stored_table(state)
         if not TrainingData(training).has_class.all():
             raise ValueError("its neighbours cannot vote")
         return IBkModel(self, training)

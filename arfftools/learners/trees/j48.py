@@ -1,13 +1,17 @@
 """The native twin of Weka's J48."""
 
+import numpy as np
+
 from arfftools.core.errors import DataError, note
 from arfftools.core.fitted import State
 from arfftools.core.numbers import java_double
+from arfftools.core.scheme import NotNativeError
 from arfftools.learners.native import Fitter, NativeLearner
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.class_tree import ClassTreeModel
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import switch, value
+from arfftools_native.sample import columns_with
 from arfftools_native.trees.c45 import C45, C45Settings
 
 _PRUNES = (lambda j48: j48.pruned, "-U does no pruning, so it takes no -S or -R")
@@ -21,7 +25,7 @@ _HOLDS_OUT = (lambda j48: j48.pruned and j48.reduced_error_pruning, "-N and -Q n
 class J48(NativeLearner):
     """C4.5 decision trees."""
 
-    capabilities = Capabilities(weights="as copies")
+    capabilities = Capabilities(weights="as copies", sparse=True)
     takes_any_bag = False
     examples = (
         *("-U", "-B -A", "-S -doNotMakeSplitPointActualValue", "-U -O -M 1", "-C 0.05 -M 1 -J"),
@@ -65,7 +69,10 @@ class J48(NativeLearner):
             holdout_folds=self.pruning_folds if holds_out else None,
             seed=self.seed,
         )
-        c45 = C45(data.sample, settings, share_sort=data.for_folds)
+        if columns_with(np.isinf, data.lean_sample).any():
+            # Weka sorts missing values between the largest number and infinity, and its cuts show it.
+            raise NotNativeError("the native J48 takes no infinite values", hint="use --engine weka")
+        c45 = C45(data.lean_sample, settings, share_sort=data.for_folds)
 
         def fit(bag: Bag) -> J48Model:
             rows = data.labelled(bag).rows

@@ -1,15 +1,26 @@
 """Estimating each feature's distribution within each class."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arfftools_native.arrays import Floats, Indices
+from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel
 from arfftools_native.runtime.threads import map_ranges
-from arfftools_native.sample import Sample, flags_of, label_offsets, numeric_features, sums_are_exact
+from arfftools_native.sample import (
+    Sample,
+    StoredCells,
+    column_blocks,
+    flags_of,
+    label_offsets,
+    nominal_features,
+    numeric_features,
+    sums_are_exact,
+    whole_columns,
+)
 from arfftools_native.weka.sort import CELLS_CHEAP_TO_SORT, sorted_like_weka
 from arfftools_native.weka.tolerance import TOLERANCE
 
@@ -17,6 +28,9 @@ PRINTED_DECIMALS = 4
 _DEFAULT_PRECISION = 0.01
 _DEVIATIONS_PER_STEP = 6  # A deviation is at least this fraction of the precision.
 _SUM_NOISE = 1e-12  # How much, relatively, a long sum may depend on its order.
+_NO_SPREAD = 1e-10
+_CELLS_PER_BLOCK = 2_000_000
+_WEIGHT, _VALUES, _SQUARES, _LAST_SPREAD = range(4)
 _COLUMNS_PER_PASS = 8  # Of a row, as many as one read from memory brings.
 
 
@@ -42,6 +56,12 @@ class Estimates(NamedTuple):
     kernel_weights: Floats
 
 
+class _Counts(NamedTuple):
+    classes: Floats
+    labels: Floats  # (labels, classes)
+    sums: Floats  # (classes, columns, 4)
+
+
 class Estimator:
     """Fits estimates to subsets of one sample, whose numeric columns it sorts once.
 
@@ -53,35 +73,61 @@ class Estimator:
     def __init__(self, sample: Sample, *, kernels: bool, for_printing: bool) -> None:
         self._sample, self._kernels, self._for_printing = sample, kernels, for_printing
         self._numeric, self._exact_weights = numeric_features(sample), sums_are_exact(sample.weights)
-        self._sorted = _sorted_columns(sample.values, np.arange(len(sample.values)), self._numeric)
+        if sample.stored is None:
+            self._sorted = _sorted_columns(sample.values, np.arange(len(sample.values)), self._numeric)
+        else:
+            self._sorted, self._of_row, self._starts = _sorted_cells(sample.stored, len(sample.arity))
 
     def fit(self, rows: Indices) -> Estimates:
         """Estimate from these distinct rows."""
         sample, numeric = self._sample, self._numeric
         chosen = flags_of(rows, len(sample.values))
-        grid = self._grid(np.flatnonzero(~chosen))
+        grid = self._grid(chosen)
         if len(numeric):
             in_order = len(rows) * len(numeric) <= CELLS_CHEAP_TO_SORT
             in_order |= self._for_printing and (self._kernels or not self._exact_weights)
         else:
             in_order = not self._exact_weights
         if not in_order:
-            estimates = _estimates(sample, np.flatnonzero(chosen), grid)
+            estimates = _estimates(sample, np.flatnonzero(chosen), grid, in_order=False)
             in_order = not self._kernels and _is_delicate(estimates, numeric, self._for_printing)
         if in_order:
-            rows = sorted_like_weka(sample.values, rows, numeric)
-            estimates = _estimates(sample, rows, grid)
+            for block, _, places in column_blocks(sample, numeric):
+                rows = sorted_like_weka(block, rows, places)
+            estimates = _estimates(sample, rows, grid, in_order=True)
         return _with_kernels(estimates, sample, rows) if self._kernels else estimates
 
-    def _grid(self, left_out: Indices) -> Floats:
+    def _grid(self, chosen: Flags) -> Floats:
         """Each column's precision (the mean gap between its distinct values), least value and greatest."""
         grid = np.zeros((3, len(self._sample.arity)))
         grid[0] = _DEFAULT_PRECISION
-        unwanted = _sorted_columns(self._sample.values, left_out, self._numeric)
-        _measure.sized(self._sorted.size / 4)(self._sorted, unwanted, self._numeric, grid)
+        if self._sample.stored is None:
+            unwanted = _sorted_columns(self._sample.values, np.flatnonzero(~chosen), self._numeric)
+            cells, starts = self._sorted.ravel(), np.arange(len(self._numeric) + 1) * len(chosen)
+            spans = np.array([starts[:-1], starts[1:]])
+        else:
+            unwanted, (cells, starts) = np.empty((len(self._numeric), 0)), self._chosen_cells(chosen)
+            spans = np.array([starts[self._numeric], starts[self._numeric + 1]])
+        _measure.sized(len(cells) / 4)(cells, spans, unwanted, self._numeric, grid)
         if self._kernels:
             np.maximum(grid[0], TOLERANCE, out=grid[0])
         return grid
+
+    def _chosen_cells(self, chosen: Flags) -> tuple[Floats, Indices]:
+        """These sparse rows' sorted cells, with one zero for all unstored, and each column's start."""
+        kept = np.append(chosen, False)[self._of_row]
+        stored = np.add.reduceat(kept, self._starts[:-1], dtype=np.intp)
+        kept[self._of_row == len(chosen)] = has_zero = stored < np.count_nonzero(chosen)
+        return self._sorted[kept], np.append(0, np.cumsum(stored + has_zero))
+
+
+def _sorted_cells(stored: StoredCells, width: int) -> tuple[Floats, Indices, Indices]:
+    """Cells by column and value, their rows, and each column's start. Each has a zero in an extra row."""
+    rows = len(stored.indptr) - 1
+    of_row = np.repeat(np.arange(rows + 1), np.append(np.diff(stored.indptr), width))
+    columns, values = np.append(stored.indices, np.arange(width)), np.append(stored.data, np.zeros(width))
+    order = np.lexsort((values, columns))
+    return values[order], of_row[order], np.searchsorted(columns[order], np.arange(width + 1))
 
 
 def _sorted_columns(values: Floats, rows: Indices, features: Indices) -> Floats:
@@ -107,13 +153,12 @@ def _gather(values: Floats, rows: Indices, features: Indices, columns: Floats) -
 
 
 @bare_kernel
-def _measure(columns: Floats, unwanted: Floats, features: Indices, grid: Floats) -> None:
-    """Fill in `grid` from sorted `columns`, less the values in the sorted columns `unwanted`."""
+def _measure(cells: Floats, spans: Indices, unwanted: Floats, features: Indices, grid: Floats) -> None:
+    """Fill in `grid` from each feature's span of sorted `cells`, less those in its row of `unwanted`."""
     for index in range(len(features)):
         low = high = math.nan
         total, gaps, skipped = 0.0, 0, 0
-        for position in range(columns.shape[1]):
-            value = columns[index, position]
+        for value in cells[spans[0, index] : spans[1, index]]:
             if skipped < unwanted.shape[1] and value == unwanted[index, skipped]:
                 skipped += 1
             elif value > high:
@@ -126,19 +171,32 @@ def _measure(columns: Floats, unwanted: Floats, features: Indices, grid: Floats)
             grid[1, features[index]], grid[2, features[index]] = low, high
 
 
-def _estimates(sample: Sample, rows: Indices, grid: Floats) -> Estimates:
+def _estimates(sample: Sample, rows: Indices, grid: Floats, *, in_order: bool) -> Estimates:
+    """If `rows` are `in_order`, this follows Weka's every step."""
     offsets, (precision, low, high) = label_offsets(sample.arity, sample.features), grid
-    class_counts, label_counts = np.ones(sample.classes), np.ones((offsets[-1], sample.classes))
-    sums = np.zeros((sample.classes, len(precision), 3))
-    sums[:, :, 0] = sample.arity
-    total = _add_up.sized(1.5 * len(rows) * (len(sample.features) + 1))(
-        sample, rows, offsets, precision, class_counts, label_counts, sums
+    counts = _Counts(
+        np.ones(sample.classes),
+        np.ones((offsets[-1], sample.classes)),
+        np.zeros((sample.classes, len(precision), 4)),
     )
-    weight, values, squares = np.ascontiguousarray(sums.T)
+    counts.sums[:, :, _WEIGHT] = sample.arity
+    total = float(np.cumsum(np.append(sample.classes, sample.weights[rows]))[-1])
+    is_feature = flags_of(sample.features, len(sample.arity))
+    run = _add_up.sized(1.5 * len(rows) * (len(sample.features) + 1))
+    if sample.stored is None or not in_order:
+        run(sample, sample.stored, rows, is_feature, offsets, precision, counts, in_order)
+    else:
+        for block in _filled_in(sample, sample.stored, rows):
+            run(block, None, np.arange(len(block.values)), is_feature, offsets, precision, counts, in_order)
+    if sample.stored is not None and not in_order:
+        _add_zeros(sample, sample.stored, rows, offsets, counts)
+    class_counts, label_counts = counts.classes, counts.labels
+    weight, values, squares, last_spread = np.ascontiguousarray(counts.sums.T)
     with np.errstate(all="ignore"):
         mean = np.where(weight > 0, values / weight, 0)
         spread = np.where(weight > 0, np.sqrt(np.abs(squares - mean * values) / weight), 0)
-    deviation = np.maximum(np.where(spread <= 1e-10, 0, spread), precision[:, None] / _DEVIATIONS_PER_STEP)
+    spread = np.where(spread <= _NO_SPREAD, last_spread, spread)
+    deviation = np.maximum(spread, precision[:, None] / _DEVIATIONS_PER_STEP)
     no_kernels = np.empty(0, np.intp), np.empty(0), np.empty(0)
     prior = class_counts / total
     return Estimates(prior, offsets, label_counts, precision, low, high, weight, mean, deviation, *no_kernels)
@@ -147,32 +205,68 @@ def _estimates(sample: Sample, rows: Indices, grid: Floats) -> Estimates:
 @bare_kernel
 def _add_up(
     sample: Sample,
+    stored: StoredCells | None,
     rows: Indices,
+    is_feature: Flags,
     offsets: Indices,
     precision: Floats,
-    class_counts: Floats,
-    label_counts: Floats,
-    sums: Floats,
-) -> float:
-    """Add each row to its class's counts, and to its sums of weights, values and squares."""
-    total = float(sample.classes)
+    counts: _Counts,
+    in_order: bool,
+) -> None:
+    """Add each row's cells to its class's counts, and to its sums of weights, values and squares.
+
+    Weka works out the deviation after each row, and keeps the last that was not nil. Among large values with
+    little spread, such as timestamps, rounding often makes the final one so.
+    """
     for row in rows:
-        values, label, weight = sample.values[row], sample.labels[row], sample.weights[row]
-        class_counts[label] += weight
-        total += weight
-        for index in range(len(sample.features)):
-            feature = np.uint64(sample.features[index])
-            value = values[feature]
-            if math.isnan(value):
+        label, weight = sample.labels[row], sample.weights[row]
+        counts.classes[label] += weight
+        values, sums = sample.values[row], counts.sums[label]
+        if stored is not None:
+            values = stored.data[stored.indptr[row] : stored.indptr[row + 1]]
+        for index in range(len(values)):
+            feature = np.uint64(index if stored is None else stored.indices[stored.indptr[row] + index])
+            value = values[index]
+            if math.isnan(value) or not is_feature[feature]:
                 continue
-            sums[label, feature, 0] += weight
+            sums[feature, _WEIGHT] += weight
             if sample.arity[feature]:
-                label_counts[np.uint64(offsets[feature] + int(value)), label] += weight
-            else:
-                rounded = np.rint(value / precision[feature]) * precision[feature]
-                sums[label, feature, 1] += rounded * weight
-                sums[label, feature, 2] += rounded * rounded * weight
-    return total
+                counts.labels[np.uint64(offsets[feature] + int(value)), label] += weight
+                continue
+            rounded = np.rint(value / precision[feature]) * precision[feature]
+            sums[feature, _VALUES] += rounded * weight
+            sums[feature, _SQUARES] += rounded * rounded * weight
+            if in_order:
+                known, total = sums[feature, _WEIGHT], sums[feature, _VALUES]
+                spread = np.sqrt(abs(sums[feature, _SQUARES] - total / known * total) / known)
+                if spread > _NO_SPREAD:
+                    sums[feature, _LAST_SPREAD] = spread
+
+
+def _add_zeros(sample: Sample, stored: StoredCells, rows: Indices, offsets: Indices, counts: _Counts) -> None:
+    """Count the cells that `rows` do not store. They add only weight."""
+    width, sizes = len(sample.arity), np.diff(stored.indptr)
+    weights = np.where(flags_of(rows, len(sizes)), sample.weights, 0)
+    places = np.repeat(sample.labels.astype(np.intp) * width, sizes) + stored.indices
+    in_cells = np.bincount(places, np.repeat(weights, sizes), sample.classes * width).reshape(-1, width)
+    zeros = np.bincount(sample.labels, weights, sample.classes)[:, None] - in_cells
+    counts.sums[:, sample.features, _WEIGHT] += zeros[:, sample.features]
+    nominal = nominal_features(sample)
+    counts.labels[offsets[nominal]] += zeros[:, nominal].T
+
+
+def _filled_in(sample: Sample, stored: StoredCells, rows: Indices) -> Iterator[Sample]:
+    """`rows` of a sparse sample as small dense samples."""
+    size = 1 + _CELLS_PER_BLOCK // len(sample.arity)
+    for start in range(0, len(rows), size):
+        some = rows[start : start + size]
+        values = np.zeros((len(some), len(sample.arity)))
+        for filled, row in zip(values, some, strict=True):
+            span = slice(stored.indptr[row], stored.indptr[row + 1])
+            filled[stored.indices[span]] = stored.data[span]
+        yield sample._replace(
+            values=values, labels=sample.labels[some], weights=sample.weights[some], stored=None
+        )
 
 
 def _is_delicate(estimates: Estimates, numeric: Indices, for_printing: bool) -> bool:
@@ -183,7 +277,7 @@ def _is_delicate(estimates: Estimates, numeric: Indices, for_printing: bool) -> 
     with np.errstate(all="ignore"):
         size = np.hypot(mean, deviation)
         deviation_noise = _SUM_NOISE * size * size / deviation
-        if np.any(deviation_noise > TOLERANCE * deviation):
+        if np.any((deviation_noise > TOLERANCE * deviation) | (deviation < 1e4 * _NO_SPREAD)):
             return True
         if not for_printing:
             return False
@@ -205,11 +299,11 @@ def _with_kernels(estimates: Estimates, sample: Sample, rows: Indices) -> Estima
     sizes, deviation = np.zeros(estimates.weight.shape, np.intp), estimates.deviation
     means: list[NDArray[Any]] = [np.empty(0)]
     weights = means.copy()
-    for feature in numeric_features(sample):
+    for feature, column in whole_columns(sample, numeric_features(sample)):
         step = estimates.precision[feature]
         deviation[feature] = step / _DEVIATIONS_PER_STEP
         for label, members in enumerate(of_class):
-            rounded = np.rint(sample.values[members, feature] / step) * step
+            rounded = np.rint(column[members] / step) * step
             known = ~np.isnan(rounded)
             # Asking for indices makes the sort stable, so the first of 0 and -0 is kept, as in Weka.
             distinct, _, which = np.unique(rounded[known], return_index=True, return_inverse=True)

@@ -41,7 +41,7 @@ class _Columns(NamedTuple):
     has_missing: Flags
 
 
-class _Nearest(NamedTuple):
+class Nearest(NamedTuple):
     """A query's k nearest rows so far as a heap, farthest first, and then the rows that tie with it."""
 
     rows: Indices
@@ -97,7 +97,7 @@ class NeighbourSearch:
                 self.electorate,
                 queries[start:stop],
                 votes[start:stop],
-                _Nearest(*nearest),
+                Nearest(*nearest),
                 tile,
             )
 
@@ -114,7 +114,7 @@ def _scaled(values: Floats, low: Floats, high: Floats) -> Floats:
 
 @bare_kernel
 def _search(
-    columns: _Columns, electorate: Electorate, queries: Floats, votes: Floats, nearest: _Nearest, tile: Floats
+    columns: _Columns, electorate: Electorate, queries: Floats, votes: Floats, nearest: Nearest, tile: Floats
 ) -> None:
     rows = len(electorate.targets)
     for first in range(0, len(queries), _QUERIES):
@@ -125,14 +125,14 @@ def _search(
             distances = tile[: min(_TILE, rows - start)]
             for query in range(len(group)):
                 _squared_distances(columns, start, group[query], distances)
-                _admit(_of_query(nearest, query), start, distances)
+                admit(_of_query(nearest, query), start, distances)
         for query in range(len(group)):
-            _count_votes(electorate, _of_query(nearest, query), votes[first + query])
+            count_votes(electorate, _of_query(nearest, query), votes[first + query])
 
 
 @inlined
-def _of_query(nearest: _Nearest, query: int) -> _Nearest:
-    return _Nearest(nearest.rows[query], nearest.distances[query], nearest.sizes[query])
+def _of_query(nearest: Nearest, query: int) -> Nearest:
+    return Nearest(nearest.rows[query], nearest.distances[query], nearest.sizes[query])
 
 
 @inlined
@@ -147,11 +147,11 @@ def _squared_distances(columns: _Columns, start: int, query: Floats, distances: 
                 distances[row] += 0.0 if values[row] == asked else 1.0
         elif math.isnan(asked):
             for row in range(len(distances)):
-                gap = 1.0 if math.isnan(values[row]) else _farthest(values[row])
+                gap = 1.0 if math.isnan(values[row]) else farthest(values[row])
                 distances[row] += gap * gap
         elif columns.has_missing[feature]:
             for row in range(len(distances)):
-                gap = _farthest(asked) if math.isnan(values[row]) else asked - values[row]
+                gap = farthest(asked) if math.isnan(values[row]) else asked - values[row]
                 distances[row] += gap * gap
         else:
             for row in range(len(distances)):
@@ -160,12 +160,12 @@ def _squared_distances(columns: _Columns, start: int, query: Floats, distances: 
 
 
 @inlined
-def _farthest(value: float) -> float:
+def farthest(value: float) -> float:
     return 1.0 - value if value < 0.5 else value
 
 
-@inlined
-def _admit(nearest: _Nearest, start: int, distances: Floats) -> None:
+@bare_subkernel
+def admit(nearest: Nearest, start: int, distances: Floats) -> None:
     """Take in a tile's rows that are as near as the k-th nearest. `sizes` counts the heap and the ties."""
     rows, heap, sizes = nearest
     k = len(heap)
@@ -188,7 +188,7 @@ def _admit(nearest: _Nearest, start: int, distances: Floats) -> None:
 
 
 @bare_subkernel
-def _push(nearest: _Nearest, row: int, distance: float) -> None:
+def _push(nearest: Nearest, row: int, distance: float) -> None:
     rows, heap, sizes = nearest
     place = sizes[0]
     sizes[0] += 1
@@ -200,7 +200,7 @@ def _push(nearest: _Nearest, row: int, distance: float) -> None:
 
 
 @bare_subkernel
-def _pop(nearest: _Nearest) -> int:
+def _pop(nearest: Nearest) -> int:
     """Take the farthest row off the heap, and leave it just past the heap's new end."""
     rows, heap, sizes = nearest
     sizes[0] -= 1
@@ -219,7 +219,7 @@ def _pop(nearest: _Nearest) -> int:
 
 
 @bare_subkernel
-def _count_votes(electorate: Electorate, nearest: _Nearest, votes: Floats) -> None:
+def count_votes(electorate: Electorate, nearest: Nearest, votes: Floats) -> None:
     """Nearest first, then the ties. Each class starts with a vote of one over the number of training rows."""
     k, rows = len(nearest.distances), len(electorate.targets)
     while nearest.sizes[0]:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+import numpy as np
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 
 _log = logging.getLogger("arfftools.compile")
@@ -18,6 +19,8 @@ def cached_dispatcher(
     function: Callable[..., Any], options: dict[str, Any], stamp: int, prepare: Callable[[], None]
 ) -> Any:
     """numba's dispatcher for `function`, cached under `stamp`. `prepare` runs before any compilation."""
+    if numba.config.DISABLE_JIT:
+        return np.errstate(all="ignore")(function)
     dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(function)
     with contextlib.suppress(RuntimeError):  # No folder is writable: compile in every process instead.
         dispatcher._cache = _KernelCache(function, stamp)
@@ -37,7 +40,7 @@ def cached_dispatcher(
 
 def is_cached(dispatcher: Any) -> bool:
     """Whether an earlier process left machine code for this dispatcher's present source."""
-    with contextlib.suppress(Exception):  # There may be no cache folder, or a damaged file in it.
+    with contextlib.suppress(Exception):  # There may be no cache folder, or no compiling at all.
         return bool(dispatcher._cache._cache_file._load_index())
     return False
 
@@ -59,10 +62,19 @@ def _announce() -> None:
     _log.warning("Compiling for this computer. This happens once; later runs start quickly.")
 
 
+class _Index(IndexDataCacheFile):  # type: ignore[misc]
+    def _load_index(self) -> Any:
+        with contextlib.suppress(
+            Exception
+        ):  # One that is cut short, or names a class that is gone, is stale.
+            return super()._load_index()
+        return {}
+
+
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], stamp: int) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = stamp
+        self._cache_file = _Index(self._cache_path, self._impl.filename_base, stamp)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return (super()._index_key(signature, codegen), bool(numba.config.BOUNDSCHECK))

@@ -186,7 +186,7 @@ def _split(
     )
     tree.first_child[node], tree.branches[node] = first, len(counts)
     tree.share[first + _heaviest(counts)] = 1.0
-    hand_down(tree, node, members, assign_branches(sample.values, tree, node, members), keep=False)
+    hand_down(tree, node, members, assign_branches(sample, tree, node, members), keep=False)
 
 
 @bare_subkernel

@@ -11,11 +11,13 @@ from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import OutOfRoomError
 from arfftools_native.sample import (
     Sample,
+    columns_with,
     flags_of,
     label_offsets,
     nominal_features,
     numeric_features,
     sums_are_exact,
+    whole_columns,
 )
 from arfftools_native.trees.c45_grow import grow, sorted_columns
 from arfftools_native.trees.c45_prune import Draft, Pruning, collapse, find_parents, prune, prune_by_holdout
@@ -57,10 +59,9 @@ class C45:
     def __init__(self, sample: Sample, settings: C45Settings, *, share_sort: bool) -> None:
         self._sample, self._settings = sample, settings
         self._numeric, self._offsets = numeric_features(sample), label_offsets(sample.arity, sample.features)
-        self._nominal = nominal_features(sample)
-        self._has_missing = np.zeros(len(sample.arity), np.bool_)
-        if np.isnan(sample.values.min(initial=0)):
-            self._has_missing[sample.features] = np.isnan(sample.values.min(axis=0))[sample.features]
+        nominal = nominal_features(sample)
+        self._nominal = nominal[np.argsort(sample.arity[nominal], kind="stable")]
+        self._has_missing = columns_with(np.isnan, sample)
         self._any_missing = bool(self._has_missing.any())
         self._exact_weights = sums_are_exact(sample.weights)
         size = len(sample.values)
@@ -128,9 +129,8 @@ class C45:
         tree = draft.tree
         tests = np.flatnonzero((tree.test == AT_MOST) & ~draft.cut & (parents >= 0))
         features = tree.feature[tests]
-        for feature in set(features.tolist()):
-            nodes = tests[features == feature]
-            values = self._sample.values[:, feature][rows]
+        for feature, column in whole_columns(self._sample, np.unique(features).astype(np.intp)):
+            nodes, values = tests[features == feature], column[rows]
             ordered = np.sort(values)
             lowered = ordered[ordered.searchsorted(tree.threshold[nodes], side="right") - 1]
             if not lowered.all():  # Of 0 and -0, Weka prints the one that comes first.

@@ -9,15 +9,15 @@ from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel
 from arfftools_native.runtime.threads import map_ranges, parallel_map, thread_count
 from arfftools_native.sample import Positions, Sample, flags_of, numeric_features
+from arfftools_native.trees.c45_sparse import Cells, new_cells, weigh_sparse
 from arfftools_native.trees.c45_split import (
     GAIN,
     THRESHOLD,
     Rules,
     Search,
     best_feature,
-    count_labels,
     new_search,
-    weigh_nominal,
+    weigh_nominals,
     weigh_numeric,
 )
 from arfftools_native.trees.flat import AT_MOST, BY_LABEL, EQUALS, LEAF, FlatTree, blank_tree, joined, taken
@@ -54,8 +54,8 @@ class SortedColumns(NamedTuple):
 
 
 def sorted_columns(sample: Sample, rows: Indices, *, room: int) -> SortedColumns:
-    """The columns of these rows, in arrays of length `room`."""
-    columns = _blank_columns(numeric_features(sample), room)
+    """The columns of these rows, in arrays of length `room`. A sparse sample has none."""
+    columns = _blank_columns(numeric_features(sample)[: None if sample.stored is None else 0], room)
 
     def sort_range(start: int, stop: int) -> None:
         for index in range(start, stop):
@@ -85,7 +85,7 @@ def grow(sample: Sample, rules: Rules, rows: Indices, room: int, presorted: Sort
     the subtrees below it on all cores, each from a compact copy of its rows.
     """
     threads = thread_count() if len(rows) * len(sample.features) > _CELLS_WORTH_THREADS else 1
-    in_parts = threads > 1 or len(rows) > 2 * _ROWS_IN_CACHE
+    in_parts = sample.stored is None and (threads > 1 or len(rows) > 2 * _ROWS_IN_CACHE)
     largest_job = min(len(rows) // (2 * threads), _ROWS_IN_CACHE) if in_parts else 0
     top, jobs = _grow_top(sample, rules, rows, room, presorted, largest_job)
     if not jobs:
@@ -122,11 +122,11 @@ def _grow_top(
     tree = blank_tree(len(rows) // 8 + min(len(rows), 1000) + 1, sample.classes)
     members = root_members(sample, rows, room=room, nodes=len(tree.test))
     waiting, state = np.zeros(len(tree.test), np.intp), np.ones(2, np.intp)
-    search, jobs = new_search(sample, rules), []
+    search, cells, jobs = new_search(sample, rules), new_cells(sample), []
     run = _grow.sized(2 * len(rows) * (len(sample.features) + 1) * len(rows).bit_length())
     while state[_WAITING]:
         try:
-            node = run(sample, rules, search, columns, members, tree, waiting, state, largest_job)
+            node = run(sample, rules, search, columns, cells, members, tree, waiting, state, largest_job)
         except OutOfRoomError:
             if state[_NODES] + len(members.cursors) > len(tree.test):
                 tree = FlatTree._make(_longer(column, 0) for column in tree)
@@ -181,6 +181,7 @@ def _grow(
     rules: Rules,
     search: Search,
     columns: SortedColumns,
+    sparse: Cells | None,
     members: Members,
     tree: FlatTree,
     waiting: Indices,
@@ -199,8 +200,8 @@ def _grow(
         if largest_job // 50 < size <= largest_job:
             state[_WAITING] -= 1
             return int(node)
-        cells += size * len(sample.features)
-        feature = _choose_test(sample, rules, search, columns, members, node, tree.output[node])
+        cells += size * len(sample.features) + 1
+        feature = _choose_test(sample, rules, search, columns, sparse, members, node, tree.output[node])
         lead = 0
         if feature >= 0:
             _set_test(tree, node, feature, sample.arity[feature], rules.binary, search.merits[feature])
@@ -221,6 +222,7 @@ def _choose_test(
     rules: Rules,
     search: Search,
     columns: SortedColumns,
+    sparse: Cells | None,
     members: Members,
     node: int,
     counts: Floats,
@@ -231,16 +233,15 @@ def _choose_test(
     if beats(2 * rules.min_weight, total) or total - counts[majority(counts)] < TOLERANCE:
         return -1
 
-    if len(rules.nominal):
-        count_labels(sample, rules.nominal, rules.offsets, rows, weights, search.label_counts)
-    for feature in rules.nominal:
-        label_counts = search.label_counts[rules.offsets[feature] : rules.offsets[feature + 1]]
-        weigh_nominal(rules, label_counts, total, search.class_weights[0], search.merits[feature])
-
     unweighted = True
     for position in range(len(rows)):
         search.weight_of_row[rows[position]] = weights[position]
         unweighted &= weights[position] == 1
+    if sparse is not None:
+        weigh_sparse(sample, sparse, rules, search, rows, counts, total)
+        return best_feature(sample.features, rules.averaged, search.merits)
+
+    weigh_nominals(sample, rules, search, rows, weights, total, (members.spare_rows, members.spare_numbers))
     start, stop = members.spans[node, START], members.spans[node, STOP]
     labels, weights = members.spare_rows[: len(rows)], members.spare_numbers[: 0 if unweighted else len(rows)]
     for index in range(len(columns.features)):
@@ -250,7 +251,7 @@ def _choose_test(
         if values[0] != values[-1]:
             gather(sample.labels, order, labels)
             gather(search.weight_of_row, order, weights)
-            weigh_numeric(rules, search, values, labels, weights, counts, total, merit)
+            weigh_numeric(rules, search, values, labels, weights, len(rows), counts, total, merit)
     return best_feature(sample.features, rules.averaged, search.merits)
 
 
@@ -269,7 +270,7 @@ def _divide(sample: Sample, columns: SortedColumns, members: Members, tree: Flat
     """Hand the node's rows and columns down. Returns the branch whose span comes first."""
     if tree.first_child[node] + tree.branches[node] > len(tree.test):
         raise OutOfRoomError
-    unknown = assign_branches(sample.values, tree, node, members)
+    unknown = assign_branches(sample, tree, node, members)
     if unknown:
         share_by_known_weight(tree, node, members)
     lead = hand_down(tree, node, members, unknown, keep=False)

@@ -128,7 +128,7 @@ def prune_by_holdout(
         rows, weights = members_of(members, node)
         errors[node] = count_classes(sample.labels, rows, weights, counts) - counts[labels[node]]
         if tree.test[node] != LEAF:
-            hand_down(tree, node, members, assign_branches(sample.values, tree, node, members), keep=True)
+            hand_down(tree, node, members, assign_branches(sample, tree, node, members), keep=True)
         for child in children(tree, node):
             stack[waiting] = child
             waiting += 1
@@ -218,7 +218,7 @@ def _errors_on_trial(
 
 @bare_subkernel
 def _divide(sample: Sample, tree: FlatTree, node: int, members: Members) -> None:
-    unknown = assign_branches(sample.values, tree, node, members)
+    unknown = assign_branches(sample, tree, node, members)
     if unknown:
         share_by_known_weight(tree, node, members)
     hand_down(tree, node, members, unknown, keep=True)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.sample import Positions, Sample
+from arfftools_native.weka.sort import PENDING_SHAPE, sort_by_keys
 from arfftools_native.weka.tolerance import TOLERANCE, beats, reaches
 
 _LN_2 = math.log(2)
@@ -16,10 +17,17 @@ _SMALLEST_GAP = 1e-5  # Closer neighbours are never cut apart.
 _GAIN_SLACK = 1e-3  # A test may fall this far short of the average gain.
 # The columns of `Search.merits`. The gain is NaN where a feature offers no test.
 GAIN, RATIO, THRESHOLD = 0, 1, 2
+# Past this many labels, sorting a node's rows costs less than visiting every label.
+_FEW_LABELS, _LABELS_PER_ROW = 16, 2
+
+Spare = tuple[Positions, Floats]  # Room for a node's rows, and for a number each.
 
 
 class Rules(NamedTuple):
-    """What holds for every node of one tree. `n_log_n` and `unit` are from `fixed_point_n_log_n`."""
+    """What holds for every node of one tree. `n_log_n` and `unit` are from `fixed_point_n_log_n`.
+
+    The `nominal` features are in order of their number of labels.
+    """
 
     min_weight: float
     binary: bool
@@ -39,6 +47,7 @@ class Search(NamedTuple):
     label_counts: Floats
     class_weights: Floats
     class_rows: Positions
+    pending: Indices
 
 
 def fixed_point_n_log_n(rows: int) -> tuple[NDArray[np.int64], float]:
@@ -60,6 +69,7 @@ def new_search(sample: Sample, rules: Rules) -> Search:
         np.empty((rules.offsets[-1], sample.classes)),
         np.empty((4, sample.classes)),
         np.empty((2, sample.classes), np.uint32),
+        np.empty(PENDING_SHAPE, np.intp),
     )
 
 
@@ -80,13 +90,60 @@ def best_feature(features: Indices, averaged: Flags, merits: Floats) -> int:
 
 
 @bare_subkernel
+def weigh_nominals(
+    sample: Sample, rules: Rules, search: Search, rows: Positions, weights: Floats, total: float, spare: Spare
+) -> None:
+    """Set the merit of every nominal feature. `search.weight_of_row` must hold the weights of `rows`."""
+    counted = len(rules.nominal)
+    while counted and sample.arity[rules.nominal[counted - 1]] > _FEW_LABELS + _LABELS_PER_ROW * len(rows):
+        counted -= 1
+        _weigh_labels_present(sample, rules, search, rules.nominal[counted], rows, total, spare)
+    if counted:
+        count_labels(sample, rules.nominal[:counted], rules.offsets, rows, weights, search.label_counts)
+    for feature in rules.nominal[:counted]:
+        label_counts = search.label_counts[rules.offsets[feature] : rules.offsets[feature + 1]]
+        weigh_nominal(rules, label_counts, total, search.class_weights[0], search.merits[feature])
+
+
+@bare_subkernel
+def _weigh_labels_present(
+    sample: Sample, rules: Rules, search: Search, feature: int, rows: Positions, total: float, spare: Spare
+) -> None:
+    """Weigh a feature such as an identifier by the labels that `rows` have, however many it declares.
+
+    The first label, which wins ties, always has a row of counts. One empty row stands for all the absent.
+    """
+    (order, codes), known = spare, 0
+    for row in rows:
+        if not math.isnan(sample.values[row, feature]):
+            order[known], codes[known] = row, sample.values[row, feature]
+            known += 1
+    sort_by_keys(codes, order[:known], search.pending)
+    counts, merit = search.label_counts[: known + 2], search.merits[feature]
+    for index in range(len(counts)):
+        for label in range(sample.classes):
+            counts[index, label] = 0.0
+    last, code = 0, 0.0
+    for position in range(known):
+        if codes[position] != code:
+            last, code = last + 1, codes[position]
+            codes[last - 1] = code
+        counts[last, sample.labels[order[position]]] += search.weight_of_row[order[position]]
+    merit[THRESHOLD] = 0
+    weigh_nominal(rules, counts[: last + 2], total, search.class_weights[0], merit)
+    if merit[THRESHOLD]:
+        merit[THRESHOLD] = codes[int(merit[THRESHOLD]) - 1]
+
+
+@bare_subkernel
 def count_labels(
     sample: Sample, nominal: Indices, offsets: Indices, rows: Positions, weights: Floats, counts: Floats
 ) -> None:
     """Set `counts` to the class weights of each label of each nominal feature."""
-    for index in range(len(counts)):
-        for label in range(sample.classes):
-            counts[index, label] = 0.0
+    for feature in nominal:
+        for index in range(offsets[feature], offsets[feature + 1]):
+            for label in range(sample.classes):
+                counts[index, label] = 0.0
     for position in range(len(rows)):
         row, weight = rows[position], weights[position]
         of_class = sample.labels[row]
@@ -150,6 +207,7 @@ def weigh_numeric(
     values: Floats,
     labels: Positions,
     weights: Floats,
+    rows: int,
     counts: Floats,
     total: float,
     merit: Floats,
@@ -157,19 +215,19 @@ def weigh_numeric(
     """Set `merit` for the best cut of a node's sorted `values`, if there is one.
 
     `labels` and `weights` are in the same order; `weights` is empty if they are all 1. `counts` are the
-    node's class weights.
+    class weights of the node's `rows`, of which there may be more than values.
     """
     known, size, known_weight = search.class_weights[0], len(values), total
     for label in range(len(counts)):
         known[label] = counts[label]
     while size and math.isnan(values[size - 1]):
-        size -= 1
+        size, rows = size - 1, rows - 1
         weight = weights[size] if len(weights) else 1.0
         known[labels[size]] -= weight
         known_weight -= weight
     side = 0.1 * known_weight / len(counts)
     side = rules.min_weight if reaches(rules.min_weight, side) else 25.0 if beats(side, 25.0) else side
-    if size < 2 or beats(2 * side, float(size)) or not values[0] + _SMALLEST_GAP < values[size - 1]:
+    if size < 2 or beats(2 * side, float(rows)) or not values[0] + _SMALLEST_GAP < values[size - 1]:
         return
 
     if len(weights):

@@ -12,7 +12,7 @@ import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
-from arfftools_native.sample import Sample
+from arfftools_native.sample import Sample, cell
 from arfftools_native.trees.c45_prune import Draft
 from arfftools_native.trees.flat import AT_MOST, EQUALS, LEAF, FlatTree
 from arfftools_native.trees.members import (
@@ -24,7 +24,7 @@ from arfftools_native.trees.members import (
     hand_down,
     members_of,
 )
-from arfftools_native.weka.sort import PENDING_SHAPE, sort_by_column
+from arfftools_native.weka.sort import MISSING_KEY, PENDING_SHAPE, sort_by_keys
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -88,11 +88,11 @@ def _count_branches(
 ) -> int:
     """Count a node and its branches, sorting by `numeric`. Returns the number of rows without a branch."""
     tree = draft.tree
-    unknown = assign_branches(sample.values, tree, node, members)
+    unknown = assign_branches(sample, tree, node, members)
     early = 0
     while early < len(numeric) and (draft.raised[node] or numeric[early] <= tree.feature[node]):
         early += 1
-    _sort(sample.values, members, node, numeric[:early], sorting)
+    _sort(sample, members, node, numeric[:early], sorting)
     _count_known(sample, tree, members, tally, node)
     left, right = int(tree.first_child[node]), int(tree.first_child[node]) + 1
     if tree.test[node] == AT_MOST and not draft.raised[node]:
@@ -101,7 +101,7 @@ def _count_branches(
         tally.weight[right] = tally.total[node] - tally.weight[left]
         for label in range(sample.classes):
             tally.counts[right, label] = tree.output[node, label] - tally.counts[left, label]
-    _sort(sample.values, members, node, numeric[early:], sorting)
+    _sort(sample, members, node, numeric[early:], sorting)
     _set_shares(tree, tally, node)
     if unknown:
         _count_unknown(sample, tree, members, tally, node)
@@ -110,14 +110,17 @@ def _count_branches(
 
 
 @bare_subkernel
-def _sort(values: Floats, members: Members, node: int, features: Indices, sorting: Sorting) -> None:
+def _sort(sample: Sample, members: Members, node: int, features: Indices, sorting: Sorting) -> None:
     if not len(features):
         return
     rows, weights = members_of(members, node)
     for position in range(len(rows)):
         sorting.weight_of_row[rows[position]] = weights[position]
     for feature in features:
-        sort_by_column(values, rows, feature, members.spare_numbers, sorting.pending)
+        for position in range(len(rows)):
+            value = cell(sample.values, sample.stored, rows[position], feature)
+            members.spare_numbers[position] = value if value == value else MISSING_KEY
+        sort_by_keys(members.spare_numbers, rows, sorting.pending)
     for position in range(len(rows)):
         weights[position] = sorting.weight_of_row[rows[position]]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_subkernel, inlined
-from arfftools_native.sample import Positions, Sample
+from arfftools_native.sample import Positions, Sample, cell
 from arfftools_native.trees.flat import FlatTree, branch_taken, question_at
 from arfftools_native.weka.tolerance import TOLERANCE
 
@@ -70,13 +70,13 @@ def count_classes(labels: Positions, rows: Positions, weights: Floats, counts: F
 
 
 @bare_subkernel
-def assign_branches(values: Floats, tree: FlatTree, node: int, members: Members) -> int:
+def assign_branches(sample: Sample, tree: FlatTree, node: int, members: Members) -> int:
     """Note the branch of each of the node's rows, and count them in `cursors`. Returns how many have none."""
     rows, _ = members_of(members, node)
     question, feature, sizes = question_at(tree, node), tree.feature[node], members.cursors
     unknown = branch_sum = 0
     for row in rows:
-        value = values[row, feature]
+        value = cell(sample.values, sample.stored, row, feature)
         if value == value:
             taken = branch_taken(question, value)
             members.branch_of_row[row] = taken

@@ -15,7 +15,7 @@ from arfftools_native.sample import Positions
 # Spans waiting to be sorted. The shorter side goes first, so this many serve for any array.
 PENDING_SHAPE = (64, 2)
 CELLS_CHEAP_TO_SORT = 5_000
-_MISSING_KEY = float(np.finfo(np.float64).max)
+MISSING_KEY = float(np.finfo(np.float64).max)
 _Rows = Indices | Positions
 
 
@@ -39,10 +39,16 @@ def _sort_by_columns(
 
 @bare_subkernel
 def sort_by_column(values: Floats, order: _Rows, column: int, keys: Floats, pending: Indices) -> None:
-    """Sort `order`, a list of rows, in place: a quicksort around the median of three."""
+    """Sort `order`, a list of rows, in place."""
     for position in range(len(order)):
         value = values[order[position], column]
-        keys[position] = _MISSING_KEY if math.isnan(value) else value
+        keys[position] = MISSING_KEY if math.isnan(value) else value
+    sort_by_keys(keys, order, pending)
+
+
+@bare_subkernel
+def sort_by_keys(keys: Floats, order: _Rows, pending: Indices) -> None:
+    """Sort `order` and its `keys`, none of which is NaN, in place: a quicksort around the median of three."""
     pending[0, 0], pending[0, 1] = 0, len(order) - 1
     waiting = 1
     while waiting:

@@ -30,10 +30,17 @@ class Points:
         return cls(values, weights, zeros.astype(np.intp), zeros, zeros + 1, values)
 
     @classmethod
-    def normalised(cls, values: Floats, weights: Floats, label_counts: Indices) -> Points:
-        """Each numeric column scaled to run from 0 to 1, as Weka does. A constant one never counts."""
-        low = np.where(label_counts > 0, 0.0, values.min(axis=0))
-        width = np.where(label_counts > 0, 1.0, values.max(axis=0) - low)
+    def normalised(
+        cls,
+        values: Floats,
+        weights: Floats,
+        label_counts: Indices,
+        ranges: tuple[Floats, Floats] | None = None,
+    ) -> Points:
+        """Numeric columns scaled from 0 to 1, over `ranges` if given. A constant one never counts."""
+        least, greatest = ranges or (values.min(axis=0), values.max(axis=0))
+        low = np.where(label_counts > 0, 0.0, least)
+        width = np.where(label_counts > 0, 1.0, greatest - low)
         width[width == 0] = np.inf
         scaled = values - low
         scaled /= width

@@ -1,12 +1,14 @@
 """The rows from which SimpleKMeans starts, draw for draw."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.clusters.kmeans.points import Points
 from arfftools_native.weka.java_random import next_double, next_int, seeded
+from arfftools_native.weka.tolerance import TOLERANCE
 
 
 def random_rows(points: Points, k: int, seed: int) -> tuple[list[int], Indices]:
@@ -46,13 +48,21 @@ def farthest_rows(points: Points, k: int) -> list[int]:
         distances[rows] = -1  # Once only copies of chosen rows are left, Weka takes those.
         return int(distances.argmax())
 
-    return _grow(points, k, next_int(seeded(1), len(points)), farthest)
+    # It scales by ranges of its own, takes one under a millionth for none, and measures the mean gap.
+    points = Points.normalised(points.values, points.weights, points.label_counts)
+    points = replace(points, width=np.where(points.width < TOLERANCE, np.inf, points.width))
+    points = replace(points, scaled=(points.values - points.low) / points.width)
+    return _grow(points, k, next_int(seeded(1), len(points)), farthest, len(points.low))
 
 
-def _grow(points: Points, k: int, first: int, pick: Callable[[Floats, list[int]], int | None]) -> list[int]:
+def _grow(
+    points: Points, k: int, first: int, pick: Callable[[Floats, list[int]], int | None], divisor: int = 1
+) -> list[int]:
     rows, distances = [first], np.full(len(points), np.inf)
     while len(rows) < min(k, len(points)):
-        distances = np.minimum(distances, np.sqrt(points.squared_distances(points.values[rows[-1]])))
+        distances = np.minimum(
+            distances, np.sqrt(points.squared_distances(points.values[rows[-1]]) / divisor)
+        )
         if (row := pick(distances, rows)) is None:
             break
         rows.append(row)
