@@ -33,6 +33,10 @@ def _read_options(
     separator: Annotated[
         str | None, typer.Option(help="What separates cells in CSV, such as ';' or tab.")
     ] = None,
+    quotes: Annotated[
+        bool | None,
+        typer.Option("--quotes/--no-quotes", help="Whether quotation marks enclose cells in CSV."),
+    ] = None,
     decimal: Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark.")] = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")
@@ -63,6 +67,7 @@ def _read_options(
         "format": source_format,
         "encoding": encoding,
         "separator": separator,
+        "quotes": quotes,
         "decimal": decimal,
         "day_first": day_first,
         "missing": missing or None,

@@ -27,7 +27,8 @@ class Attribute:
 
     A nominal or string cell is an index into `labels`: the declared labels, or the column's texts, which
     may repeat. A date is milliseconds since 1970 UTC. A relational cell is an index into `bags`, each a
-    table of the `inner` attributes.
+    table of the `inner` attributes. `spelling` recalls how a sheet wrote the column, such as "comma %" or
+    "day-first", so that later files are read the same way.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Attribute:
     weight: float = 1.0
     inner: tuple[Attribute, ...] = ()
     bags: tuple[Table, ...] = field(default=(), compare=False, repr=False)
+    spelling: str = field(default="", compare=False, repr=False)
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> Attribute:

@@ -1,6 +1,7 @@
 """The types that a caller may ask for, and the choice between nominal and string for the rest."""
 
-from collections.abc import Collection, Mapping
+import shlex
+from collections.abc import Collection, Mapping, Sequence
 
 from arfftools.core.errors import UsageError, note, suggestion
 from arfftools.core.table import DEFAULT_DATE_FORMAT, Attribute
@@ -50,13 +51,14 @@ def _declared(name: str, text: str) -> Attribute:
     raise UsageError(f"{text!r} is not a type", hint="use numeric, nominal, string, date or 'date PATTERN'")
 
 
-def are_class_labels(distinct: int, values: int) -> bool:
-    """Whether a class of whole numbers holds labels, rather than amounts to predict."""
-    return 0 < distinct <= min(FEW_LABELS, values // 2 + 1)
-
-
-def note_numbered_class(name: str, distinct: int) -> None:
+def class_labels(name: str, numbers: Sequence[str], values: int) -> list[str]:
+    """The labels of a class of whole numbers spelled thus, or none if they are amounts to predict."""
+    # 1 and 1.0 are one class, under the shorter spelling.
+    shortest = {text.partition(".")[0]: text for text in sorted(numbers, key=len, reverse=True)}
+    if not 0 < len(shortest) <= min(FEW_LABELS, values // 2 + 1):
+        return []
     note(
-        f"the class {name!r} holds {distinct} different whole numbers, which are taken as labels; "
-        "to predict it as a number, convert the file to ARFF first"
+        f"the class {name!r} holds {len(shortest)} different whole numbers, which are taken as labels; "
+        f"to predict it as a number, add --numeric {shlex.quote(name)}"
     )
+    return [text for text in numbers if text in shortest.values()]

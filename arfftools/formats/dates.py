@@ -139,7 +139,7 @@ class _Parser:
         if part.letter in ZONE_LETTERS:
             self._require(self._read_zone(self._fits))
         elif not part.is_number:
-            names = {name.lower()[:size]: n for n, name in enumerate(part.names, 1) for size in (3, None)}
+            names = {name.lower()[:size]: n for n, name in enumerate(part.names, 1) for size in (3, 4, None)}
             self._fields[part.letter], found = self._word(
                 _LETTERS, self._fits, lambda w: names.get(w.lower())
             )

@@ -15,7 +15,7 @@ from arfftools.formats.options import ReadOptions, check_options, given_options
 from arfftools.formats.text import input_name
 
 if TYPE_CHECKING:
-    from arfftools.formats.sheets.rows import Source
+    from arfftools.formats.sheets.sheet import Source
 
 DECLARE_LABELS = ("arff", "xrff")
 _SHEETS = ("csv", "tsv", "excel")

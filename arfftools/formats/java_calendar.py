@@ -11,6 +11,7 @@ from arfftools.core.errors import UsageError
 Integers = NDArray[np.int64]
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
+SERIAL_OF_1970 = 25_569  # As spreadsheets count days.
 
 _EPOCH = datetime(1970, 1, 1)
 _FIRST_GREGORIAN_DAY = -141_427

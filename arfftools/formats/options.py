@@ -20,6 +20,7 @@ class ReadOptions(TypedDict, total=False):
 
     # The rest apply to CSV and Excel files.
     separator: str | None
+    quotes: bool | None  # False if quotation marks are ordinary characters.
     decimal: Literal[".", ","] | None
     day_first: bool | None
     missing: Sequence[str] | None  # The only spellings of a missing value, besides an empty cell.

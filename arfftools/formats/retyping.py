@@ -1,4 +1,4 @@
-"""Other types for the columns of a table that already has some."""
+"""Other types for the columns of a table that already has some, such as one made from a data frame."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from arfftools.core.matching import as_text, conform, label_codes, with_columns
-from arfftools.core.misfits import Misfit, Misfits
-from arfftools.core.table import DEFAULT_DATE_FORMAT, Attribute, Table
-from arfftools.formats.column_types import are_class_labels, declared_attributes, note_numbered_class
-from arfftools.formats.dates import format_dates, parse_dates
-from arfftools.formats.options import ReadOptions, given_options
+from arfftools.core.misfits import Misfits
+from arfftools.core.table import Attribute, Table
+from arfftools.formats.column_types import class_labels, declared_attributes
+from arfftools.formats.options import ReadOptions
 from arfftools_native.arrays import Floats
 
 
@@ -19,8 +18,22 @@ def retyped(table: Table, options: ReadOptions, *, where: object = None) -> Tabl
     declared = declared_attributes(options.get("types"), table.names)
     if not declared:
         return table
-    misfits = Misfits(where)
-    table = _with_dates_changed(table, declared, options, misfits)
+    misfits, attributes, columns = Misfits(where), list(table.attributes), dict[int, Floats]()
+    for index, found in enumerate(attributes):
+        if (wanted := declared.get(found.name)) is None or found.type == "relational":
+            continue
+        if wanted.type == "date" == found.type:
+            attributes[index] = replace(found, date_format=wanted.date_format or found.date_format)
+        elif wanted.type == "numeric" and found.is_numeric:
+            attributes[index] = replace(found, type="numeric")
+        elif wanted.is_numeric:
+            wanted = replace(wanted, weight=found.weight)
+            attributes[index], columns[index] = parsed(
+                table.column(index), found, wanted, options, misfits, where
+            )
+        elif found.type == "date":
+            attributes[index], columns[index] = _dates_as_text(table.column(index), found)
+    table = table.replace(attributes=attributes, values=with_columns(table, columns))
     attributes = [
         _labelled(table, index, declared[found.name]) if found.name in declared else found
         for index, found in enumerate(table.attributes)
@@ -30,21 +43,42 @@ def retyped(table: Table, options: ReadOptions, *, where: object = None) -> Tabl
     return table
 
 
+def parsed(
+    column: Floats,
+    found: Attribute,
+    wanted: Attribute,
+    options: ReadOptions,
+    misfits: Misfits,
+    where: object = None,
+) -> tuple[Attribute, Floats]:
+    """A column's texts as numbers or dates, by the rules for sheets and with the spelling of `wanted`."""
+    from arfftools.formats.sheets.attributes import completed
+    from arfftools.formats.sheets.column_reader import ColumnReader
+    from arfftools.formats.sheets.columns import Conventions, Words
+    from arfftools.formats.sheets.survey import Evidence, Survey
+
+    texts, codes = as_text(column, found)
+    cells = np.array([*texts, ""], dtype=object)[label_codes(codes)].tolist()
+    words, evidence = Words.of(cells, np.arange(len(cells)) + 1, Conventions.of(options)), Evidence()
+    evidence.add(words)
+    survey = Survey(where, options, ",", {found.name: evidence})
+    reader = ColumnReader(survey, wanted := completed(wanted, [survey]), set(wanted.spelling.split()))
+    survey.tell_remarks()
+    return replace(wanted, spelling=" ".join(sorted(reader.spelling))), reader.read(words, misfits)[0]
+
+
 def with_nominal_class(tables: list[Table], *, unless_in: Mapping[str, str] | None) -> list[Table]:
     """For formats that declare no labels: a class of text, or of a few whole numbers, becomes nominal."""
     found = tables[0].class_attribute
     if found.name in (unless_in or {}):
         return tables
     values = np.concatenate([table.class_values() for table in tables])
-    values = values[~np.isnan(values)]
-    if found.type == "numeric":
-        labels = as_text(values, found)[0]
-        if (values != np.trunc(values)).any() or not are_class_labels(len(labels), len(values)):
-            return tables
-        note_numbered_class(found.name, len(labels))
+    values, labels = values[~np.isnan(values)], list[str]()
+    if found.type == "numeric" and (values == np.trunc(values)).all():
+        labels = class_labels(found.name, as_text(values, found)[0], len(values))
     elif found.type == "string":
-        labels = tuple(dict.fromkeys(label for table in tables for label in table.class_attribute.labels))
-    else:
+        labels = list(dict.fromkeys(label for table in tables for label in table.class_attribute.labels))
+    if not labels and found.type != "string":
         return tables
     attributes = [
         Attribute.nominal(found.name, labels) if each is found else each for each in tables[0].attributes
@@ -60,35 +94,9 @@ def _labelled(table: Table, index: int, wanted: Attribute) -> Attribute:
     return replace(found, type=wanted.type, labels=tuple(dict.fromkeys(labels)))
 
 
-def _with_dates_changed(
-    table: Table, declared: Mapping[str, Attribute], options: ReadOptions, misfits: Misfits
-) -> Table:
-    attributes, columns = list(table.attributes), dict[int, Floats]()
-    for index, found in enumerate(attributes):
-        if (wanted := declared.get(found.name)) is None or "date" not in (found.type, wanted.type):
-            continue
-        column = table.column(index)
-        if found.type == wanted.type:
-            attributes[index] = replace(found, date_format=wanted.date_format or found.date_format)
-        elif wanted.type == "date":
-            attributes[index] = wanted = replace(
-                wanted, date_format=wanted.date_format or DEFAULT_DATE_FORMAT
-            )
-            columns[index] = _parsed(*as_text(column, found), wanted, options, misfits)
-        elif wanted.type == "numeric":
-            attributes[index] = wanted
-        else:
-            known, columns[index] = ~np.isnan(column), column.copy()
-            times, columns[index][known] = np.unique(column[known], return_inverse=True)
-            attributes[index] = Attribute(found.name, "string", tuple(format_dates(times, found.date_format)))
-    return table.replace(attributes=attributes, values=with_columns(table, columns))
+def _dates_as_text(column: Floats, found: Attribute) -> tuple[Attribute, Floats]:
+    from arfftools.formats.dates import format_dates
 
-
-def _parsed(
-    texts: tuple[str, ...], codes: Floats, wanted: Attribute, options: ReadOptions, misfits: Misfits
-) -> Floats:
-    times = parse_dates(texts, wanted.date_format, **given_options(options, "century", "zone"))
-    values = np.append(times, np.nan)[label_codes(codes)]
-    unfit = np.flatnonzero(np.isnan(values) & ~np.isnan(codes)).tolist()
-    misfits.add((Misfit(row + 1, wanted, texts[int(codes[row])]) for row in unfit), len(unfit))
-    return values
+    known, codes = ~np.isnan(column), column.copy()
+    times, codes[known] = np.unique(column[known], return_inverse=True)
+    return Attribute(found.name, "string", tuple(format_dates(times, found.date_format))), codes

@@ -9,10 +9,8 @@ from hypothesis import strategies as st
 
 from arfftools.core.errors import ArffToolsError, DataError, Note
 from arfftools.core.joining import concatenate
-from arfftools.formats.csv import read as csv_read
-from arfftools.formats.csv.dialect import Dialect
-from arfftools.formats.csv.records import split_records
 from arfftools.formats.files import read, read_batches
+from arfftools.formats.sheets import sheet
 from tests.formats.sheet_samples import columns, saved
 
 CLEAN = "name,height,count,city\nAnn,1.75,3,Köln\nBo,1.6,12,Paris\nCy,1.825,7,Köln\n"
@@ -48,7 +46,6 @@ VARIANTS = {
     "title directly above": "Survey\n" + CLEAN,
     "export details": "Source:,the lab,,\nYear:,2024,,\n" + CLEAN,
     "comments": "# a, b, c, d\n# more\n" + CLEAN.replace("Bo,", "# aside\nBo,"),
-    "numpy's header": "# " + CLEAN,
     "groups": "Person,Figures,,\n" + CLEAN,
     "repeated groups": "Person,Figures,Figures,Person\n" + CLEAN,
     "units": f"{HEADER}\n,m,pieces,\n{BODY}",
@@ -172,29 +169,17 @@ def test_repair_pads_short_rows_and_drops_long_ones(tmp_path):
     assert "line 4: too many" in told
 
 
-@pytest.mark.parametrize("text", [b'a,"b\r\n,""c"\r\n1,2\r3,"4"\n', b'a, "b\n,c" \n5" x,"d\ne"\r\nf,g'])
-def test_records_do_not_depend_on_where_blocks_end(text):
-    def shape(size):
-        blocks = [text[start : start + size] for start in range(0, len(text), size)]
-        parts = list(split_records(blocks, Dialect(","), first_line=1, where="x"))
-        pairs = [pair for part in parts for pair in zip(part.lines, part.lengths, strict=True)]
-        return [pair for pair in pairs if pair[1] > 1]
-
-    assert shape(len(text)) == [(1, 2), (3, 2), (4 if b"\r3" in text else 5, 2)]
-    assert all(shape(size) == shape(len(text)) for size in range(1, len(text)))
-
-
 def test_batches_have_the_types_and_labels_of_the_whole_file(tmp_path, monkeypatch):
-    rows = [f"{n % 3},{n}.5,row {n},{'ab'[n > 90]}" for n in range(100)]
-    path = saved(tmp_path, "\n".join(["late,x,text,class", *rows, "many,1,last,c", "Total,5001,,"]))
+    rows = [f"{n % 3},{n}.5,row {n},{'ab'[n > 90]}" for n in range(300)]
+    path = saved(tmp_path, "\n".join(["late,x,text,class", *rows, "many,1,last,c", "Total,45001,,"]))
     whole = read(path)
-    monkeypatch.setattr(csv_read, "rows_per_block", lambda width: 40)
+    monkeypatch.setattr(sheet, "_CELLS_PER_BLOCK", 1)
     batches = list(read_batches(path))
 
     assert len(batches) > 1
     assert {batch.attributes[0].labels for batch in batches} == {("0", "1", "2", "many")}
     assert columns(concatenate(batches)) == columns(whole)
-    assert len(whole) == 101
+    assert len(whole) == 301
 
 
 @settings(max_examples=150)

@@ -18,9 +18,9 @@ def test_summary_rows_are_not_data(tmp_path, footer):
 
 
 def test_subtotals_are_named(tmp_path):
-    with pytest.warns(arfftools.Note, match="lines 4, 7: kept, though labelled as a subtotal"):
+    with pytest.warns(arfftools.Note, match="lines 4, 7, 8: left out as a total"):
         table = read(tmp_path, "region,sales\nA,1\nA,2\nA Total,3\nB,4\nB,5\nB Total,9\nGrand Total,12\n")
-    assert len(table) == 6
+    assert len(table) == 4
 
 
 def test_accounting_zeros_and_translated_errors_stay_numeric(tmp_path):

@@ -1,1 +1,1 @@
-"""CSV and its relatives with other separators. polars parses and writes them."""
+"""CSV and its relatives with other separators. polars and Python's csv module parse them."""

@@ -14,14 +14,13 @@ from arfftools.formats.csv.formulas import NEEDS_GUARD
 from arfftools.formats.flattening import dense_slices, iso_dates, refuse_bags
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.sheets import missing
-from arfftools.formats.sheets.footer import TOTAL
 from arfftools.formats.sheets.layout import is_figure
-from arfftools.formats.sheets.rows import composed
+from arfftools.formats.sheets.totals import LABEL
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Floats
 
 # Any separator, since the reader has to find which one is used; and what it would trim or take for a comment.
-_NEEDS_QUOTES = rf"""[,;|\t"\r\n\xa0]|^[\s'#%<`\x01\x{{feff}}]|^//|^sep=|[\s\x1a]$|^$|^{TOTAL.pattern}\b"""
+_NEEDS_QUOTES = rf"""[,;|\t"\r\n\xa0]|^[\s'#%<`\x{{feff}}]|^//|^sep=|[\s\x1a]$|^$|^(?:{LABEL.pattern})$"""
 _SMALLEST_WITHOUT_EXPONENT = 1e-15
 
 
@@ -86,7 +85,7 @@ class _Cells:
         if self._guard_formulas and (formulas := texts.str.contains(NEEDS_GUARD)).any():
             texts, self.guarded = ("'" + texts).zip_with(formulas, texts), True
         needed = texts.str.contains(_NEEDS_QUOTES) | texts.str.contains(self.separator, literal=True)
-        needed |= texts.is_in(list(missing.ANYWHERE)) | (texts != composed(texts)) | also
+        needed |= texts.is_in(list(missing.ANYWHERE)) | (texts != texts.str.normalize("NFC")) | also
         return ('"' + texts.str.replace_all('"', '""', literal=True) + '"').zip_with(needed, texts)
 
 

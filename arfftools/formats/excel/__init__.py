@@ -1,1 +1,1 @@
-"""Workbooks, read with fastexcel and written with XlsxWriter."""
+"""Workbooks, read with python-calamine and written with XlsxWriter."""

@@ -15,13 +15,12 @@ from arfftools.core.numbers import java_double
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.excel.read import BLANK_ROW, EXACT_TEXT
 from arfftools.formats.flattening import dense_slices, iso_dates, refuse_bags
-from arfftools.formats.java_calendar import DAY
+from arfftools.formats.java_calendar import DAY, SERIAL_OF_1970
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Floats
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 1_048_575, 16_384, 32_767
-_SERIAL_OF_1970 = 25_569
 # Excel has no dates before 1900, and is a day off until that March.
 _FIRST_SERIAL, _LAST_SERIAL = 61, 2_958_465
 
@@ -82,7 +81,7 @@ def _cells(attribute: Attribute, values: Floats) -> Iterator[tuple[int, float | 
     if attribute.type == "numeric":
         cells = (value if math.isfinite(value) else java_double(value) for value in known.tolist())
     elif attribute.type == "date":
-        dates = zip((known / DAY + _SERIAL_OF_1970).tolist(), iso_dates(known, attribute), strict=True)
+        dates = zip((known / DAY + SERIAL_OF_1970).tolist(), iso_dates(known, attribute), strict=True)
         cells = (serial if _FIRST_SERIAL <= serial <= _LAST_SERIAL else str(text) for serial, text in dates)
     else:
         cells = (attribute.labels[code] for code in known.astype(np.intp).tolist())

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-# These are missing in any column.
-ANYWHERE = frozenset(["?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N"])
+# These are missing in any column, but may be labels: NA is also "no alley", Namibia and sodium.
+ABBREVIATIONS = frozenset(["NA", "N/A", "n/a", "NULL", "null"])
+ANYWHERE = ABBREVIATIONS | {"", "?", "#N/A", "<NA>", "NaN", "nan", "NaT", "\\N"}
 
 _WORDS = ["na", "n/a", "n.a.", "nan", "null", "nil", "none", "missing", "unknown"]
 _DASHES = ["-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", ".", ".."]
@@ -22,5 +23,5 @@ _PLACE_CODE = re.compile("[A-Z]{2}|APAC|EMEA|LATAM")
 
 def na_is_a_place(labels: Iterable[str]) -> bool:
     """Whether NA stands among codes such as DE and EU, where it is Namibia or North America."""
-    others = [label for label in labels if label and label not in ANYWHERE]
+    others = [label for label in labels if label not in ANYWHERE]
     return bool(others) and all(map(_PLACE_CODE.fullmatch, others))

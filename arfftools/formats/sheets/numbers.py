@@ -1,18 +1,17 @@
-"""Numbers as people write them: either decimal mark, grouped thousands, currency, percent, brackets."""
+"""Numbers as people write them: either decimal mark, grouped thousands, currency, percent, brackets.
 
-from dataclasses import dataclass
+A text is judged by its shape, in which the digits from 1 to 9 are all 9. A column has few shapes.
+"""
 
-import numpy as np
-import polars as pl
+import math
+import re
+from functools import lru_cache
+from typing import NamedTuple
 
-from arfftools.core.matching import EXACT_INTEGERS
-from arfftools.formats.sheets import marks
-from arfftools_native.arrays import Flags, Floats
+from arfftools.formats.sheets import traits
+from arfftools.formats.sheets.rows import Stored
 
-CODE = r"^[\s\x01]*(?:[+-]?0[0-9]+|\+[0-9]{9,})\s*$"
-LONG = r"^[\s\x01]*[+-]?[0-9]{16,}\s*$"
-DOUBTFUL_POINT = r"^[\s\x01]*[+-]?[1-9][0-9]{0,2}\.[0-9]{3}\s*$"
-
+_LONGEST = 400
 _TYPOGRAPHY = {
     **{chr(ord("\N{FULLWIDTH DIGIT ZERO}") + digit): str(digit) for digit in range(10)},
     **dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{FULLWIDTH HYPHEN-MINUS}", "-"),
@@ -20,79 +19,87 @@ _TYPOGRAPHY = {
     "\N{FULLWIDTH FULL STOP}": ".",
     "\N{RIGHT SINGLE QUOTATION MARK}": "'",
 }
-_SYMBOLS = "".join(marks.CURRENCIES)
-_AMOUNT = (
-    rf"^(?<before>[-+( {_SYMBOLS}]*)(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
-    rf"(?<exponent>[eE][+-]?[0-9]+)?(?<after>[-) %{_SYMBOLS}]*)$"
-)
-_ACCOUNTING_ZERO = rf"^(?:([{_SYMBOLS}]) *-|- *([{_SYMBOLS}]))$"
-_MEASURE = r"^(?:[+-]?[0-9][0-9.,]* ?[\p{L}°][\p{L}/²³]{0,7}|[A-Z]{3} [+-]?[0-9][0-9.,]*)$"
-_AROUND_DIGITS = r"^(?:[+-]?U?#|U[+-]#|[+-]?#U|U?#-|#-U|\(U?#\)|\(#U\)|U\(#\))$"
+_NINES = dict.fromkeys("12345678", "9")
+SHAPE = str.maketrans(_NINES | {odd: _NINES.get(usual, usual) for odd, usual in _TYPOGRAPHY.items()})
+_WITHOUT_GROUPS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+_USUAL_LETTERS = str.maketrans(_TYPOGRAPHY)
+
+_AMOUNT = re.compile(r"([-+( $€£¥₹]*)([.,]?[09](?:[09.,' ]*[09])?\.?)([eE][+-]?[09]+)?([-) %$€£¥₹]*)")
+_AROUND_DIGITS = re.compile(r"[+-]?U?#|U[+-]#|[+-]?#U|U?#-|#-U|\(U?#\)|\(#U\)|U\(#\)")
+_GROUPS = r"[09]*|9[09]{0,2}(?:(?: [09]{3})+|(?:'[09]{3})+)"
+_DIGITS = {
+    ".": re.compile(rf"(?:{_GROUPS}|9[09]{{0,2}}(?:,[09]{{2}})*(?:,[09]{{3}})+)(?:\.[09]*)?"),
+    ",": re.compile(rf"(?:{_GROUPS}|9[09]{{0,2}}(?:\.[09]{{3}})+)(?:,[09]+)?"),
+}
+_ACCOUNTING_ZERO = re.compile("[$€£¥₹] *-|- *[$€£¥₹]")
+_INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
+_MEASURE = re.compile(r"[+-]?[09][09.,]* ?(?:[^\W\d]|°)(?:[^\W\d]|/){0,7}|[A-Z]{3} [+-]?[09][09.,]*")
 
 
-@dataclass(frozen=True, eq=False)
-class Numbers:
-    """Each text's value under a decimal point and under a decimal comma, NaN where it has none."""
+class _Form(NamedTuple):
+    """What all texts of one shape share. They are numbers under each of the decimal `marks`."""
 
-    with_point: Floats
-    with_comma: Floats
-    marks: marks.Marks
-
-
-def read_numbers(texts: pl.Series) -> Numbers:
-    """Read trimmed texts both ways."""
-    texts = texts.str.replace(_ACCOUNTING_ZERO, "${1}0${2}")
-    plain = texts.cast(pl.Float64, strict=False).to_numpy()
-    with_point = np.where(np.isinf(plain), plain, np.nan)
-    with_comma, found = with_point.copy(), np.zeros(len(texts), dtype=np.uint32)
-    candidates = texts.str.contains(r"^[^\p{L}\d]*\d[^\p{L}/:]*(?:[eE][+-]?[0-9]+)?$").to_numpy()
-    if candidates.any():
-        amounts = _read_amounts(texts.filter(pl.Series(candidates)).str.replace_many(_TYPOGRAPHY))
-        with_point[candidates], with_comma[candidates] = amounts.with_point, amounts.with_comma
-        found[candidates] = amounts.marks
-    words = np.isnan(with_point) & np.isnan(with_comma)
-    found[words] = marks.NOT_NUMBER | np.where(_has(texts, _MEASURE), marks.MEASURE, marks.WORD)[words]
-    return Numbers(with_point, with_comma, found)
+    traits: frozenset[str]
+    marks: str = ""
+    digits: slice = slice(0)
+    sign: float = 1.0
+    scale: str = ""
 
 
-def _read_amounts(texts: pl.Series) -> Numbers:
-    parts = texts.str.extract_groups(_AMOUNT).struct.unnest().fill_null("")
-    around = (parts["before"] + "#" + parts["after"]).str.replace_all(" ", "", literal=True)
-    sound = _has(around.str.replace(f"[%{_SYMBOLS}]", "U"), _AROUND_DIGITS)
-    sign = np.where(sound, np.where(_has(around, "[-(]"), -1.0, 1.0), np.nan)
-    percent = _has(around, "%")
-    # Moving the exponent keeps 7.1% the float nearest to 0.071, which dividing would not.
-    exponent = parts["exponent"] + pl.Series(["", "e-2"]).gather(percent.astype(np.intp))
-    with_point = sign * _magnitudes(parts["digits"], exponent, decimal=".", thousands=",")
-    with_comma = sign * _magnitudes(parts["digits"], exponent, decimal=",", thousands=".")
-    by_point, by_comma, has_comma = ~np.isnan(with_point), ~np.isnan(with_comma), _has(texts, ",")
-    doubtful = by_point & by_comma & (with_point != with_comma)
-    conditions = {
-        marks.CODE: _has(texts, CODE),
-        marks.LONG: _has(texts, LONG) & (np.abs(with_point) >= EXACT_INTEGERS),
-        marks.FRACTION: _has(texts, "[.,]") & ~_has(texts, r"^[+-]?[0-9]+\.0*$")
-        | (exponent != "").to_numpy(),
-        marks.ONLY_POINT: by_point & ~by_comma,
-        marks.ONLY_COMMA: by_comma & ~by_point,
-        marks.DOUBTFUL_POINT: doubtful & ~has_comma,
-        marks.DOUBTFUL_COMMA: doubtful & has_comma,
-        marks.HAS_COMMA: has_comma,
-        marks.ACCOUNTING: _has(around, r"\(|#-"),
-        marks.NO_UNIT: ~_has(around, f"[%{_SYMBOLS}]") & (with_point != 0),
-        marks.PERCENT: percent,
-        **{mark: _has(around, f"[{symbol}]") for symbol, mark in marks.CURRENCIES.items()},
+_WORD = _Form(frozenset([traits.NOT_NUMBER, traits.WORD]))
+_SPELLING = {traits.POINT, traits.DOUBTFUL_POINT}
+
+
+def number_traits(text: str) -> frozenset[str]:
+    """What a trimmed text shows when it is taken for a number."""
+    found = _form_of(text).traits
+    return found - _SPELLING if isinstance(text, Stored) else found
+
+
+def is_number(text: str) -> bool:
+    return bool(_form_of(text).marks)
+
+
+def number_of(text: str, mark: str) -> float:
+    """A trimmed text's value under a decimal mark, or NaN."""
+    form, mark = _form_of(text), "." if isinstance(text, Stored) else mark
+    if mark not in form.marks:
+        return math.nan
+    digits = (text if text.isascii() else text.translate(_USUAL_LETTERS))[form.digits]
+    return form.sign * float((digits.translate(_WITHOUT_GROUPS[mark]) or "0") + form.scale)
+
+
+def _form_of(text: str) -> _Form:
+    return _form(text.translate(SHAPE)) if len(text) <= _LONGEST else _WORD
+
+
+@lru_cache(maxsize=1 << 15)
+def _form(shape: str) -> _Form:
+    if _INFINITY.fullmatch(shape):
+        return _Form(frozenset([traits.FRACTION]), ".,", slice(None))
+    if _ACCOUNTING_ZERO.fullmatch(shape):
+        return _Form(traits.UNITS.intersection(shape), ".,")
+    if not (parts := _AMOUNT.fullmatch(shape)):
+        return _Form(frozenset([traits.NOT_NUMBER, traits.MEASURE])) if _MEASURE.fullmatch(shape) else _WORD
+    before, digits, exponent, after = parts.groups("")
+    around, units = f"{before}#{after}".replace(" ", ""), traits.UNITS.intersection(shape)
+    marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    if not marks or not _AROUND_DIGITS.fullmatch(re.sub("[%$€£¥₹]", "U", around)) or (exponent and units):
+        return _WORD
+    shown = {
+        traits.CODE: re.fullmatch(r"0[09]+|\+[09]{9,}", shape),
+        traits.LONG: re.fullmatch(r"[+-]?[09]{16,}", shape),
+        traits.FRACTION: exponent or not re.fullmatch(r"[09]+(\.0*)?", digits),
+        traits.POINT: marks == ".",
+        traits.COMMA: marks == ",",
+        traits.DOUBTFUL_POINT: marks == ".," and "." in digits,
+        traits.DOUBTFUL_COMMA: marks == ".," and "," in digits,
+        traits.HAS_COMMA: "," in digits,
+        traits.NO_LIST: marks == "," and "," in digits and not re.fullmatch("9[09]*,9[09]*", shape),
+        traits.ACCOUNTING: "(" in around or "#-" in around,
+        traits.NO_UNIT: not units and "9" in digits,
     }
-    return Numbers(with_point, with_comma, marks.marked(conditions))
-
-
-def _magnitudes(digits: pl.Series, exponent: pl.Series, *, decimal: str, thousands: str) -> Floats:
-    grouped = "|".join(f"[1-9][0-9]{{0,2}}(?:[{gap}][0-9]{{3}})+" for gap in (thousands, " ", "'"))
-    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if thousands == "," else ""
-    fraction = r"\.[0-9]*" if decimal == "." else ",[0-9]+"
-    fits = _has(digits, f"^(?:[0-9]*|{grouped}{lakhs})(?:{fraction})?$")
-    plain = digits.str.replace_many({thousands: "", " ": "", "'": "", decimal: "."}) + exponent
-    return np.where(fits, plain.cast(pl.Float64, strict=False).to_numpy(), np.nan)
-
-
-def _has(texts: pl.Series, pattern: str) -> Flags:
-    return texts.str.contains(pattern).to_numpy()
+    found = units.union(trait for trait, applies in shown.items() if applies)
+    span, sign = slice(parts.start(2), parts.start(4)), -1.0 if "-" in around or "(" in around else 1.0
+    # Moving the exponent keeps 7.1% the float nearest to 0.071, which dividing would not.
+    return _Form(found, marks, span, sign, "e-2" * ("%" in units))

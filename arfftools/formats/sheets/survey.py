@@ -1,116 +1,161 @@
-"""One pass over a whole sheet, for what each column's cells have in common."""
+"""What the cells of each column of one file have in common."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+import shlex
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from arfftools.core.table import Attribute
+from arfftools.core.errors import DataError, note
 from arfftools.formats.column_types import MOST_INFERRED_LABELS
-from arfftools.formats.names import WEIGHT_COLUMN, distinct_names
-from arfftools.formats.sheets import marks
-from arfftools.formats.sheets.cells import Cells
-from arfftools.formats.sheets.layout import bare
-from arfftools.formats.sheets.missing import na_is_a_place
-from arfftools.formats.sheets.sheet import Sheet
+from arfftools.formats.options import ReadOptions
+from arfftools.formats.sheets import traits
+from arfftools.formats.sheets.columns import Numbers, Words
+from arfftools.formats.sheets.numbers import number_traits
+from arfftools.formats.sheets.rows import Quoted
+from arfftools.formats.sheets.traits import Example, Traits
+from arfftools.formats.sheets.written_dates import SERIALS
+from arfftools_native.arrays import Floats, Indices
 
-_TEXT = marks.NOT_NUMBER | marks.NOT_DATE
-
-# Each text, and whether the file marks it as exact.
-Vocabulary = dict[tuple[str, bool], None]
-
-
-@dataclass(frozen=True)
-class Example:
-    place: int
-    text: str
+NUMBER = "number"
 
 
+@dataclass(eq=False)
+class Evidence:
+    """One column, over all the blocks that were added.
+
+    `extremes` holds the least and greatest value as a `NUMBER` and in each order of dates. `labels` are the
+    texts in order of appearance: all of them if `every_label`, and else as long as they are few.
+    """
+
+    every_label: bool = False
+    traits: Traits = field(default_factory=dict)
+    extremes: dict[str, tuple[float, float]] = field(default_factory=dict)
+    labels: dict[str, None] = field(default_factory=dict)
+    quoted: set[str] = field(default_factory=set)  # Spellings of missing that stand in quotes.
+    bare: Traits = field(default_factory=dict)  # Those that do not.
+    values: int = 0
+    numbers: int = 0
+    dates: int = 0
+    lost_spelling: bool = False  # Some cells came as clean numbers.
+    lacks_labels: bool = False
+
+    def has(self, *wanted: str) -> bool:
+        return any(trait in self.traits for trait in wanted)
+
+    def may_hide_thousands(self, beside_commas: bool) -> bool:
+        """Whether cells that came as clean numbers may be like 1.234, and have a decimal comma after all."""
+        is_open = self.has(traits.UNSEEN, traits.DOUBTFUL_POINT) and not self.has(traits.POINT)
+        return is_open and (beside_commas or self.has(traits.HAS_COMMA))
+
+    def add(self, part: Numbers | Words) -> None:
+        if isinstance(part, Numbers):
+            self.traits = part.traits | self.traits
+            self.values, self.numbers = self.values + part.count, self.numbers + part.count
+            self.lost_spelling = self.lacks_labels = True
+            self._widen(NUMBER, *part.extremes)
+            is_serial = SERIALS[0] <= part.extremes[0] and part.extremes[1] <= SERIALS[1]
+            for trait in (traits.VALUE, traits.SERIAL if is_serial else traits.NOT_DATE):
+                self.traits.setdefault(trait, next(iter(part.traits.values()), Example(0, "0")))
+            return
+        counts = np.bincount(part.codes, minlength=len(part.texts)) * part.is_value
+        self.values += int(counts.sum())
+        self.quoted |= part.quoted
+        for at in part.gaps:
+            if type(text := part.texts[at]) is not Quoted and text not in self.bare:
+                self.bare[text] = part.example(at)
+            if not part.is_absent(text):
+                self._note(traits.MISSING_WORD, part, at)
+        if part.probe:
+            self._note(traits.VALUE, part, next(iter(part.probe)))
+            self._add_numbers(part, counts)
+            self._add_dates(part, counts)
+        is_dated = self.has(traits.DATE) and not self.has(traits.NOT_DATE)
+        if self.every_label or not (is_dated or len(self.labels) > MOST_INFERRED_LABELS):
+            self.labels.update(dict.fromkeys(part.texts))
+        else:
+            self.lacks_labels = True
+
+    def _add_numbers(self, part: Words, counts: Indices) -> None:
+        texts = dict(enumerate(part.trimmed)) if part.has_numbers else part.probe
+        firsts: dict[frozenset[str], int] = {}
+        for at, text in texts.items():
+            if counts[at]:
+                firsts.setdefault(found := number_traits(text), at)
+                self.numbers += 0 if traits.NOT_NUMBER in found else int(counts[at])
+        for found, at in firsts.items():
+            for trait in found:
+                self._note(trait, part, at)
+        if not self.has(traits.NOT_NUMBER):
+            self._widen_to(NUMBER, part.numbers("," if self.has(traits.COMMA) else "."))
+
+    def _add_dates(self, part: Words, counts: Indices) -> None:
+        if not part.has_dates:
+            self._note(traits.NOT_DATE, part, next(iter(part.probe)))
+            return
+        for trait, applies in part.dates.traits.items():
+            if (applies := applies & part.is_value).any():
+                self._note(trait, part, int(applies.argmax()))
+        self.dates += int(counts[part.dates.traits.get(traits.DATE, False) & part.is_value].sum())
+        for order, times in part.dates.values.items():
+            self._widen_to(order, times)
+
+    def _note(self, trait: str, part: Words, position: int) -> None:
+        if trait not in self.traits:
+            self.traits[trait] = part.example(position)
+
+    def _widen_to(self, reading: str, values: Floats) -> None:
+        self._widen(
+            reading, np.fmin.reduce(values, initial=math.inf), np.fmax.reduce(values, initial=-math.inf)
+        )
+
+    def _widen(self, reading: str, low: float, high: float) -> None:
+        least, greatest = self.extremes.get(reading, (low, high))
+        self.extremes[reading] = min(low, least), max(high, greatest)
+
+
+@dataclass(eq=False)
 class Survey:
-    """For each column its marks and counts of cells. `columns` maps the names to those that are kept."""
+    """A file's columns by name. `separator` is None for a workbook."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        width = sheet.layout.width
-        self.sheet = sheet
-        self.rows = 0
-        self.marks = np.zeros(width, dtype=np.uint32)
-        self.values, self.numbers, self.dates = np.zeros((3, width), dtype=np.int64)
-        self._vocabularies: dict[int, Vocabulary] = {}
-        self._incomplete = np.zeros(width, dtype=bool)
-        self._filled = np.zeros(width, dtype=bool)
-        for cells in sheet:
-            self._add(cells)
-        self.columns = self._named_columns()
-        self.weight_column = self.columns.pop(WEIGHT_COLUMN, None) if len(self.columns) > 1 else None
+    where: object
+    options: ReadOptions
+    separator: str | None
+    columns: dict[str, Evidence] = field(default_factory=dict)
+    # For each decimal mark and order of dates, the first column that proves it.
+    proofs: dict[str, str] = field(default_factory=dict)
+    twins: dict[str, str] = field(default_factory=dict)
+    _remarks: dict[str, dict[str, Example]] = field(default_factory=dict)
 
-    def complete_vocabularies(self, columns: dict[int, bool]) -> None:
-        """Read again, if need be, for these columns' texts: all of them where the flag is true."""
-        wanted = {
-            column: in_full
-            for column, in_full in columns.items()
-            if self._incomplete[column] and (in_full or len(self.vocabulary(column)) <= MOST_INFERRED_LABELS)
-        }
-        self._vocabularies.update({column: {} for column in wanted})
-        for cells in self.sheet if wanted else ():
-            for column, in_full in wanted.items():
-                self._gather(cells, column, in_full=in_full)
+    @property
+    def unit(self) -> str:
+        return "row" if self.separator is None else "line"
 
-    def vocabulary(self, column: int) -> Vocabulary:
-        return self._vocabularies.setdefault(column, {})
+    def doubt(self, name: str, trait: str, problem: str, hint: str) -> DataError:
+        """An error about the first cell of a column that has a trait."""
+        place, text = self.columns[name].traits[trait]
+        where = self.where and f"{self.where}:{place}"
+        return DataError(f"{text!r} in column {name!r} {problem}", where=where, hint=hint)
 
-    def absent(self, column: int, attribute: Attribute | None = None) -> frozenset[str]:
-        """The unquoted texts that mean a missing value in this column, read as text or as `attribute`."""
-        spellings, texts = self.sheet.spellings.missing | {""}, self.vocabulary(column)
-        if self.sheet.options.get("missing") is not None:
-            return spellings
-        if attribute is not None and attribute.is_nominal:
-            kept = {text for text in spellings - {"?", ""} if text in attribute.label_index}
-        else:
-            kept = {"NA"} if ("NA", False) in texts and na_is_a_place(text for text, _ in texts) else set()
-        # A file that quotes the label NA leaves only its missing values bare.
-        return spellings - {text for text in kept if (text, True) not in texts}
+    def remark(self, name: str, example: Example, remark: str) -> None:
+        """Keep something to say about a column. NAME in it stands for the column's."""
+        self._remarks.setdefault(remark, {})[name] = example
 
-    def labels(self, column: int) -> list[str]:
-        absent = self.absent(column)
-        return [text for text, literal in self.vocabulary(column) if literal or text not in absent]
+    def tell(self, message: str) -> None:
+        note(f"{self.where}: {message}" if self.where else message)
 
-    def example(self, column: int, mark: int) -> Example:
-        """The first cell with a mark that the column is known to have."""
-        return next(self._examples(column, mark))
+    def tell_remarks(self) -> None:
+        """One note for each kind of remark, which counts all the columns that it concerns."""
+        for remark, examples in self._remarks.items():
+            name, (place, text) = next(iter(examples.items()))
+            remark = remark.replace("NAME", shlex.quote(name))
+            self.tell(f"{self.unit} {place}: {text[:60]!r} in column {name!r} {remark}{_all_of(examples)}")
+        if self.twins:
+            why = "which differ only in letter case, width or a full stop, and are kept as two labels"
+            self.tell(f"{next(iter(self.twins.values()))}, {why}{_all_of(self.twins)}")
 
-    def _examples(self, column: int, mark: int) -> Iterator[Example]:
-        for cells in self.sheet:
-            for row in np.flatnonzero(cells.marks[column] & mark):
-                yield Example(int(cells.places[row]), cells.text(column, int(row)))
 
-    def _add(self, cells: Cells) -> None:
-        self.rows += len(cells)
-        self._filled |= cells.filled_columns()
-        self.marks |= np.bitwise_or.reduce(cells.marks, axis=1)
-        for counts, mark in (
-            (self.values, 0),
-            (self.numbers, marks.NOT_NUMBER),
-            (self.dates, marks.NOT_DATE),
-        ):
-            counts += np.count_nonzero(cells.marks & (marks.VALUE | mark) == marks.VALUE, axis=1)
-        is_text = (self.marks & _TEXT == _TEXT) & ~self._incomplete
-        self._incomplete |= ~is_text
-        for column in np.flatnonzero(is_text).tolist():
-            self._gather(cells, column, in_full=False)
-
-    def _gather(self, cells: Cells, column: int, *, in_full: bool) -> None:
-        vocabulary = self.vocabulary(column)
-        if len(vocabulary) > MOST_INFERRED_LABELS and not in_full:
-            self._incomplete[column] = True
-        else:
-            words = cells.words(column)
-            vocabulary.update(dict.fromkeys(zip(words.texts.to_list(), words.literal.tolist(), strict=True)))
-
-    def _named_columns(self) -> dict[str, int]:
-        names, used = self.sheet.layout.names, np.flatnonzero(self._filled).tolist()
-        if names is None:
-            span = range(used[0], used[-1] + 1) if used else range(len(self.marks))
-            return {f"att{number}": column for number, column in enumerate(span, 1)}
-        kept = sorted({*used, *(column for column, name in enumerate(names) if name)})
-        tidy = distinct_names([bare(names[column]) for column in kept], self.sheet.source.where)
-        return dict(zip(tidy, kept, strict=True))
+def _all_of(names: Collection[str]) -> str:
+    listing = ", ".join(map(repr, list(names)[:20])) + ", ..." * (len(names) > 20)
+    return f". The same goes for {len(names):,} columns in all: {listing}" if len(names) > 1 else ""
