@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arfftools.bridge.worker import stopwatch
+
 
 @dataclass(frozen=True)
 class Race:
@@ -61,6 +63,16 @@ def best_time(work: Callable[[], object], *, runs: int = 5, patience: float = 2.
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def weka_time(work: Callable[[], object], runs: int = 3) -> float:
+    """The best of a few timings by the clock inside Java, which leaves out start-up and transfer."""
+    times = []
+    for _ in range(runs):
+        with stopwatch() as seconds:
+            work()
+        times.append(seconds["fit"] + seconds["predict"])
     return min(times)
 
 

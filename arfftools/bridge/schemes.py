@@ -3,11 +3,12 @@
 import functools
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
+from pathlib import Path
 
 from arfftools.bridge.catalogue import class_names
 from arfftools.bridge.java import JavaObject, java, java_reason, java_strings
 from arfftools.bridge.worker import in_worker
-from arfftools.core.errors import UsageError, suggestion
+from arfftools.core.errors import DataError, UsageError, suggestion
 from arfftools.core.scheme import KINDS, MAX_NESTING, Kind, Scheme, best_match
 
 
@@ -16,6 +17,7 @@ def make(scheme: Scheme, kind: Kind) -> JavaObject:
     name = _full_name(scheme.name, kind)
     made = java(name)()
     options = java_strings(_with_full_names(scheme.options, _class_options(name), depth=0))
+    _refuse_what_would_do_nothing(list(map(str, options)))
     try:
         if isinstance(made, java("weka.core.OptionHandler")):
             made.setOptions(options)
@@ -43,6 +45,21 @@ def spelled_out(scheme: Scheme, kind: Kind) -> Scheme:
 def scheme_names(kind: Kind) -> list[str]:
     """The full name of every scheme of a kind."""
     return [name for name in class_names(kind.package) if _can_make(name, kind.base)]
+
+
+def _refuse_what_would_do_nothing(options: Sequence[str]) -> None:
+    """Weka goes on in silence without a stemmer that it lacks, or stop words that it cannot find."""
+    for before, word in pairwise(["", *options]):
+        if before == "-stopwords" and not Path(word).is_file():
+            raise DataError("there is no such stop-word file", where=word)
+        if word.startswith("weka."):
+            nested = Scheme.parse(word)
+            if nested.short_name == "SnowballStemmer" and not java(nested.name)().isPresent():
+                raise UsageError(
+                    "Weka's SnowballStemmer changes no word without its add-on",
+                    hint="only the native StringToWordVector stems with it; Weka has LovinsStemmer",
+                )
+            _refuse_what_would_do_nothing(nested.options)
 
 
 def _full_name(name: str, kind: Kind) -> str:

@@ -12,6 +12,7 @@ MAX_NESTING = 20
 
 _WORD = re.compile(r'"((?:\\.|[^"\\])*)"|(\S+)', re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'", "%": "%"}
+_ESCAPED = str.maketrans({meaning: f"\\{mark}" for mark, meaning in _ESCAPES.items() if mark not in "'%"})
 
 
 class NotNativeError(UsageError):
@@ -52,7 +53,7 @@ class Scheme:
         for quoted, bare in _WORD.findall(text):
             if bare.startswith('"'):
                 raise UsageError(f"a quote is never closed in {text!r}")
-            words.append(bare or re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), quoted))
+            words.append(bare or unescaped(quoted))
         if not words:
             raise UsageError("the scheme is empty", hint='give a name and its options, as in "J48 -C 0.25"')
         return cls(words[0], tuple(words[1:]))
@@ -84,7 +85,12 @@ def as_texts(texts: str | Iterable[str]) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
+def unescaped(text: str) -> str:
+    """`text` with the backslash escapes of Weka's options undone."""
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), text)
+
+
 def _quoted(word: str) -> str:
     if word and not re.search(r'[\s"]', word):
         return word
-    return '"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return f'"{word.translate(_ESCAPED)}"'

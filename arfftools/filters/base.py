@@ -81,8 +81,12 @@ class NativeFilter(WithCommonOptions, Filter):
     def fit(self, train: Table) -> FittedFilter:
         self.capabilities.check_columns(self.name(), train)
         self.capabilities.check_rows(self.name(), train.weights)
+        return FittedFilter(self, train.header(), *self.learned_and_output(train))
+
+    def learned_and_output(self, train: Table) -> tuple[Learned, Table]:
+        """A filter whose learning and filtering share their work overrides this, and not the two below."""
         learned = self.learn(train)
-        return FittedFilter(self, train.header(), learned, self.transform_training(train, learned))
+        return learned, self.transform_training(train, learned)
 
     def fitted_state(self, header: Table, learned: Learned) -> State:
         return self.state_of(header, arrays=learned)

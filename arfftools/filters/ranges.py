@@ -18,8 +18,8 @@ class Selection:
     text: str
     is_inverted: bool
 
-    def listed(self, width: int) -> list[int]:
-        """The positions from 0 that -R names, once each and in its order."""
+    def listed(self, width: int, *, may_fall: bool = False) -> list[int]:
+        """The positions from 0 that -R names, once each and in its order. 3-1 rises unless it `may_fall`."""
         positions: list[int] = []
         for part in filter(None, map(str.strip, self.text.lower().split(","))):
             if (span := _SPAN.fullmatch(part)) is None:
@@ -27,8 +27,9 @@ class Selection:
                     f"-R cannot hold {part!r}",
                     hint="give positions from 1, as in -R first-3,5,last; `arfftools info` lists them",
                 )
-            low, high = sorted(_position(end, width) for end in (span[1], span[2] or span[1]))
-            positions += range(low, high + 1)
+            first, last = (_position(end, width) for end in (span[1], span[2] or span[1]))
+            rising = range(min(first, last), max(first, last) + 1)
+            positions += reversed(rising) if may_fall and first > last else rising
         return list(dict.fromkeys(positions))
 
     def unlisted(self, width: int) -> list[int]:

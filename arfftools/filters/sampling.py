@@ -14,14 +14,16 @@ from arfftools_native.weka.sampling import draw_with_replacement, draw_without_r
 MAX_SAMPLE_ROWS = 1_000_000_000
 
 
-class _TrainingOnly(NativeFilter):
+class TrainingOnly(NativeFilter):
+    """A filter that leaves test data alone."""
+
     is_seeded = True
 
     def transform(self, table: Table, learned: Learned) -> Table:
         return table
 
 
-class Randomize(_TrainingOnly):
+class Randomize(TrainingOnly):
     """Shuffles the rows."""
 
     seed: int = value("-S", 42, "The seed")
@@ -30,7 +32,7 @@ class Randomize(_TrainingOnly):
         return train.take(shuffled(np.arange(len(train)), seeded(self.seed)))
 
 
-class Resample(_TrainingOnly):
+class Resample(TrainingOnly):
     """Draws -Z percent of the rows, with replacement by default."""
 
     capabilities = Capabilities(classes=(), attributes=ANY_TYPE, weights="unlike Weka", sparse=True)
@@ -73,16 +75,8 @@ class SupervisedResample(Resample):
     )
 
     def transform_training(self, train: Table, learned: Learned) -> Table:
-        labels, classes = train.class_attribute.labels, train.class_values()
-        if np.isnan(classes).any():
-            raise DataError(
-                "the supervised Resample needs every row's class",
-                hint='drop the other rows first, with "SubsetByExpression -E \\"not ismissing(CLASS)\\""',
-            )
-        sizes = np.bincount(classes.astype(np.intp), minlength=len(labels))
-        groups = np.split(
-            np.argsort(classes.astype(np.min_scalar_type(len(labels))), kind="stable"), np.cumsum(sizes)[:-1]
-        )
+        labels, groups = train.class_attribute.labels, rows_by_class(train, "the supervised Resample")
+        sizes = np.array(list(map(len, groups)))
         present, state, drawn = np.flatnonzero(sizes), seeded(self.seed), [np.empty(0, np.intp)]
         for label in present:
             blend = (1 - self.bias) * sizes[label] + self.bias * len(train) / len(present)
@@ -91,3 +85,15 @@ class SupervisedResample(Resample):
                 note(f"class {labels[label]!r} has only {sizes[label]:,} of the {count:,} rows wanted")
             drawn.append(self._draw(groups[label], count, state))
         return train.take(np.concatenate(drawn))
+
+
+def rows_by_class(train: Table, user: str) -> list[Indices]:
+    """The rows of each label, in their order."""
+    size, classes = len(train.class_attribute.labels), train.class_values()
+    if np.isnan(classes).any():
+        raise DataError(
+            f"{user} needs every row's class",
+            hint='drop the other rows first, with "SubsetByExpression -E \\"not ismissing(CLASS)\\""',
+        )
+    order = np.argsort(classes.astype(np.min_scalar_type(size)), kind="stable")
+    return np.split(order, np.cumsum(np.bincount(classes.astype(np.intp), minlength=size))[:-1])

@@ -24,8 +24,15 @@ if not TYPE_CHECKING:
     require("sklearn", extra="sklearn")
 
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    check_non_negative,
+    column_or_1d,
+)
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
@@ -37,6 +44,10 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _fit(self, X: Any, target: Attribute, values: Floats, weights: ArrayLike | None = None) -> Self:
         features = features_of(self, X, like=None)
         check_consistent_length(features.weights, values)
+        if get_tags(self).input_tags.positive_only:
+            check_non_negative(
+                features.values.data if features.is_sparse else features.values, type(self).__name__
+            )
         table = widened(features, [target], values[:, np.newaxis]).with_class(-1)
         self.model_ = self._learner().fit(table if weights is None else _weighted(table, weights))
         return self
@@ -127,6 +138,7 @@ class _Declared(_Estimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         (tags.classifier_tags or tags.regressor_tags).poor_score = self.declared.scores_poorly
+        tags.input_tags.positive_only = not self.declared.capabilities.negative_values
         tags.input_tags.allow_nan = self.declared.capabilities.missing_values
         return tags
 

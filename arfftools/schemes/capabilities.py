@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
@@ -13,7 +13,7 @@ from arfftools.core.errors import ArffToolsError, DataError
 from arfftools.core.scheme import NotNativeError
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, AttributeType, Table
-from arfftools_native.arrays import Floats
+from arfftools_native.arrays import Flags, Floats
 
 Types = tuple[AttributeType, ...]
 
@@ -44,6 +44,7 @@ class Capabilities:
     weights: Literal["as copies", "taken", "refused", "unlike Weka"] = "taken"
     sparse: bool = False
     missing_values: bool = True
+    negative_values: bool = True
     fewest_rows: int = 0
 
     @property
@@ -55,10 +56,15 @@ class Capabilities:
         if self.classes:
             self._check_class(user, table.class_attribute)
         refuse_types(user, table, set(ANY_TYPE).difference(self.attributes))
-        if not self.missing_values and (column := _with_missing_value(table)) is not None:
+        if not self.missing_values and (column := _first_with(np.isnan, table)) is not None:
             raise DataError(
                 f"{user} takes no missing values, but attribute {table.attributes[column].name!r} has some",
                 hint="fill them in with: -F ReplaceMissingValues",
+            )
+        if not self.negative_values and (column := _first_with(lambda cells: cells < 0, table)) is not None:
+            raise DataError(
+                f"{user} takes no negative values, but attribute {table.attributes[column].name!r} has some",
+                hint="shift them with: -F Normalize",
             )
         if table.is_sparse and not self.sparse:
             check_fillable(user, table)
@@ -128,12 +134,13 @@ def naming_columns(table: Table) -> Iterator[None]:
         raise
 
 
-def _with_missing_value(table: Table) -> int | None:
+def _first_with(test: Callable[[Floats], Flags], table: Table) -> int | None:
+    """The first attribute but the class that has a missing value, or a least one, that passes `test`."""
     values = table.values
     if isinstance(values, SparseRows):
-        columns = set(values.indices[np.isnan(values.data)].tolist())
+        columns = set(values.indices[test(values.data)].tolist())
     else:
-        columns = set(np.flatnonzero(np.isnan(values.min(axis=0, initial=0))).tolist())
+        columns = set(np.flatnonzero(test(values.min(axis=0, initial=0))).tolist())
     return min(columns - {table.class_index}, default=None)
 
 

@@ -9,6 +9,9 @@ from arfftools.core.scheme import CLASSIFIER, CLUSTERER, EVALUATOR, FILTER, PART
 NATIVE: dict[Kind, dict[str, str]] = {
     CLASSIFIER: {
         "weka.classifiers.bayes.NaiveBayes": "learners.bayes.naive_bayes.NaiveBayes",
+        "weka.classifiers.bayes.NaiveBayesMultinomial": (
+            "learners.bayes.naive_bayes_multinomial.NaiveBayesMultinomial"
+        ),
         "weka.classifiers.lazy.IBk": "learners.lazy.ibk.IBk",
         "weka.classifiers.rules.ZeroR": "learners.rules.zero_r.ZeroR",
         "weka.classifiers.trees.J48": "learners.trees.j48.J48",
@@ -19,8 +22,13 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.clusterers.SimpleKMeans": "clusterers.simple_k_means.SimpleKMeans",
     },
     FILTER: {
+        "weka.filters.AllFilter": "filters.multi_filter.AllFilter",
+        "weka.filters.MultiFilter": "filters.multi_filter.MultiFilter",
         "weka.filters.supervised.attribute.Discretize": "filters.discretize.SupervisedDiscretize",
+        "weka.filters.supervised.instance.ClassBalancer": "filters.balancing.ClassBalancer",
         "weka.filters.supervised.instance.Resample": "filters.sampling.SupervisedResample",
+        "weka.filters.supervised.instance.SMOTE": "filters.balancing.SMOTE",
+        "weka.filters.supervised.instance.SpreadSubsample": "filters.balancing.SpreadSubsample",
         "weka.filters.unsupervised.attribute.Discretize": "filters.discretize.Discretize",
         "weka.filters.unsupervised.attribute.NominalToBinary": "filters.indicators.NominalToBinary",
         "weka.filters.unsupervised.attribute.Normalize": "filters.scaling.Normalize",
@@ -29,9 +37,15 @@ NATIVE: dict[Kind, dict[str, str]] = {
             "filters.principal_components.PrincipalComponents"
         ),
         "weka.filters.unsupervised.attribute.Remove": "filters.remove.Remove",
+        "weka.filters.unsupervised.attribute.RemoveType": "filters.remove.RemoveType",
+        "weka.filters.unsupervised.attribute.RemoveUseless": "filters.remove.RemoveUseless",
+        "weka.filters.unsupervised.attribute.Reorder": "filters.remove.Reorder",
         "weka.filters.unsupervised.attribute.ReplaceMissingValues": "filters.missing.ReplaceMissingValues",
         "weka.filters.unsupervised.attribute.Standardize": "filters.scaling.Standardize",
         "weka.filters.unsupervised.attribute.StringToNominal": "filters.to_nominal.StringToNominal",
+        "weka.filters.unsupervised.attribute.StringToWordVector": (
+            "filters.text.string_to_word_vector.StringToWordVector"
+        ),
         "weka.filters.unsupervised.instance.Randomize": "filters.sampling.Randomize",
         "weka.filters.unsupervised.instance.Resample": "filters.sampling.Resample",
     },
@@ -41,6 +55,14 @@ NATIVE: dict[Kind, dict[str, str]] = {
     PART: {
         "weka.core.EuclideanDistance": "schemes.distances.EuclideanDistance",
         "weka.core.neighboursearch.LinearNNSearch": "schemes.distances.LinearNNSearch",
+        "weka.core.stemmers.NullStemmer": "filters.text.stemmers.NullStemmer",
+        "weka.core.stemmers.SnowballStemmer": "filters.text.stemmers.SnowballStemmer",
+        "weka.core.stopwords.Null": "filters.text.stop_words.Null",
+        "weka.core.stopwords.Rainbow": "filters.text.stop_words.Rainbow",
+        "weka.core.stopwords.WordsFromFile": "filters.text.stop_words.WordsFromFile",
+        "weka.core.tokenizers.AlphabeticTokenizer": "filters.text.tokenizers.AlphabeticTokenizer",
+        "weka.core.tokenizers.NGramTokenizer": "filters.text.tokenizers.NGramTokenizer",
+        "weka.core.tokenizers.WordTokenizer": "filters.text.tokenizers.WordTokenizer",
     },
 }
 

@@ -8,7 +8,7 @@ least 2 rows in a leaf, as J48 does. Memory is the peak of all arrays, the table
 
 import statistics
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -20,7 +20,7 @@ from arfftools.formats.files import read
 from arfftools.learners.factory import learner
 from arfftools.prepare.folds import CrossValidationFolds
 from arfftools.vision.pixel_samples import extract_pixels
-from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
+from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost, weka_time
 
 _FOLD_SETS = ("uci/letter", "uci/waveform5000", "uci/spambase", "uci/nursery", "weka/hypothyroid")
 
@@ -37,15 +37,6 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     yield from _whole_process(bench)
 
 
-def _in_weka(work: Callable[[], object], runs: int = 3) -> float:
-    times = []
-    for _ in range(runs):
-        with stopwatch() as seconds:
-            work()
-        times.append(seconds["fit"] + seconds["predict"])
-    return min(times)
-
-
 def _cross_validation(bench: Bench, scheme: str) -> Iterator[Race | Figure]:
     ratios = []
     for name in _FOLD_SETS:
@@ -56,7 +47,7 @@ def _cross_validation(bench: Bench, scheme: str) -> Iterator[Race | Figure]:
             return list(learner(scheme, engine).fold_distributions(table, folds))
 
         validate("weka", table, folds[:2])
-        ours, weka = best_time(partial(validate, "native")), _in_weka(partial(validate, "weka"), 1)
+        ours, weka = best_time(partial(validate, "native")), weka_time(partial(validate, "weka"), 1)
         ratios.append(weka / ours)
         yield Race(f"{scheme}, 10 folds of {name.partition('/')[2]}", ours, {"Weka": weka}, {"Weka": 3})
     yield Figure(f"{scheme}, 10 folds: geometric mean over Weka", statistics.geometric_mean(ratios), "x", 10)
@@ -81,7 +72,7 @@ def _trees(pixels: Table, million: Table) -> Iterator[Race]:
         "Predict 1,000,000 pixels with J48",
         best_time(lambda: model.distribution(million)),
         {
-            "Weka": _in_weka(lambda: weka.distribution(million), 2),
+            "Weka": weka_time(lambda: weka.distribution(million), 2),
             "scikit-learn": best_time(lambda: rival.predict_proba(rows)),
         },
         {"Weka": 2},
@@ -90,12 +81,12 @@ def _trees(pixels: Table, million: Table) -> Iterator[Race]:
 
 def _naive_bayes(pixels: Table, million: Table) -> Iterator[Race]:
     native, weka = learner("NaiveBayes"), learner("NaiveBayes", "weka")
-    ours, theirs = best_time(lambda: native.fit(pixels)), _in_weka(lambda: weka.fit(pixels))
+    ours, theirs = best_time(lambda: native.fit(pixels)), weka_time(lambda: weka.fit(pixels))
     yield Race("Fit NaiveBayes, 100,000 skin pixels", ours, {"Weka": theirs}, {"Weka": 10})
     model, twin = native.fit(pixels), weka.fit(pixels)
     ours, theirs = (
         best_time(lambda: model.distribution(million)),
-        _in_weka(lambda: twin.distribution(million), 1),
+        weka_time(lambda: twin.distribution(million), 1),
     )
     yield Race("Predict 1,000,000 pixels with NaiveBayes", ours, {"Weka": theirs}, {"Weka": 10})
 
@@ -107,7 +98,7 @@ def _neighbours(bench: Bench, pixels: Table, million: Table) -> Iterator[Race]:
         ("500 pixels among 100,000", "IBk -K 5", pixels, million.take(range(0, len(million), 2000))),
     ):
         ours = best_time(partial(learner(scheme).fit(train).distribution, test))
-        theirs = _in_weka(partial(learner(scheme, "weka").fit(train).distribution, test), 2)
+        theirs = weka_time(partial(learner(scheme, "weka").fit(train).distribution, test), 2)
         yield Race(f"Predict with {scheme}, {name}", ours, {"Weka": theirs}, {"Weka": 10})
 
 

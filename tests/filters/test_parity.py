@@ -1,11 +1,15 @@
 """Each native filter against Weka's own, on training and on test data."""
 
+from dataclasses import replace
+
 import pytest
 
 from arfftools.core.errors import DataError
+from arfftools.core.scheme import FILTER
 from arfftools.filters.factory import make_filter
 from tests.filters.tables import assert_same, awkward_table, with_missing_classes
 from tests.oracles.weka_files import weka_read
+from tests.schemes.walking import variants
 
 SCHEMES = [
     "Remove -R 1-3,last",
@@ -40,15 +44,21 @@ SCHEMES = [
     "supervised.Resample -B 0.6 -Z 95 -no-replacement",
     "supervised.Resample -Z 20 -no-replacement -V",
 ]
+# Every other twin is tried with its defaults and its examples.
+SCHEMES += [text for text in variants(FILTER) if text not in SCHEMES and "PrincipalComponents" not in text]
 
 
 def assert_twins(scheme, train, test):
-    if "Resample" in scheme:  # Weka's refuses row weights.
+    if not make_filter(scheme).capabilities.weka_takes_weights:
         train = train.replace(weights=None)
+    if "WordVector" in scheme:  # Weka's refuses attribute weights.
+        train = train.replace(attributes=[replace(each, weight=1.0) for each in train.attributes])
+    if "RemoveType -T n" in scheme or "Useless" in scheme:  # Weka's lose or mix up the texts of strings.
+        train = train.without({"text"}.intersection(train.names))
     ours, theirs = (make_filter(scheme, engine=engine).fit(train) for engine in ("native", "weka"))
     assert_same(ours.output, theirs.output)
     assert_same(ours.apply(test), theirs.apply(test))
-    assert ours.output.is_sparse == train.is_sparse
+    assert ours.output.is_sparse == (train.is_sparse or "WordVector" in scheme)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -63,7 +73,7 @@ def test_uncompiled_kernels_equal_weka_too(scheme, monkeypatch):
     assert_twins(scheme, awkward_table(6), awkward_table(107, rows=10))
 
 
-@pytest.mark.parametrize("scheme", [s for s in SCHEMES if not s.startswith("supervised.")])
+@pytest.mark.parametrize("scheme", [s for s in SCHEMES if not make_filter(s).capabilities.classes])
 def test_missing_classes_are_treated_as_in_weka(scheme):
     assert_twins(scheme, with_missing_classes(awkward_table(8)), with_missing_classes(awkward_table(9)))
     assert_twins(scheme, with_missing_classes(awkward_table(8)), with_missing_classes(awkward_table(4)))

@@ -13,7 +13,12 @@ from arfftools.schemes.registry import NATIVE
 from tests.oracles.weka_capabilities import weka_capabilities
 from tests.schemes.walking import declared, variants
 
-TWINS = [pytest.param(kind, text, id=text) for kind in (*KINDS, PART) for text in variants(kind)]
+TWINS = [
+    pytest.param(kind, text, id=text)
+    for kind in (*KINDS, PART)
+    for text in variants(kind)
+    if "File" not in text
+]
 
 
 def tidy(scheme):

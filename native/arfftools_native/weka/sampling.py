@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arfftools_native.arrays import Indices
+from arfftools_native.arrays import Flags, Indices
 from arfftools_native.runtime.jit import kernel
 from arfftools_native.weka.java_random import RandomState, next_int
 
@@ -19,6 +19,22 @@ def draw_without_replacement(rows: Indices, count: int, state: RandomState) -> t
     _draw.sized(2 * count)(len(rows), 1, state, positions)
     _move_to_end.sized(count)(order, positions)
     return order[len(rows) - len(positions) :], order[: len(rows) - len(positions)]
+
+
+def draw_until_distinct(rows: Indices, count: int, state: RandomState) -> Indices:
+    """`count` of the rows, each drawn from them all, and drawn again if it was taken before."""
+    positions = np.empty(min(count, len(rows)), np.intp)
+    _draw_distinct.sized(10 * count)(np.zeros(len(rows), np.bool_), state, positions)
+    return rows[positions]
+
+
+@kernel
+def _draw_distinct(is_taken: Flags, state: RandomState, positions: Indices) -> None:
+    for draw in range(len(positions)):
+        position = next_int(state, len(is_taken))
+        while is_taken[position]:
+            position = next_int(state, len(is_taken))
+        positions[draw], is_taken[position] = position, True
 
 
 @kernel
