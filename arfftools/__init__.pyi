@@ -62,6 +62,8 @@ from .studies.experiment import experiment as experiment
 from .studies.predict import predict as predict
 from .studies.rank import rank_report as rank_report
 from .studies.recognition.study import study_recognition as study_recognition
+from .studies.samples import sample as sample
+from .studies.samples import write_samples as write_samples
 from .studies.segmentation import study_segmentation as study_segmentation
 from .studies.skin.clusters import study_skin_clusters as study_skin_clusters
 from .studies.skin.evaluation import evaluate_skin as evaluate_skin

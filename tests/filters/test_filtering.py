@@ -115,7 +115,7 @@ def test_the_command_fits_on_training_data_and_matches_test_data_by_name(cli, pa
     outputs = ["-o", tmp_path / "a.arff", "--test-out", tmp_path / "b.arff"]
     outcome = cli("filter", "Normalize", "StringToWordVector", "-i", pair[0], "--test", pair[1], *outputs)
     assert "Normalize on the native engine" in outcome.stderr
-    assert "StringToWordVector on the weka engine" in outcome.stderr
+    assert "StringToWordVector on the native engine" in outcome.stderr
     train, test = weka_read(tmp_path / "a.arff"), weka_read(tmp_path / "b.arff")
     assert (train.attributes, train.relation) == (test.attributes, "r")
     assert dict(zip(test.names, test.to_numpy()[0], strict=True)) == {

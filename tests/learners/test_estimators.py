@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse
 from sklearn.ensemble import AdaBoostClassifier
@@ -69,6 +70,27 @@ def test_boosting_works_although_its_weights_sum_to_one():
     )
 
     assert boosted.score(np.nan_to_num(NUMBERS), LABELS) > 0.7
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_indicator_columns_may_be_booleans_or_numbers_in_any_mix():
+    dummies = pd.get_dummies(frame())
+    fitted, reds = estimators.NaiveBayesClassifier().fit(dummies, LABELS), frame()[frame().colour == "red"]
+    reindexed = pd.get_dummies(reds.astype({"colour": object})).reindex(columns=dummies.columns, fill_value=0)
+    expected = fitted.predict_proba(dummies.loc[reds.index])
+
+    np.testing.assert_array_equal(fitted.predict_proba(reindexed), expected)
+    np.testing.assert_array_equal(fitted.predict_proba(reindexed.to_numpy(float)), expected)
+    on_numbers = estimators.NaiveBayesClassifier().fit(dummies.astype(float), LABELS)
+    np.testing.assert_array_equal(on_numbers.predict(dummies), on_numbers.predict(dummies.astype(float)))
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_nanosecond_integers_are_numbers(library):
+    times = 1_700_000_000 * 10**9 + np.arange(40) * 10**12
+    fitted = estimators.J48Classifier().fit(library.DataFrame({"time": times}), np.arange(40) > 19)
+
+    assert fitted.predict(library.DataFrame({"time": times[[0, -1]] + 10**9})).tolist() == [False, True]
 
 
 def test_a_sparse_matrix_gives_the_same_model():
