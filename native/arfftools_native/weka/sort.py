@@ -10,6 +10,8 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
+from arfftools_native.runtime.lanes import LANES, lanes_at_least, lanes_at_most
+from arfftools_native.runtime.machine_words import leading_zeros, trailing_zeros
 from arfftools_native.sample import Positions
 
 # Spans waiting to be sorted. The shorter side goes first, so this many serve for any array.
@@ -17,6 +19,7 @@ PENDING_SHAPE = (64, 2)
 CELLS_CHEAP_TO_SORT = 5_000
 MISSING_KEY = float(np.finfo(np.float64).max)
 _Rows = Indices | Positions
+_Keys = Floats | Positions
 
 
 def sorted_like_weka(values: Floats, rows: Indices, columns: Indices) -> Indices:
@@ -47,53 +50,73 @@ def sort_by_column(values: Floats, order: _Rows, column: int, keys: Floats, pend
 
 
 @bare_subkernel
-def sort_by_keys(keys: Floats, order: _Rows, pending: Indices) -> None:
-    """Sort `order` and its `keys`, none of which is NaN, in place: a quicksort around the median of three."""
-    pending[0, 0], pending[0, 1] = 0, len(order) - 1
-    waiting = 1
-    while waiting:
-        waiting -= 1
-        low, high = pending[waiting, 0], pending[waiting, 1]
-        while high - low > 2:
+def sort_by_keys(keys: _Keys, order: _Rows, pending: Indices) -> None:
+    """Sort `order` and its `keys`, none of which is NaN, in place: a quicksort around the median of three.
+
+    It is quickest if `keys` has `LANES` entries to spare.
+    """
+    low, high, waiting = 0, len(order) - 1, 0
+    while high > low:
+        middle = (low + high) >> 1
+        _order_two(keys, order, low, middle)
+        _order_two(keys, order, low, high)
+        _order_two(keys, order, middle, high)
+        if high - low > 2:
+            _swap(keys, order, middle, high - 1)
             pivot = _partition(keys, order, low, high)
-            if pivot - low < high - pivot:
-                pending[waiting, 0], pending[waiting, 1], high = pivot + 1, high, pivot - 1
-            else:
-                pending[waiting, 0], pending[waiting, 1], low = low, pivot - 1, pivot + 1
+            _swap(keys, order, pivot, high - 1)
+            is_left = pivot - low < high - pivot
+            pending[waiting, 0] = pivot + 1 if is_left else low
+            pending[waiting, 1] = high if is_left else pivot - 1
+            low, high = (low, pivot - 1) if is_left else (pivot + 1, high)
             waiting += 1
-        if high > low:
-            _order_three(keys, order, low, (low + high) // 2, high)
+            if high > low:
+                continue
+        if not waiting:
+            return
+        waiting -= 1
+        low, high = int(pending[waiting, 0]), int(pending[waiting, 1])
 
 
 @inlined
-def _partition(keys: Floats, order: _Rows, low: int, high: int) -> int:
-    middle = (low + high) // 2
-    _order_three(keys, order, low, middle, high)
-    _swap(keys, order, middle, high - 1)
-    pivot, up, down = keys[high - 1], low + 1, high - 2
+def _partition(keys: _Keys, order: _Rows, low: int, high: int) -> int:
+    """Swap where a scan up past smaller keys and a scan down past larger ones stop. Returns where they meet.
+
+    The pivot is the last key but one. `ups` and `downs` hold the next stops as bits, so they may be out of
+    date beyond the latest swap, where the scans end anyway.
+    """
+    pivot, swapped, count = keys[high - 1], high - 1, min(LANES, high - low - 1)
+    up_start, down_start = low + 1, high - 1 - count
+    ups, downs = lanes_at_least(keys, up_start, count, pivot), lanes_at_most(keys, down_start, count, pivot)
     while True:
-        while keys[up] < pivot:
-            up += 1
-        while keys[down] > pivot:
-            down -= 1
-        if up >= down:
-            _swap(keys, order, up, high - 1)
-            return up
-        _swap(keys, order, up, down)
-        up, down = up + 1, down - 1
-
-
-@bare_subkernel
-def _order_three(keys: Floats, order: _Rows, low: int, middle: int, high: int) -> None:
-    if keys[low] > keys[middle]:
-        _swap(keys, order, low, middle)
-    if keys[low] > keys[high]:
-        _swap(keys, order, low, high)
-    if keys[middle] > keys[high]:
-        _swap(keys, order, middle, high)
+        while not ups:
+            up_start += LANES
+            if up_start >= swapped:
+                return swapped
+            ups = lanes_at_least(keys, up_start, min(LANES, high - up_start), pivot)
+        up = up_start + trailing_zeros(ups)
+        while not downs:
+            if down_start <= up:
+                return min(up, swapped)
+            count = min(LANES, down_start - low)
+            down_start -= count
+            downs = lanes_at_most(keys, down_start, count, pivot)
+        lane = 63 - leading_zeros(downs)
+        if up >= down_start + lane:
+            return min(up, swapped)
+        swapped = down_start + lane
+        _swap(keys, order, up, swapped)
+        ups, downs = ups & (ups - 1), downs ^ (1 << lane)
 
 
 @inlined
-def _swap(keys: Floats, order: _Rows, first: int, second: int) -> None:
-    keys[first], keys[second] = keys[second], keys[first]
-    order[first], order[second] = order[second], order[first]
+def _order_two(keys: _Keys, order: _Rows, low: int, high: int) -> None:
+    """Keys that are in order swap the first with itself, which leaves the processor nothing to guess."""
+    _swap(keys, order, low, low + (high - low) * int(keys[np.uintp(low)] > keys[np.uintp(high)]))
+
+
+@inlined
+def _swap(keys: _Keys, order: _Rows, first: int, second: int) -> None:
+    one, other = np.uintp(first), np.uintp(second)
+    keys[one], keys[other] = keys[other], keys[one]
+    order[one], order[other] = order[other], order[one]
