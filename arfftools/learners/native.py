@@ -23,8 +23,9 @@ from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.declaration import WithCommonOptions
 from arfftools.schemes.engines import or_in_weka, stand_in_for
 from arfftools.schemes.options import value
-from arfftools_native.arrays import Floats
+from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.threads import parallel_map
+from arfftools_native.weka.tolerance import majorities
 
 _CELLS_PER_BLOCK = 4_000_000
 _FOLDS_PER_BATCH = 128  # So that leave-one-out never holds all its training sets at once.
@@ -32,6 +33,9 @@ _FOLDS_PER_BATCH = 128  # So that leave-one-out never holds all its training set
 
 class NativeModel(FittedModel):
     """What `learner` fitted. Its options are at hand there, and are saved and restored with it."""
+
+    # Whether, asked for a class, it takes probabilities within Weka's tolerance to be equal.
+    has_loose_ties: ClassVar[bool] = False
 
     def __init__(self, learner: NativeLearner, header: Table) -> None:
         super().__init__(header, learner.scheme, "native")
@@ -43,6 +47,12 @@ class NativeModel(FittedModel):
 
     @abstractmethod
     def state(self) -> State: ...
+
+    def verdicts(self, table: Table) -> tuple[Indices, Indices]:
+        """Each row's class, or -1: as Weka's evaluation finds it, and as the model names it when asked."""
+        outputs = self.outputs(table)
+        scored = likeliest(outputs)
+        return scored, np.where(scored < 0, -1, majorities(outputs)) if self.has_loose_ties else scored
 
     def state_with(
         self, *, fields: Fields = NOTHING, arrays: Arrays = NOTHING, children: Sequence[Fitted] = ()
@@ -138,6 +148,11 @@ class NativeLearner(WithCommonOptions, Learner):
             if self.checks_capabilities:
                 raise
             raise NotNativeError(error.message, hint=error.hint) from error
+
+
+def likeliest(outputs: Floats) -> Indices:
+    """Each row's first likeliest class, or -1 if all its probabilities are 0."""
+    return np.where(outputs.any(axis=1), outputs.argmax(axis=1), -1)
 
 
 def in_dense_blocks(predict: Callable[[Floats], Floats], table: Table) -> Floats:

@@ -91,6 +91,7 @@ class J48(NativeLearner):
 
 class J48Model(ClassTreeModel):
     learner: J48
+    has_loose_ties = True
 
     @property
     def title(self) -> str:

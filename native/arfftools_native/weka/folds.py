@@ -3,7 +3,7 @@
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.runtime.jit import kernel
+from arfftools_native.runtime.jit import kernel, subkernel
 
 
 def stratified_folds(rows: Indices, classes: Floats, folds: int) -> list[Indices]:
@@ -16,6 +16,12 @@ def stratified_folds(rows: Indices, classes: Floats, folds: int) -> list[Indices
 
 @kernel
 def _group_by_class(order: Indices, codes: Indices) -> None:
+    group_by_class(order, codes)
+
+
+@subkernel
+def group_by_class(order: Indices, codes: Indices) -> None:
+    """Bring the rows of each class together, in place. `codes` are their classes, and move with them."""
     # A stable sort would group them too, but the swaps reorder later classes, and so decide the folds.
     free = 0
     while free < len(order):

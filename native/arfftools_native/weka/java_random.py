@@ -1,7 +1,7 @@
 """java.util.Random, draw for draw. Weka's folds, samples and first centroids all come from it."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arfftools_native.arrays import Indices
 from arfftools_native.runtime.jit import kernel, subkernel
@@ -15,6 +15,11 @@ _MASK = (1 << 48) - 1
 def seeded(seed: int) -> RandomState:
     """The state of `new Random(seed)`. Each draw advances it in place."""
     return np.array([(seed ^ _MULTIPLIER) & _MASK], dtype=np.int64)
+
+
+def each_seeded(seeds: ArrayLike) -> RandomState:
+    """Several generators side by side. `states[i:]` is the state of the i-th."""
+    return (np.asarray(seeds, np.int64) ^ _MULTIPLIER) & _MASK
 
 
 @subkernel
@@ -64,6 +69,11 @@ def shuffled(rows: Indices, state: RandomState) -> Indices:
 
 @kernel
 def _shuffle(order: Indices, state: RandomState) -> None:
+    shuffle_in_place(order, state)
+
+
+@subkernel
+def shuffle_in_place(order: Indices, state: RandomState) -> None:
     for last in range(len(order) - 1, 0, -1):
         other = next_int(state, last + 1)
         order[last], order[other] = order[other], order[last]
