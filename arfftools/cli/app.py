@@ -15,6 +15,7 @@ from typing import Annotated, Any
 import typer
 
 from arfftools.cli.command_folder import CommandFolder
+from arfftools.cli.output import say
 from arfftools.cli.progress import show_progress
 from arfftools.core.errors import ArffToolsError, Note, UsageError
 from arfftools.core.overwriting import one_task
@@ -67,7 +68,7 @@ def _root(
 
 def run(arguments: list[str] | None = None) -> int:
     """Run one command and return its exit code. Problems become messages, never tracebacks."""
-    say_once = functools.cache(lambda text: typer.echo(f"note: {text}", err=True))
+    say_once = functools.cache(lambda text: say(f"note: {text}"))
     try:
         with warnings.catch_warnings(), show_progress(), one_task():
             warnings.simplefilter("default", Note)
@@ -76,11 +77,16 @@ def run(arguments: list[str] | None = None) -> int:
     except SystemExit as finished:
         return int(finished.code or 0)
     except ArffToolsError as error:
-        typer.echo(f"error: {error}", err=True)
+        say(f"error: {error}")
         return error.exit_code
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
-        typer.echo(f"error: {where}{error.strerror or error}", err=True)
+        say(f"error: {where}{error.strerror or error}")
+        return 1
+    except RuntimeError as error:
+        if not str(error).startswith("Symlink loop"):  # Before Python 3.13, this is no OSError.
+            raise
+        say(f"error: {error}")
         return 1
     except MemoryError:
         typer.echo("error: out of memory\n  hint: use fewer rows, attributes or pixels", err=True)

@@ -18,7 +18,12 @@ Train = Annotated[Path, typer.Option("-t", "--train", help="Training data, in an
 Test = Annotated[Path | None, typer.Option("-T", "--test", help="Test data, matched to training by name.")]
 Folds = Annotated[int | None, typer.Option("-x", "--folds", min=2, help="Cross-validation folds.")]
 ClassAttribute = Annotated[
-    str, typer.Option("-c", "--class", help="The class: first, last, a position from 1, or a name.")
+    str | None,
+    typer.Option(
+        "-c",
+        "--class",
+        help="The class: first, last, a position from 1, or a name.  [default: the file's own, or the last]",
+    ),
 ]
 Seed = Annotated[int, typer.Option("-s", "--seed", help="Random seed.")]
 EngineChoice = Annotated[

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from arfftools.core.printable import printable
+
 if TYPE_CHECKING:
     from arfftools.report.model import Report
 
 
 def say(message: str) -> None:
     """Tell the user what was done."""
-    typer.echo(message, err=True)
+    typer.echo(printable(message), err=True)
 
 
 def print_json(data: object) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from arfftools.core.printable import printable
 from arfftools.core.progress import Advance, listening
 
 _SECONDS_BEFORE_BARS = 0.7
@@ -40,7 +41,7 @@ def show_progress() -> Iterator[None]:
     @contextmanager
     def listen(description: str, total: float | None) -> Iterator[Advance]:
         nonlocal display
-        jobs.append(job := _Job(description, total))
+        jobs.append(job := _Job(printable(description), total))
         if not display.is_alive():
             finished.clear()
             draw = _draw_bars if sys.stderr.isatty() else _print_lines

@@ -8,11 +8,20 @@ from typing import Annotated, Any, Literal
 import typer
 
 from arfftools.cli.options import Encoding
+from arfftools.core.errors import UsageError
 from arfftools.formats.options import ReadOptions
 
 
 def _columns(flag: str, help_text: str) -> Any:
     return typer.Option(flag, metavar="NAME", help=f"{help_text} May be repeated; * is every other column.")
+
+
+def _label_map(pairs: list[str]) -> dict[str, str]:
+    """A label may hold = itself, as <=50K does. So each way to part a pair is kept, and the data decides."""
+    for pair in pairs:
+        if "=" not in pair:
+            raise UsageError(f"--relabel takes OLD=NEW, not {pair!r}", hint="as in --relabel yes.=yes")
+    return {pair[:at]: pair[at + 1 :] for pair in pairs for at, mark in enumerate(pair) if mark == "="}
 
 
 def _read_options(
@@ -45,6 +54,20 @@ def _read_options(
         list[str] | None,
         typer.Option(metavar="TEXT", help="A spelling of missing, in place of the usual. May be repeated."),
     ] = None,
+    relabel: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="OLD=NEW",
+            help="Read one label as another; COLUMN:OLD=NEW in one column. May be repeated.",
+        ),
+    ] = None,
+    first_index: Annotated[
+        int | None, typer.Option(min=0, max=1, help="Where a LIBSVM file's indices start.")
+    ] = None,
+    class_as: Annotated[
+        Literal["label", "position"] | None,
+        typer.Option(help="What a LIBSVM file's class numbers stand for."),
+    ] = None,
     header: Annotated[
         bool | None, typer.Option("--header/--no-header", help="Whether the first row holds the names.")
     ] = None,
@@ -71,6 +94,9 @@ def _read_options(
         "decimal": decimal,
         "day_first": day_first,
         "missing": missing or None,
+        "relabel": _label_map(relabel or []) or None,
+        "first_index": first_index,
+        "class_as": class_as,
         "header": header,
         "skip_rows": skip_rows,
         "skip_footer": skip_footer,

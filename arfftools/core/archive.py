@@ -28,7 +28,7 @@ _COMMANDS = {
     "classifier": "classify",
 }
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError,
-           RuntimeError)  # fmt: skip
+           RuntimeError, OSError)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,11 +65,17 @@ def _is_library(frame: FrameType) -> bool:
     return is_installed or module.partition(".")[0] in ("arfftools", "arfftools_native")
 
 
-def suggestion(word: str, known: Iterable[str]) -> str | None:
-    """A hint that names the known word closest to a mistyped one, if any is close."""
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word closest to a mistyped one, if any is close."""
     spellings = {name.casefold(): name for name in known}
-    closest = difflib.get_close_matches(word.casefold(), spellings, n=1)
-    return f"did you mean {spellings[closest[0]]!r}?" if closest else None
+    return next(
+        (spellings[each] for each in difflib.get_close_matches(word.casefold(), spellings, n=1)), None
+    )
+
+
+def suggestion(word: str, known: Iterable[str]) -> str | None:
+    """A hint that names the `closest` known word."""
+    return None if (meant := closest(word, known)) is None else f"did you mean {meant!r}?"
 
 
 def require(module: str, *, extra: str) -> ModuleType:

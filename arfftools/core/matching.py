@@ -2,9 +2,10 @@
 
 import math
 import re
+import shlex
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,9 @@ _CODE = re.compile(r"[+-]?(0[0-9]+|[0-9]{16,})")
 
 class AbsentAttributeError(DataError):
     """Data lacks an attribute of the header that it must fit."""
+
+    name = ""
+    found: Sequence[str] = ()
 
 
 def match_header(table: Table, header: Table, *, repair: bool = False) -> Table:
@@ -69,12 +73,58 @@ def source_columns(names: Sequence[str], header: Table, *, where: object = None)
             continue
         # A class under a slightly different name would otherwise pass for unlabelled data.
         if index != header.class_index or name.casefold() in {other.strip().casefold() for other in spare}:
-            raise AbsentAttributeError(
-                f"the data has no attribute {name!r}, which the training data has",
-                where=where,
-                hint=suggestion(name, spare) or "add that column",
+            error = AbsentAttributeError(
+                f"the data has no attribute {name!r}, which the training data has", where=where
             )
+            error.name, error.found = name, names
+            absent = [each for each in header.names if each not in positions]
+            may_be_class = header.class_index is not None and absent == [name]
+            error.hint = near_miss(name, spare) or (
+                f"if it is the class, say so with -c {shlex.quote(name)}; otherwise add that column"
+                if may_be_class
+                else "add that column"
+            )
+            raise error
     return [positions.get(name) for name in header.names]
+
+
+def near_miss(name: str, spare: Iterable[str]) -> str | None:
+    """A hint that names the spare column that is closest to an absent one."""
+    closest = suggestion(name, sorted(spare))
+    return closest and f"{closest} Names must match exactly, so rename it {name!r}"
+
+
+def refuse_foreign_labels(train: Table, test: Table) -> None:
+    """For tables under one header: stop if a column's test labels are all unknown to the training rows.
+
+    That holds for the class, and for other columns whose labels only look like the training ones respelled.
+    """
+    for index, attribute in enumerate(train.attributes):
+        if not attribute.is_nominal or (index != train.class_index and train.is_sparse):
+            continue
+        plain = [label.strip(" .'\"").casefold() for label in attribute.labels]
+        if index != train.class_index and len(set(plain)) == len(plain):
+            continue
+        seen, tested = (
+            np.flatnonzero(np.bincount(label_codes(each.column(index)) + 1)[1:]).tolist()
+            for each in (train, test)
+        )
+        if not seen or not tested or not set(seen).isdisjoint(tested):
+            continue
+        namesakes = {plain[code]: attribute.labels[code] for code in seen}
+        pairs = {attribute.labels[code]: namesakes.get(plain[code]) for code in tested}
+        if index == train.class_index or None not in pairs.values():
+            known = ", ".join(repr(attribute.labels[code]) for code in seen[:10])
+            options = (
+                f"--relabel {shlex.quote(f'{old}={new}')}" if new is not None else ""
+                for old, new in pairs.items()
+            )
+            remedy = " ".join(filter(None, options)) or "--relabel OLD=NEW for each"
+            raise DataError(
+                f"no training row has any of the test data's labels of {attribute.name!r}: "
+                f"{', '.join(map(repr, list(pairs)[:10]))} against {known}",
+                hint=f"if they mean the same, add {remedy}",
+            )
 
 
 def with_extras(header: Table, found: Sequence[Attribute]) -> Table:

@@ -1,9 +1,10 @@
 """Cells that cannot take the type or labels asked of them, gathered so that one message names them all."""
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from arfftools.core.errors import DataError, note, suggestion
+from arfftools.core.errors import DataError, closest, note
 from arfftools.core.table import Attribute
 
 _MOST_KEPT = 100_000
@@ -26,10 +27,18 @@ class MisfitError(DataError):
     cells: tuple[Misfit, ...] = ()
 
     def advise(self, remedy: str) -> None:
-        """Make `remedy` the hint, after the label that the first cell may have meant."""
-        first = self.cells[0]
-        closest = suggestion(first.text, first.attribute.labels) if first.attribute.is_nominal else None
-        self.hint = f"{closest} Otherwise {remedy}" if closest else remedy
+        """Make `remedy` the hint, after the labels that the first cells may have meant."""
+        meant = {}
+        for text, attribute in {
+            cell.text: cell.attribute for cell in self.cells[:_MOST_PLACES_SHOWN]
+        }.items():
+            if attribute.is_nominal and (label := closest(text, attribute.labels)) is not None:
+                meant[text] = label
+        self.hint = remedy
+        if meant:
+            options = " ".join(f"--relabel {shlex.quote(f'{old}={new}')}" for old, new in meant.items())
+            labels = " and ".join(map(repr, dict.fromkeys(meant.values())))
+            self.hint = f"did you mean {labels}? Then add {options}\n  Otherwise {remedy}"
 
 
 class Misfits:

@@ -19,6 +19,7 @@ from arfftools_native.arrays import Floats
 AttributeType = Literal["numeric", "nominal", "string", "date", "relational"]
 
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+WHOLE = "whole"  # The `spelling` of a column that came as integers, and goes back into a data frame as such.
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold, Learner, Model
-from arfftools.core.matching import match_header
+from arfftools.core.matching import match_header, refuse_foreign_labels
 from arfftools.core.progress import track
 from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table
@@ -49,6 +49,7 @@ def holdout(train: Data, test: Data) -> Protocol:
             f"no row of the test data has a value for the class, {train.class_attribute.name!r}",
             hint="to label new data, save a model with classify -d, and use: arfftools predict",
         )
+    refuse_foreign_labels(train, test)
     fold = Fold(np.arange(len(train)), np.arange(len(test)))
     return Protocol(train, test, [], truth_of(train, test, [fold]), f"{len(test):,} separate test rows")
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, TypeAlias
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
@@ -14,21 +13,18 @@ from arfftools.core.matching import AbsentAttributeError, match_header, with_ext
 from arfftools.core.scheme import as_texts
 from arfftools.core.table import Attribute, Data, Table
 from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
-from arfftools.formats.endings import input_format, stem
+from arfftools.formats.endings import stem
 from arfftools.formats.files import read, read_together
 from arfftools.formats.frames import as_table
-from arfftools.formats.inputs import DECLARE_LABELS
+from arfftools.formats.meka import refuse_unchosen_label
 from arfftools.formats.options import ReadOptions, check_options
+from arfftools.formats.registry import LIBSVM, PARQUET, Format, input_format
+from arfftools.formats.text import is_path as is_path
 from arfftools.formats.text import is_standard_stream
 
 Source: TypeAlias = PathLike | Data
 
 DEFAULT_FOLDS = 10
-SHEETS = ("csv", "tsv", "excel")
-
-
-def is_path(source: object) -> TypeGuard[PathLike]:
-    return isinstance(source, str | os.PathLike)
 
 
 def data_name(source: Source, table: Table) -> str:
@@ -43,8 +39,8 @@ def load(
     ignore: Sequence[str] = (),
     **reading: Any,
 ) -> Table:
-    """A table without the columns to `ignore`. Its class is by default a table's own, or else the last."""
-    return load_together([source], _class_of(source, class_attribute), ignore, reading)[0]
+    """A table without the columns to `ignore`. Its class is by default the data's own, or else the last."""
+    return _load_labelled([source], class_attribute, ignore, reading)[0]
 
 
 def load_together(
@@ -70,7 +66,7 @@ def load_together(
         tables = [
             table.with_class("last" if class_attribute is None else class_attribute) for table in tables
         ]
-    if class_attribute is not None and kind not in DECLARE_LABELS and not isinstance(first, Table):
+    if class_attribute is not None and not (kind and kind.declares_labels) and not isinstance(first, Table):
         from arfftools.formats.retyping import with_nominal_class
 
         tables = with_nominal_class(tables, unless_in=reading.get("types"))
@@ -90,25 +86,25 @@ def load_like(source: Source, header: Table, unneeded: Sequence[str], reading: d
         kind = input_format(source, reading.get("format"))
         texts = [Attribute(a.name, "string") if a.name in unneeded else a for a in header.attributes]
         with suppress(AbsentAttributeError):
-            if kind in (*SHEETS, "libsvm"):
+            if kind.is_sheet or kind is LIBSVM:
                 return read(
-                    source, like=header.replace(attributes=texts) if kind in SHEETS else header, **reading
+                    source, like=header.replace(attributes=texts) if kind.is_sheet else header, **reading
                 )
     return read(source, like=header.without(unneeded), **reading)
 
 
 def _leading_tables(
-    sources: Sequence[Source], kind: str | None, ignore: Sequence[str], reading: dict[str, Any]
+    sources: Sequence[Source], kind: Format | None, ignore: Sequence[str], reading: dict[str, Any]
 ) -> list[Table]:
     """The training data, and with it the test files if their labels have a say in its header."""
-    if not is_path(first := sources[0]):
+    if not is_path(first := sources[0]) or kind is None:
         return [as_table(first)]
-    if kind in SHEETS:  # As text, an ignored column can raise no doubt about its dates or numbers.
+    if kind.is_sheet:  # As text, an ignored column can raise no doubt about its dates or numbers.
         reading = reading | {"types": {**(reading.get("types") or {}), **dict.fromkeys(ignore, "string")}}
     files = [
         each for each in sources if is_path(each) and Path(each).is_file()
     ]  # Pipes can be read only once.
-    if kind not in DECLARE_LABELS and len(files) == len(sources):
+    if not kind.declares_labels and len(files) == len(sources):
         with suppress(AbsentAttributeError):
             return read_together(files, **reading)
     return [read(first, **reading)]
@@ -132,7 +128,7 @@ def choose_protocol(
     if preserve_order and split is None:
         raise UsageError("only a percentage split can preserve the order", hint="add --split 66")
     sources = [train] if test is None else [train, test]
-    table, *tests = load_together(sources, _class_of(train, class_attribute), ignore, reading)
+    table, *tests = _load_labelled(sources, class_attribute, ignore, reading)
     if tests:
         return holdout(table, tests[0])
     if split is not None:
@@ -140,5 +136,21 @@ def choose_protocol(
     return cross_validation(table, DEFAULT_FOLDS if folds is None else folds, seed=seed)
 
 
-def _class_of(source: Source, class_attribute: int | str | None) -> int | str | None:
-    return "last" if class_attribute is None and not isinstance(source, Table) else class_attribute
+def _load_labelled(
+    sources: Sequence[Source],
+    class_attribute: int | str | None,
+    ignore: Sequence[str],
+    reading: dict[str, Any],
+) -> list[Table]:
+    if class_attribute is not None or isinstance(first := sources[0], Table):
+        return load_together(sources, class_attribute, ignore, reading)
+    kind = input_format(first, reading.get("format")) if is_path(first) else None
+    tables = load_together(
+        sources, None if kind and (kind.declares_labels or kind is PARQUET) else "last", ignore, reading
+    )
+    refuse_unchosen_label(tables[0])
+    if kind is PARQUET:
+        from arfftools.formats.retyping import with_nominal_class
+
+        return with_nominal_class(tables, unless_in=reading.get("types"))
+    return tables

@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Unpack
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import note
 from arfftools.core.overwriting import check_outputs
 from arfftools.core.table import Table
-from arfftools.formats.endings import output_format
 from arfftools.formats.files import write_batches
-from arfftools.formats.flattening import LateWeightsError, note_losses
+from arfftools.formats.flattening import LateWeightsError, keeping_class, note_losses, with_class_last
 from arfftools.formats.inputs import open_inputs
 from arfftools.formats.options import ReadOptions, WriteOptions
+from arfftools.formats.registry import output_format
 from arfftools.formats.rewriting import in_place
 
 
@@ -51,27 +50,23 @@ def _convert(
 ) -> list[int]:
     inputs, rows = open_inputs(list(targets), options, like=like, streaming=True), []
     check_outputs(targets.values())
-    arrange = _with_class_last if like is None and options.get("class_attribute") is not None else iter
+
+    def arrange(batches: Iterator[Table], target: PathLike) -> Iterator[Table]:
+        if like is not None:
+            return batches
+        if options.get("class_attribute") is not None:
+            return map(with_class_last, batches)
+        return (keeping_class(table, target, output.get("format")) for table in batches)
+
     for index, target in enumerate(targets.values()):
         try:
-            rows.append(_write_counting(arrange(inputs[index]), target, output))
+            rows.append(_write_counting(arrange(inputs[index], target), target, output))
         except LateWeightsError:
             if not all(Path(source).is_file() for source in targets):
                 raise
             again = open_inputs(list(targets), options, like=like, streaming=True)[index]
-            rows.append(_write_counting(arrange(again), target, {**output, "weights": True}))
+            rows.append(_write_counting(arrange(again, target), target, {**output, "weights": True}))
     return rows
-
-
-def _with_class_last(batches: Iterable[Table]) -> Iterator[Table]:
-    """ARFF and CSV do not record the class, and every reader takes the last attribute for it."""
-    for number, table in enumerate(batches):
-        if table.class_index in (None, len(table.attributes) - 1):
-            yield table
-            continue
-        if number == 0:
-            note(f"the class {table.class_attribute.name!r} is moved to the end, where Weka looks for it")
-        yield table.select([*table.feature_indices, table.class_attribute.name])
 
 
 def _write_counting(batches: Iterable[Table], target: PathLike, output: WriteOptions) -> int:

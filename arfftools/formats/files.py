@@ -6,10 +6,10 @@ from typing import Unpack
 from arfftools.core.atomic import PathLike
 from arfftools.core.joining import concatenate
 from arfftools.core.table import Data, Table
-from arfftools.formats.endings import input_format, output_format
 from arfftools.formats.frames import as_table
-from arfftools.formats.inputs import DECLARE_LABELS, open_inputs
-from arfftools.formats.options import ReadOptions, WriteOptions, check_options, given_options
+from arfftools.formats.inputs import open_inputs
+from arfftools.formats.options import ReadOptions, WriteOptions, check_options
+from arfftools.formats.registry import ARFF, LIBSVM, input_format, output_format
 
 
 def read(path: PathLike, *, like: Table | PathLike | None = None, **options: Unpack[ReadOptions]) -> Table:
@@ -34,7 +34,8 @@ def read_together(paths: Iterable[PathLike], **options: Unpack[ReadOptions]) -> 
     The header of an ARFF or XRFF training file is kept as it is. Otherwise types and labels come from all.
     """
     first, *others = paths
-    if input_format(first, options.get("format")) not in DECLARE_LABELS:
+    own, *theirs = (input_format(path, options.get("format")) for path in (first, *others))
+    if not own.declares_labels and (own is LIBSVM or LIBSVM not in theirs):
         return [concatenate(batches) for batches in open_inputs([first, *others], options, streaming=False)]
     train = read(first, **options)
     return [train, *(read(path, like=train, **options) for path in others)]
@@ -43,7 +44,7 @@ def read_together(paths: Iterable[PathLike], **options: Unpack[ReadOptions]) -> 
 def write(table: Data, path: PathLike, **options: Unpack[WriteOptions]) -> None:
     """Write a table, whole or not at all, in the format of the path's ending. "-" is standard output."""
     table = as_table(table)
-    if output_format(path, options.get("format")) == "arff":
+    if output_format(path, options.get("format")) is ARFF:
         from arfftools.formats.arff.write import write_arff
 
         check_options(options, WriteOptions)
@@ -55,30 +56,5 @@ def write(table: Data, path: PathLike, **options: Unpack[WriteOptions]) -> None:
 def write_batches(batches: Iterable[Data], path: PathLike, **options: Unpack[WriteOptions]) -> None:
     """Write tables that share a header as one file. ARFF, CSV, Parquet and LIBSVM hold one at a time."""
     check_options(options, WriteOptions)
-    batches = map(as_table, batches)
-    match kind := output_format(path, options.get("format")):
-        case "arff":
-            from arfftools.formats.arff.write import write_arff_batches
-
-            write_arff_batches(batches, path, sparse=options.get("sparse"))
-        case "xrff":
-            from arfftools.formats.xrff import write_xrff
-
-            write_xrff(concatenate(batches), path, sparse=options.get("sparse"))
-        case "csv" | "tsv":
-            from arfftools.formats.csv.write import write_csv
-
-            chosen = given_options(options, "separator", "weights", "guard_formulas")
-            write_csv(batches, path, **{"separator": "," if kind == "csv" else "\t", **chosen})
-        case "excel":
-            from arfftools.formats.excel.write import write_excel
-
-            write_excel(batches, path, weights=options.get("weights"))
-        case "parquet":
-            from arfftools.formats.parquet import write_parquet
-
-            write_parquet(batches, path, weights=options.get("weights"))
-        case "libsvm":
-            from arfftools.formats.libsvm import write_libsvm
-
-            write_libsvm(batches, path)
+    kind = output_format(path, options.get("format"))
+    kind.call(kind.writer, map(as_table, batches), path, **options)

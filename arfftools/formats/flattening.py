@@ -11,8 +11,8 @@ from arfftools.core.errors import DataError, note
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.column_types import date_pattern
 from arfftools.formats.dates import format_dates
-from arfftools.formats.endings import output_format
 from arfftools.formats.java_calendar import DAY, SECOND
+from arfftools.formats.registry import EXCEL, output_format
 from arfftools_native.arrays import Floats
 
 _CELLS_PER_SLICE = 1 << 19
@@ -48,15 +48,30 @@ def note_losses(header: Table, path: PathLike, named_format: str | None = None) 
     """Say what reading back a sheet written from this header will not restore."""
     kind = output_format(path, named_format)
     lost = {
-        "the comments": bool(header.comments) and kind != "excel",
+        "the comments": bool(header.comments) and kind is not EXCEL,
         "attribute weights": any(attribute.weight != 1 for attribute in header.attributes),
         "label lists (order, unused labels, labels that look like numbers)": any(
             attribute.is_nominal for attribute in header.attributes
         ),
     }
-    if kind in ("csv", "tsv", "excel") and (losses := [what for what, applies in lost.items() if applies]):
-        name = "Excel" if kind == "excel" else "CSV"
-        note(f"{name} has no place for {' or '.join(losses)}; --like restores the attributes on the way back")
+    if kind.is_sheet and (losses := [what for what, applies in lost.items() if applies]):
+        note(
+            f"{kind.title} has no place for {' or '.join(losses)}; "
+            "--like restores the attributes on the way back"
+        )
+
+
+def with_class_last(table: Table) -> Table:
+    """For a format that does not record the class: every reader takes the last attribute for it."""
+    if table.class_index in (None, len(table.attributes) - 1):
+        return table
+    note(f"the class {table.class_attribute.name!r} is moved to the end, where Weka looks for it")
+    return table.select([*table.feature_indices, table.class_attribute.name])
+
+
+def keeping_class(table: Table, path: PathLike, named_format: str | None = None) -> Table:
+    """`table` arranged so that a file written to `path` has the same class."""
+    return table if output_format(path, named_format).records_class else with_class_last(table)
 
 
 def iso_dates(values: Floats, attribute: Attribute) -> list[str | None]:

@@ -1,24 +1,20 @@
 """Opening one or more inputs of any format as batches under one header."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
 from arfftools.core.atomic import PathLike
+from arfftools.core.errors import note
 from arfftools.core.joining import concatenate, under_one_header
 from arfftools.core.matching import conform, source_columns, with_extras
 from arfftools.core.misfits import Misfits
 from arfftools.core.overwriting import protect
 from arfftools.core.table import Table
-from arfftools.formats.endings import Format, input_format
 from arfftools.formats.names import note_unmatched_columns
-from arfftools.formats.options import ReadOptions, check_options, given_options
+from arfftools.formats.options import SHEET_OPTIONS, ReadOptions, check_options
+from arfftools.formats.registry import LIBSVM, Format, input_format
+from arfftools.formats.respelling import admitting, relabelled, with_missing
 from arfftools.formats.text import input_name
-
-if TYPE_CHECKING:
-    from arfftools.formats.sheets.sheet import Source
-
-DECLARE_LABELS = ("arff", "xrff")
-_SHEETS = ("csv", "tsv", "excel")
 
 
 def open_inputs(
@@ -31,30 +27,44 @@ def open_inputs(
     if like is not None:
         header = like if isinstance(like, Table) else _header_of(like, options)
         return [_conformed(*each, header, options, streaming) for each in zip(paths, formats, strict=True)]
-    if all(kind in _SHEETS for kind in formats):
-        return _sheets(paths, formats, options, like=None, streaming=streaming)
-    may_retype_class = options.get("class_attribute") is not None and formats[0] not in DECLARE_LABELS
+    if all(kind.is_sheet for kind in formats):
+        sheets = _sheets(paths, formats, options, like=None, streaming=streaming)
+        return [_relabelled(batches, options) for batches in sheets]
+    may_retype_class = options.get("class_attribute") is not None and not formats[0].declares_labels
     if len(paths) == 1 and not may_retype_class and not options.get("types"):
-        return [(_with_class(table, options) for table in _typed(paths[0], formats[0], options, streaming))]
-    return [iter([table]) for table in _whole_tables(paths, formats, options)]
+        batches = _relabelled(_typed(paths[0], formats[0], options, streaming), options)
+        return [(_with_class(table, options) for table in batches)]
+    return [_relabelled([table], options) for table in _whole_tables(paths, formats, options)]
+
+
+def read_separately(paths: Sequence[PathLike], options: ReadOptions) -> list[Table]:
+    """Each input with its own columns. What is text in any of them keeps its spelling in the sheets."""
+    return list(_relabelled(_separately(paths, options), options))
 
 
 def _header_of(path: PathLike, options: ReadOptions) -> Table:
     """A sheet is taken to be laid out as the input is."""
-    kept: ReadOptions = {**options, "format": None, "repair": False, "encoding": None}
+    kept: ReadOptions = {
+        **options,
+        "format": None,
+        "repair": False,
+        "encoding": None,
+    }
+    kept |= {"relabel": None, "first_index": None}
     return next(open_inputs([path], kept, streaming=True)[0]).header()
 
 
 def _conformed(
     path: PathLike, kind: Format, header: Table, options: ReadOptions, streaming: bool
 ) -> Iterator[Table]:
-    if kind in _SHEETS:
-        return _sheets([path], [kind], options, like=header, streaming=streaming)[0]
-    if kind == "libsvm":
-        from arfftools.formats.libsvm import read_libsvm
-
-        return iter(read_libsvm([path], options, like=header))
-    return _matched(_typed(path, kind, options, streaming), header, input_name(path), options)
+    if kind is LIBSVM:  # Its columns have no names to be matched by.
+        return iter(_typed(path, kind, options, streaming, like=header))
+    wider = admitting(header, mapping) if (mapping := options.get("relabel")) else header
+    if kind.is_sheet:
+        batches = _sheets([path], [kind], options, like=wider, streaming=streaming)[0]
+    else:
+        batches = _matched(_typed(path, kind, options, streaming), wider, input_name(path), options)
+    return _relabelled(batches, options, like=header)
 
 
 def _matched(batches: Iterable[Table], header: Table, where: str, options: ReadOptions) -> Iterator[Table]:
@@ -69,34 +79,40 @@ def _matched(batches: Iterable[Table], header: Table, where: str, options: ReadO
     misfits.settle(repair=bool(options.get("repair")))
 
 
+def _relabelled(batches: Iterable[Table], options: ReadOptions, like: Table | None = None) -> Iterator[Table]:
+    mapping = options.get("relabel")
+    return (relabelled(table, mapping, like) for table in batches) if mapping else iter(batches)
+
+
 def _whole_tables(paths: Sequence[PathLike], formats: list[Format], options: ReadOptions) -> list[Table]:
     from arfftools.formats.retyping import with_nominal_class
 
-    tables = read_separately(paths, options)
+    tables = _separately(paths, options)
     tables[0] = _with_class(tables[0], options)
     for path, table in zip(paths[1:], tables[1:], strict=True):
         source_columns(table.names, tables[0], where=input_name(path))
         note_unmatched_columns(table.names, tables[0], input_name(path))
     tables = under_one_header(tables)
-    if options.get("class_attribute") is None or formats[0] in DECLARE_LABELS:
+    if options.get("class_attribute") is None or formats[0].declares_labels:
         return tables
     return with_nominal_class(tables, unless_in=options.get("types"))
 
 
-def read_separately(paths: Sequence[PathLike], options: ReadOptions) -> list[Table]:
-    """Each input with its own columns. What is text in any of them keeps its spelling in the sheets."""
+def _separately(paths: Sequence[PathLike], options: ReadOptions) -> list[Table]:
     from arfftools.formats.retyping import retyped
 
     formats = [input_format(path, options.get("format")) for path in paths]
-    if set(formats) == {"libsvm"}:
-        from arfftools.formats.libsvm import read_libsvm
+    if set(formats) == {LIBSVM}:
+        from arfftools.formats.libsvm.read import read_libsvm_together
 
-        return [retyped(table, options) for table in read_libsvm(paths, options)]
+        return [
+            retyped(_with_missing(table, options), options) for table in read_libsvm_together(paths, options)
+        ]
     inputs = list(enumerate(zip(paths, formats, strict=True)))
     tables = {
         at: retyped(concatenate(_typed(path, kind, options, False)), options, where=input_name(path))
         for at, (path, kind) in inputs
-        if kind not in _SHEETS
+        if not kind.is_sheet
     }
     if sheets := [at for at, _ in inputs if at not in tables]:
         from arfftools.formats.sheets.read import read_sheets_separately
@@ -115,24 +131,18 @@ def _with_class(table: Table, options: ReadOptions) -> Table:
     return table.with_class(options["class_attribute"]) if "class_attribute" in options else table
 
 
-def _typed(path: PathLike, kind: Format, options: ReadOptions, streaming: bool) -> Iterable[Table]:
+def _with_missing(table: Table, options: ReadOptions) -> Table:
+    return with_missing(table, spellings) if (spellings := options.get("missing")) else table
+
+
+def _typed(
+    path: PathLike, kind: Format, options: ReadOptions, streaming: bool, like: Table | None = None
+) -> Iterable[Table]:
     """The batches of a format whose columns have types."""
-    if kind == "arff":
-        from arfftools.formats.arff.read import read_arff, read_arff_batches
-
-        given = given_options(options, "encoding", "repair", "century", "zone")
-        return read_arff_batches(path, **given) if streaming else [read_arff(path, **given)]
-    if kind == "xrff":
-        from arfftools.formats.xrff import read_xrff
-
-        return [read_xrff(path, **given_options(options, "repair", "century", "zone"))]
-    if kind == "parquet":
-        from arfftools.formats.parquet import read_parquet_batches
-
-        return read_parquet_batches(path)
-    from arfftools.formats.libsvm import read_libsvm
-
-    return read_libsvm([path], options)
+    if idle := [f"--{name.replace('_', '-')}" for name in SHEET_OPTIONS if options.get(name) is not None]:
+        note(f"{input_name(path)} is {kind.title}, so it is read without {', '.join(idle)}")
+    found = kind.call(kind.reader, path, **options, options=options, streaming=streaming, like=like)
+    return (_with_missing(table, options) for table in ([found] if isinstance(found, Table) else found))
 
 
 def _sheets(
@@ -149,11 +159,5 @@ def _sheets(
     return read_sheets(sources, options, like=like, streaming=streaming)
 
 
-def _source(path: PathLike, kind: Format, options: ReadOptions) -> "Source":
-    if kind == "excel":
-        from arfftools.formats.excel.read import open_excel
-
-        return open_excel(path, options)
-    from arfftools.formats.csv.read import open_csv
-
-    return open_csv(path, options, default_separator="\t" if kind == "tsv" else ",")
+def _source(path: PathLike, kind: Format, options: ReadOptions) -> Any:
+    return kind.call(kind.reader, path, options=options)

@@ -9,7 +9,7 @@ from arfftools.core.errors import UsageError, suggestion
 class ReadOptions(TypedDict, total=False):
     """Keyword arguments of `read` and its relatives. None is the same as leaving one out."""
 
-    format: str | None  # arff, xrff, csv, tsv, xlsx, parquet or libsvm; by default the name's ending.
+    format: str | None  # An ending such as arff or csv; by default the name's own.
     encoding: str | None
     repair: bool  # Make the choices that are otherwise errors, and list each one.
     class_attribute: int | str | None  # As for `Table.with_class`.
@@ -18,16 +18,25 @@ class ReadOptions(TypedDict, total=False):
     century: int | None  # The first of the hundred years in which two-digit years fall.
     zone: str | None  # The time zone of times that name none.
 
+    missing: Sequence[str] | None  # Spellings of a missing value. In a sheet they replace the usual ones.
+    relabel: Mapping[str, str] | None  # New labels for old. A key may be COLUMN:LABEL, for one column alone.
+
+    # These two apply to LIBSVM files.
+    first_index: int | None  # 0 or 1.
+    class_as: Literal["label", "position"] | None  # With `like`: what the number of a class stands for.
+
     # The rest apply to CSV and Excel files.
     separator: str | None
     quotes: bool | None  # False if quotation marks are ordinary characters.
     decimal: Literal[".", ","] | None
     day_first: bool | None
-    missing: Sequence[str] | None  # The only spellings of a missing value, besides an empty cell.
     header: bool | None  # Whether the first row holds the names.
     skip_rows: int | None  # Lines above the table.
     skip_footer: int | None  # Filled rows below the table.
     sheet: str | int | None  # A name, or a position from 1.
+
+
+SHEET_OPTIONS = ("separator", "quotes", "decimal", "day_first", "header", "skip_rows", "skip_footer", "sheet")
 
 
 class WriteOptions(TypedDict, total=False):

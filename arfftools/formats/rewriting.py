@@ -9,8 +9,9 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.core.overwriting import is_same_file, rewriting
 from arfftools.formats import text
-from arfftools.formats.endings import input_format, output_format
+from arfftools.formats.files import read, write
 from arfftools.formats.options import ReadOptions
+from arfftools.formats.registry import Format, input_format, output_format
 
 
 @contextmanager
@@ -30,41 +31,35 @@ def in_place(
         yield
 
 
-def _lost(path: PathLike, written_as: str, options: ReadOptions) -> str | None:
-    kind = input_format(path, options.get("format"))
-    if kind != written_as:
-        return "its format"
-    if kind == "excel":
-        return "all but the values of one sheet"
-    if kind == "parquet":
-        from arfftools.formats.parquet import is_ours
-
-        return None if is_ours(path) else "its column types"
-    content = text.read_text(path, encoding=options.get("encoding"))
-    if kind in ("csv", "tsv"):
-        return _lost_cell(path, content, "," if kind == "csv" else "\t", options)
-    if kind == "arff":
-        content = re.split(r"(?im)^\s*@data\b", content, maxsplit=1)[-1]
-    unread = {
-        "arff": r"""(?m)^(?:[^'"%\n]|'[^'\n]*'|"[^"\n]*")*+%.*\w""",
-        "xrff": "<!--|<property",
-        "libsvm": "#|qid:",
-    }
-    return "its comments" if re.search(unread[kind], content) else None
+def lost_from_arff(path: PathLike, options: ReadOptions) -> str | None:
+    rows = re.split(r"(?im)^\s*@data\b", _content(path, options), maxsplit=1)[-1]
+    has_comments = re.search(r"""(?m)^(?:[^'"%\n]|'[^'\n]*'|"[^"\n]*")*+%.*\w""", rows)
+    return "the comments among its rows" if has_comments else None
 
 
-def _lost_cell(path: PathLike, content: str, separator: str, options: ReadOptions) -> str | None:
+def lost_from_xrff(path: PathLike, options: ReadOptions) -> str | None:
+    has_more = re.search('<!--|<property (?!name="weight")', _content(path, options))
+    return "its comments or metadata" if has_more else None
+
+
+def lost_from_libsvm(path: PathLike, options: ReadOptions) -> str | None:
+    return "its comments or queries" if re.search("#|qid:", _content(path, options)) else None
+
+
+def lost_from_csv(path: PathLike, options: ReadOptions, *, separator: str = ",") -> str | None:
     """A title, a total, a currency or a date's spelling: whatever does not come back when it is written."""
     import csv
     import io
     import tempfile
     from pathlib import Path
 
-    from arfftools.formats.files import read, write
-
     with tempfile.TemporaryDirectory() as folder:
-        write(read(path, **options), copy := Path(folder, "copy.csv"), separator=separator)
-        versions = [content, text.read_text(copy)]
+        write(
+            read(path, **options | {"relabel": None, "missing": None}),
+            copy := Path(folder, "copy.csv"),
+            separator=separator,
+        )
+        versions = [_content(path, options), text.read_text(copy)]
     csv.field_size_limit(max(csv.field_size_limit(), *map(len, versions)))
     rows = [filter(any, csv.reader(io.StringIO(each, newline=""), delimiter=separator)) for each in versions]
     for before, after in zip_longest(*rows, fillvalue=()):
@@ -72,6 +67,17 @@ def _lost_cell(path: PathLike, content: str, separator: str, options: ReadOption
             if _value(cell) != _value(written):
                 return f"{cell[:40]!r} as it is written"
     return None
+
+
+def _lost(path: PathLike, written_as: Format, options: ReadOptions) -> str | None:
+    if (kind := input_format(path, options.get("format"))) is not written_as:
+        return "its format"
+    lost: str | None = kind.call(kind.lost, path, options) if kind.lost else "all but the values of one table"
+    return lost
+
+
+def _content(path: PathLike, options: ReadOptions) -> str:
+    return text.read_text(path, encoding=options.get("encoding"))
 
 
 def _value(cell: str) -> float | str:

@@ -2,14 +2,16 @@
 
 import codecs
 import gzip
+import io
 import itertools
 import os
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, TypeGuard, cast
 
 from arfftools.core.atomic import PathLike, atomic_output, open_input
 from arfftools.core.errors import DataError, UsageError
@@ -26,6 +28,12 @@ MAX_DECOMPRESSED_BYTES = 1 << 38
 _GZIP_MAGIC = b"\x1f\x8b"
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ENCODING_HINT = "name its encoding with --encoding, such as latin-1, cp1251 or shift_jis"
+
+_kept_pipes: ContextVar[dict[str, bytes] | None] = ContextVar("kept_pipes", default=None)
+
+
+def is_path(source: object) -> TypeGuard[PathLike]:
+    return isinstance(source, str | os.PathLike)
 
 
 def is_standard_stream(path: PathLike) -> bool:
@@ -50,12 +58,28 @@ def plain_size(path: PathLike) -> int | None:
         return None if stream.read(2) == _GZIP_MAGIC else os.fstat(stream.fileno()).st_size
 
 
+@contextmanager
+def rereading() -> Iterator[None]:
+    """Inside this block standard input and other pipes can be read again: their content is kept in memory."""
+    token = _kept_pipes.set({} if (outer := _kept_pipes.get()) is None else outer)
+    try:
+        yield
+    finally:
+        _kept_pipes.reset(token)
+
+
+def opening(path: PathLike, size: int) -> bytes:
+    """An input's first bytes, where looking does not use them up."""
+    if is_file(path) or (_kept_pipes.get() is not None and (is_standard_stream(path) or Path(path).exists())):
+        return next(byte_blocks(path, size=size), b"")
+    can_peek = is_standard_stream(path) and hasattr(sys.stdin.buffer, "peek")
+    return cast(io.BufferedReader, sys.stdin.buffer).peek(size) if can_peek else b""
+
+
 def byte_blocks(path: PathLike, *, size: int = BLOCK_BYTES) -> Iterator[bytes]:
     """The content of a file, or of standard input for "-", decompressed if it is gzip."""
     with ExitStack() as stack:
-        stream = sys.stdin.buffer if is_standard_stream(path) else stack.enter_context(open_input(path))
-        if is_standard_stream(path):
-            protect(0)  # The shell may have connected it to a file.
+        stream = _opened(path, stack)
         block = stream.read(max(size, len(_GZIP_MAGIC)))
         if block.startswith(_GZIP_MAGIC):
             yield from _decompressed(_Replay(block, stream), size, input_name(path))
@@ -113,6 +137,22 @@ def open_output(path: PathLike) -> Iterator[BinaryIO]:
             return
         with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as compressed:
             yield cast(BinaryIO, compressed)
+
+
+def folder_of(stream: BinaryIO) -> Path | None:
+    """Where a large temporary file for this output belongs: on its own disk, or else in the usual place."""
+    name = getattr(stream, "name", None)
+    return Path(name).parent if isinstance(name, str) and name.endswith(".part") else None
+
+
+def _opened(path: PathLike, stack: ExitStack) -> BinaryIO:
+    kept = None if is_file(path) else _kept_pipes.get()
+    if kept is not None and os.fspath(path) in kept:
+        return io.BytesIO(kept[os.fspath(path)])
+    if is_standard_stream(path):
+        protect(0)  # The shell may have connected it to a file.
+    stream = sys.stdin.buffer if is_standard_stream(path) else stack.enter_context(open_input(path))
+    return stream if kept is None else io.BytesIO(kept.setdefault(os.fspath(path), stream.read()))
 
 
 class _Replay:

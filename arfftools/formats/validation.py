@@ -13,9 +13,9 @@ from arfftools.core.plurals import counted
 from arfftools.core.table import Table
 from arfftools.formats.arff.findings import FileError, Findings, Place, Problem
 from arfftools.formats.arff.read import read_tables
-from arfftools.formats.arff.values import DateOptions
+from arfftools.formats.arff.values import CellOptions
 from arfftools.formats.date_pattern import DEFAULT_CENTURY
-from arfftools.formats.endings import input_format
+from arfftools.formats.registry import ARFF, XRFF, Format, input_format
 from arfftools.formats.text import input_name, is_standard_stream
 
 Outcome = Literal["same", "refuses", "differs", "unknown"]
@@ -74,20 +74,20 @@ def validate(
 ) -> Validation:
     """Check a file of any format. `each_kind` problems of each kind are listed, or all if it is None."""
     findings = Findings(input_name(path), survey=True, keep=math.inf if each_kind is None else each_kind)
-    kind, dates = "", DateOptions(century, zone)
+    kind, options = None, CellOptions(century, zone)
     rows = width = 0
     try:
         kind = input_format(path)
-        for table in _batches(path, kind, findings, dates, encoding):
+        for table in _batches(path, kind, findings, options, encoding):
             rows, width = rows + len(table), len(table.attributes)
     except DataError as error:
         if not isinstance(error, FileError):
             where = "" if error.where in (None, findings.file) else f"{error.where}: "
             findings.fatal("unreadable", Place(), where + error.message, hint=error.hint)
     errors, notes = (findings.total(severity) for severity in ("error", "note"))
-    readers = {"Weka": _weka_verdict(findings)} if kind in ("arff", "xrff") else {}
-    if kind == "arff":
-        readers["liac-arff"] = _liac_verdict(path, dates, encoding) if not errors else _HAS_ERRORS
+    readers = {"Weka": _weka_verdict(findings)} if kind in (ARFF, XRFF) else {}
+    if kind is ARFF:
+        readers["liac-arff"] = _liac_verdict(path, options, encoding) if not errors else _HAS_ERRORS
     problems = sorted(findings.problems, key=lambda problem: (problem.line or 0, problem.column or 0))
     return Validation(
         findings.file, rows, width, errors, notes, tuple(problems), findings.unlisted(), readers
@@ -109,25 +109,25 @@ def _lines(result: Validation) -> Iterator[str]:
 
 
 def _batches(
-    path: PathLike, kind: str, findings: Findings, dates: DateOptions, encoding: str | None
+    path: PathLike, kind: Format, findings: Findings, options: CellOptions, encoding: str | None
 ) -> Iterable[Table]:
-    if kind == "arff":
-        return read_tables(path, findings, dates, encoding=encoding, whole=False)
-    if kind == "xrff":
+    if kind is ARFF:
+        return read_tables(path, findings, options, encoding=encoding, whole=False)
+    if kind is XRFF:
         from arfftools.formats.xrff.read import read_xrff_table
 
-        return [read_xrff_table(path, findings, dates)]
-    return _other_format(path, findings, dates, encoding)
+        return [read_xrff_table(path, findings, options)]
+    return _other_format(path, findings, options, encoding)
 
 
 def _other_format(
-    path: PathLike, findings: Findings, dates: DateOptions, encoding: str | None
+    path: PathLike, findings: Findings, options: CellOptions, encoding: str | None
 ) -> Iterator[Table]:
     from arfftools.formats.files import read_batches
 
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always", Note)
-        yield from read_batches(path, encoding=encoding, century=dates.century, zone=dates.zone)
+        yield from read_batches(path, encoding=encoding, century=options.century, zone=options.zone)
     for message in dict.fromkeys(str(each.message) for each in notes if each.category is Note):
         findings.remark("note", Place(), message.removeprefix(f"{findings.file}: "), "same")
 
@@ -141,10 +141,10 @@ def _weka_verdict(findings: Findings) -> Verdict:
     return Verdict("differs" if "misreads" in findings.weka_outcomes else "same")
 
 
-def _liac_verdict(path: PathLike, dates: DateOptions, encoding: str | None) -> Verdict:
+def _liac_verdict(path: PathLike, options: CellOptions, encoding: str | None) -> Verdict:
     from arfftools.formats.arff.liac_check import liac_difference
 
     if is_standard_stream(path) or not Path(path).is_file():
         return Verdict("unknown", "a pipe cannot be read a second time")
-    ours = read_tables(path, Findings(input_name(path), survey=True), dates, encoding=encoding, whole=False)
+    ours = read_tables(path, Findings(input_name(path), survey=True), options, encoding=encoding, whole=False)
     return Verdict(*liac_difference(path, ours, encoding))

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from arfftools.core.printable import printable as printable
 from arfftools.report.blocks import Grid, Matrix
 
 # A matrix with more columns than this cannot be read on a page, so its largest cells are listed instead.
@@ -12,13 +13,7 @@ MAX_MATRIX_COLUMNS = 30
 _LISTED_CELLS = 25
 _LETTERS_IN_FULL_SIZE, _MOST_LETTERS = 105, 165  # On a line of a listing.
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"[-+<>≤±(]?\s?[\d.?].*|[-\u2013]?")
-
-
-def printable(text: object) -> str:
-    """Text with control characters spelled out, so that they can neither hide nor steer a terminal."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def number_columns(grid: Grid) -> list[bool]:

@@ -1,6 +1,8 @@
 """The Report that studies return, which prints, saves and shows itself."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from arfftools.core.atomic import PathLike, open_input
 from arfftools.core.errors import ArffToolsError, DataError
@@ -53,12 +55,19 @@ def load_report(path: PathLike) -> Report:
 
     with open_input(path) as stream:
         content = stream.read()
-    try:
+    with blaming_damage(path):
         return Report(**vars(report_from_document(json.loads(content))))
+
+
+@contextmanager
+def blaming_damage(path: PathLike) -> Iterator[None]:
+    """For loading or rendering a run file, whose parts may not fit each other."""
+    try:
+        yield
     except ArffToolsError as error:
-        error.where = str(path)
+        error.where = error.where or str(path)
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
         raise DataError(
             "this is not an arfftools run file, or it is damaged",
             where=path,

@@ -10,15 +10,14 @@ from arfftools.clusterers.factory import clusterer
 from arfftools.core.atomic import PathLike
 from arfftools.core.clustering import Clustering
 from arfftools.core.fitted import Engine
-from arfftools.core.matching import with_missing_columns
 from arfftools.core.progress import track
 from arfftools.core.scheme import NotNativeError
-from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.clusters import ClassesToClusters, classes_to_clusters
 from arfftools.evaluation.sources import Source, is_path, load_together
 from arfftools.evaluation.timing import compiled_kernels, timed
-from arfftools.formats.files import write
+from arfftools.formats.passing import pass_through
+from arfftools.formats.text import rereading
 from arfftools.report.blocks import Block, Grid, Listing, Matrix, Paragraph
 from arfftools.report.content import Section
 from arfftools.report.model import Report
@@ -45,12 +44,13 @@ def cluster(
 ) -> Report:
     """Cluster on every attribute, as Weka does; or on all but `class_attribute`, and score against that.
 
-    `output` receives the data with each row's cluster as a last attribute.
+    `output` receives the data, ignored columns included, with each row's cluster as a last attribute.
     """
-    table = _loaded(data, class_attribute, ignore, reading)
-    run = _scored(clusterer(scheme, engine=engine).fit(table.select(table.feature_indices)), table)
-    if output is not None:
-        write(_with_clusters(table, run.clustering), output)
+    with rereading():
+        table = _loaded(data, class_attribute, ignore, reading)
+        run = _scored(clusterer(scheme, engine=engine).fit(table.select(table.feature_indices)), table)
+        if output is not None:
+            pass_through(data, table, _cluster_column(run.clustering), output, reading=reading)
     used = run.clustering.engine
     options = {"scheme": scheme, "engine": used, "class": class_attribute}
     return Report(
@@ -195,14 +195,6 @@ def _results(run: _Run) -> dict[str, Any]:
     return results | scores | {"classes": classes.classes, "counts": classes.counts.tolist()}
 
 
-def _with_clusters(table: Table, clustering: Clustering) -> Table:
-    name = "cluster"
-    while name in table.names:
-        name += "_"
+def _cluster_column(clustering: Clustering) -> Table:
     labels = [f"cluster{number}" for number in range(clustering.cluster_count)]
-    wider = with_missing_columns(table, [Attribute.nominal(name, labels)])
-    if isinstance(wider.values, SparseRows):
-        wider.values.data[wider.values.indptr[1:] - 1] = clustering.assignments
-    else:
-        wider.values[:, -1] = clustering.assignments
-    return wider
+    return Table([Attribute.nominal("cluster", labels)], clustering.assignments[:, np.newaxis])

@@ -16,8 +16,8 @@ from arfftools.evaluation.experiment.checkpoint import Checkpoint
 from arfftools.evaluation.experiment.measures import measure_named
 from arfftools.evaluation.experiment.running import choose_contenders, run_experiment
 from arfftools.evaluation.sources import Source, data_name, is_path, load
-from arfftools.formats.endings import is_data_file, output_format
 from arfftools.formats.files import write
+from arfftools.formats.registry import is_data_file, output_format
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.studies.experiment_sections import Analysis
@@ -100,6 +100,11 @@ def _sources(data: Source | Iterable[Source] | Mapping[str, Source]) -> list[Sou
             sources.append(source)
         elif files := sorted(filter(is_data_file, Path(source).iterdir())):
             sources += files
+        elif any(
+            each.is_dir() and any(each.glob("[!.]*")) and not any(map(is_data_file, each.iterdir()))
+            for each in Path(source).glob("[!.]*")
+        ):
+            sources.append(source)  # A folder of texts, with a subfolder for each class.
         else:
             raise UsageError(
                 "this folder has no data files", where=source, hint="subfolders are not searched"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,15 +11,19 @@ import numpy as np
 
 from arfftools.core.added_columns import widened
 from arfftools.core.atomic import PathLike
+from arfftools.core.errors import UsageError
 from arfftools.core.learning import Model
-from arfftools.core.matching import match_header, with_extras
+from arfftools.core.matching import AbsentAttributeError, match_header, near_miss, with_extras
 from arfftools.core.misfits import MisfitError
+from arfftools.core.scheme import as_texts
 from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.sources import Source, load_like
-from arfftools.formats.files import write
 from arfftools.formats.options import ReadOptions, check_options
+from arfftools.formats.passing import pass_through
+from arfftools.formats.text import is_standard_stream, rereading
 from arfftools.learners.saved import load_model
 from arfftools.scores.metrics import predictions_of
+from arfftools_native.arrays import Floats
 
 
 def predict(
@@ -26,32 +31,76 @@ def predict(
     data: Source,
     *,
     output: PathLike | None = None,
+    keep: Sequence[str] = (),
+    columns: Sequence[str] = (),
     **reading: Any,
 ) -> Table:
-    """The rows of `data`, each followed by `predicted` and, for a nominal class, `probability_LABEL` columns.
+    """Label new rows.
 
-    Columns and labels are matched to the model's by name. The class may be absent, and other columns, such
-    as an identifier, are passed through. With `repair`, a label that the model never saw counts as missing.
-    `reading` takes that and the other options of `read`.
+    Parameters
+    ----------
+    model
+        A fitted model, or the file of a saved one.
+    data
+        A path, table or data frame. Columns and labels are matched to the model's by name. The class may be
+        absent, and other columns, such as an identifier, come out as they went in.
+    output
+        A file to write, in the format of its ending. "-" is CSV on standard output.
+    keep
+        Give only these columns, and then the prediction under the name of the class, as competitions ask.
+    columns
+        Give only these columns, in this order. `OLD=NEW` renames one.
+    **reading
+        The options of `read`. With `repair`, a label that the model never saw counts as missing.
+
+    Returns
+    -------
+    Table
+        The columns of `data`, then `predicted` and, for a nominal class, a `probability_LABEL` for each.
+
+    Examples
+    --------
+    >>> arfftools.predict("titanic.model", "test.csv", keep=["PassengerId"]).names
+    ['PassengerId', 'Survived']
     """
     check_options(reading, ReadOptions)
+    if keep and columns:
+        raise UsageError("--keep and --columns both choose the columns", hint="give only one of them")
     fitted = model if isinstance(model, Model) else load_model(model)
+    with rereading():
+        table, rows = _read(data, fitted, reading)
+        added = prediction_columns(fitted.header.class_attribute, fitted.distribution(rows))
+        if keep:
+            predicted = widened(table.header(), added.attributes[:1], np.empty((0, 1))).names[-1]
+            columns = [*as_texts(keep), f"{predicted}={fitted.header.class_attribute.name}"]
+        output_as = "csv" if output is not None and is_standard_stream(output) else None
+        return pass_through(
+            data, table, added, output, reading=reading, columns=as_texts(columns), output_as=output_as
+        )
+
+
+def prediction_columns(target: Attribute, distributions: Floats) -> Table:
+    """`predicted` and, for a nominal class, a `probability_LABEL` column for each label."""
+    shares = [Attribute(f"probability_{label}") for label in target.labels]
+    values = np.column_stack([predictions_of(distributions, target), distributions[:, : len(shares)]])
+    return Table([replace(target, name="predicted", weight=1.0), *shares], values, class_index=0)
+
+
+def _read(data: Source, model: Model, reading: dict[str, Any]) -> tuple[Table, Table]:
+    """All the columns, and those that the model needs."""
     # Without the class: whatever that column holds, such as placeholders or new labels, is not read.
-    features = fitted.header.select(fitted.header.feature_indices)
+    features = model.header.select(model.header.feature_indices)
     try:
-        table = load_like(data, *_layout(features, fitted), reading | {"keep_extra": True})
-        rows = match_header(table, features.without(fitted.unneeded), repair=bool(reading.get("repair")))
+        table = load_like(data, *_layout(features, model), reading | {"keep_extra": True})
+        return table, match_header(
+            table, features.without(model.unneeded), repair=bool(reading.get("repair"))
+        )
     except MisfitError as error:
         error.advise("make such cells missing with: predict --repair")
         raise
-    distributions = fitted.distribution(rows)
-    target = replace(fitted.header.class_attribute, name="predicted", weight=1.0)
-    shares = [Attribute(f"probability_{label}") for label in target.labels]
-    columns = np.column_stack([predictions_of(distributions, target), distributions[:, : len(shares)]])
-    labelled = widened(table, [target, *shares], columns).replace(class_index=len(table.attributes))
-    if output is not None:
-        write(labelled, output)
-    return labelled
+    except AbsentAttributeError as error:
+        error.hint = near_miss(error.name, set(error.found) - set(model.header.names)) or "add that column"
+        raise
 
 
 def _layout(features: Table, model: Model) -> tuple[Table, list[str]]:

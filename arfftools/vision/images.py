@@ -30,6 +30,7 @@ def open_image(path: PathLike) -> Image.Image:
         with open_input(path) as stream:
             with _warning_filters, warnings.catch_warnings():
                 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+                Image.open(stream, formats=_FORMATS).verify()  # Decoding skips a PNG's checksums.
                 image = Image.open(stream, formats=_FORMATS)
             if image.width * image.height > MAX_PIXELS:
                 raise too_large

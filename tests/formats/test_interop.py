@@ -10,7 +10,7 @@ import pytest
 import scipy.sparse
 from hypothesis import given, settings
 
-from arfftools.core.errors import DataError
+from arfftools.core.errors import DataError, Note
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.files import read
 from arfftools.formats.frames import from_frame, is_frame
@@ -72,8 +72,8 @@ def test_a_chosen_class_of_few_integers_is_nominal():
     assert types(from_polars(frame)) == ["numeric", "numeric"]
     assert from_polars(frame, class_attribute="y").class_attribute == Attribute.nominal("y", "01")
     assert types(from_polars(frame, class_attribute="y", types={"y": "numeric"}))[0] == "numeric"
-    with pytest.raises(DataError, match="column 'z'"):
-        from_polars(pl.DataFrame({"z": [[1, 2]]}))
+    with pytest.warns(Note, match="column 'z'"):
+        assert from_polars(pl.DataFrame({"z": [[1, 2]]})).attributes[0].labels == ("[1, 2]",)
 
 
 def test_arrays():

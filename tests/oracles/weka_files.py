@@ -11,6 +11,7 @@ from arfftools.core.errors import UsageError
 from arfftools.core.table import Table
 
 _CONVERTERS = {".arff": "Arff", ".xrff": "XRFF", ".csv": "CSV", ".libsvm": "LibSVM", ".json": "JSON"}
+_CONVERTERS |= {".names": "C45", ".data": "C45", ".bsi": "SerializedInstances"}
 
 
 @in_worker
@@ -37,6 +38,10 @@ def weka_write(table: Table, path: PathLike) -> None:
 
 
 def _load(path: Path) -> JavaObject:
+    if path.is_dir():
+        loader = java("weka.core.converters.TextDirectoryLoader")()
+        loader.setDirectory(java("java.io.File")(str(path.absolute())))
+        return loader.getDataSet()
     path.open("rb").close()  # Weka would look for an absent file among its own resources.
     loader = _converter(path, "Loader")
     with timed("load"):

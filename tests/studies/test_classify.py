@@ -141,7 +141,7 @@ def test_predict_names_an_unknown_label_and_can_repair_it(cli, tmp_path):
 
     assert (refused.code, "'pink'" in refused.stderr) == (1, True)
     assert (repaired.code, len(repaired.stdout.splitlines())) == (0, 2)
-    assert cli("predict", "-l", "m", "new.csv", "-o", "new.csv").code == 2
+    assert cli("predict", "-l", "m", "new.csv", "--repair", "-o", "new.csv").code == 2
 
 
 def test_a_regressor_predicts_numbers():

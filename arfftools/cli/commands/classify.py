@@ -18,7 +18,7 @@ def command(
     folds: options.Folds = None,
     split: Split = None,
     preserve_order: PreserveOrder = False,
-    class_attribute: options.ClassAttribute = "last",
+    class_attribute: options.ClassAttribute = None,
     seed: options.Seed = 1,
     filters: Filters = None,
     save: options.OptionalSaveModel = None,

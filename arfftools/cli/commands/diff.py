@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +7,7 @@ import typer
 from arfftools.cli.options import AsJson
 from arfftools.cli.output import print_json
 from arfftools.cli.reading import with_read_options
+from arfftools.core.printable import printable
 from arfftools.formats.options import ReadOptions
 
 _MOST_LINES = 50
@@ -42,13 +44,12 @@ def command(
         if found.remarks:
             _section("Of no account to Weka:", found.remarks, "")
         if not found.compatible:
-            typer.echo(f"To make the second fit: arfftools convert {second} OUT.arff --like {first}")
+            command = shlex.join(["arfftools", "convert", str(second), "OUT.arff", "--like", str(first)])
+            typer.echo(printable(f"To make the second fit: {command}"))
     if check and not found.same:
         raise typer.Exit(1)
 
 
 def _section(title: str, lines: tuple[str, ...], otherwise: str) -> None:
-    from arfftools.report.cells import printable
-
     more = [f"and {len(lines) - _MOST_LINES:,} more; --json lists them"] * (len(lines) > _MOST_LINES)
     typer.echo(printable("\n  ".join([title, *lines[:_MOST_LINES], *more])) if lines else otherwise)

@@ -18,7 +18,7 @@ def command(
     data: Annotated[list[Path], typer.Option("-t", "--train", help="Data sets, or folders of them.")],
     runs: Annotated[int, typer.Option("--runs", min=1, help="Repetitions, each with the next seed.")] = 10,
     folds: Annotated[int, typer.Option("-x", "--folds", min=2, help="Folds in each run.")] = 10,
-    class_attribute: options.ClassAttribute = "last",
+    class_attribute: options.ClassAttribute = None,
     seed: options.Seed = 1,
     filters: Filters = None,
     engines: Engines = None,
@@ -48,7 +48,7 @@ def command(
 
     Example: arfftools experiment J48 NaiveBayes -t iris.arff -t glass.arff -o folds.csv
     """
-    from arfftools.formats.endings import is_data_file
+    from arfftools.formats.registry import is_data_file
     from arfftools.studies.experiment import experiment
 
     files = list(filter(is_data_file, schemes))  # After `-t *.arff`, all but the first arrive as schemes.

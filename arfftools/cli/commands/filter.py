@@ -24,8 +24,9 @@ def command(
         Path | None, typer.Option("--test-out", help="Where the filtered test data goes.")
     ] = None,
     class_attribute: Annotated[
-        str, typer.Option("-c", "--class", help="The class: first, last, a position from 1, a name, or none.")
-    ] = "last",
+        str | None,
+        typer.Option("-c", "--class", help="The class: first, last, a position from 1, a name, or none."),
+    ] = None,
     engine: options.EngineChoice = None,
     ignore: Ignore = None,
     *,
@@ -38,6 +39,7 @@ def command(
     from arfftools.evaluation.sources import load_together
     from arfftools.filters.factory import make_filter
     from arfftools.formats.files import write
+    from arfftools.formats.flattening import keeping_class
     from arfftools.formats.rewriting import in_place
 
     if (test is None) != (test_out is None):
@@ -45,7 +47,8 @@ def command(
     chain = [make_filter(text, engine=engine) for text in filters]
     train, *tests = load_together([source, test] if test else [source], None, ignore or (), reading)
     has_no_class = class_attribute == "none" and "none" not in train.names
-    train = train.with_class(None if has_no_class else class_attribute)
+    if class_attribute is not None:
+        train = train.with_class(None if has_no_class else class_attribute)
     class_was_last = train.class_index == len(train.attributes) - 1
     for step in chain:
         fitted = step.fit(train)
@@ -57,5 +60,5 @@ def command(
     with in_place(targets, cast(ReadOptions, reading)):
         check_outputs(path for _, path in targets)
         for table, (_, path) in zip([train, *tests], targets, strict=True):
-            write(table, path)
+            write(table if class_attribute or class_was_last else keeping_class(table, path), path)
             say(f"Wrote {len(table):,} rows of {len(table.attributes):,} attributes to {path}")

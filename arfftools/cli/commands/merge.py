@@ -22,7 +22,7 @@ def command(
     Example: arfftools merge january.arff february.csv -o both.arff
     """
     from arfftools.formats.files import read, write
-    from arfftools.formats.flattening import note_losses
+    from arfftools.formats.flattening import keeping_class, note_losses
     from arfftools.formats.inputs import read_separately
     from arfftools.formats.rewriting import in_place
     from arfftools.prepare.merge import merge, merge_columns
@@ -32,6 +32,6 @@ def command(
     else:
         table = merge(read_separately(files, reading), repair=reading["repair"])
     with in_place([(file, output) for file in files], reading):
-        write(table, output)
+        write(table if columns else keeping_class(table, output), output)
     note_losses(table, output)
     say(f"Wrote {len(table):,} rows to {output}")

@@ -15,6 +15,17 @@ def command(
     data: Annotated[Path, typer.Argument(help="The rows to label: ARFF, CSV or any format that is read.")],
     model: options.LoadModel,
     output: options.OptionalOutputFile = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Write only this column and the prediction, named as the class. May be repeated.",
+        ),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B=NEW", help="Write only these columns, in this order. OLD=NEW renames one."),
+    ] = None,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -24,13 +35,17 @@ def command(
     standard output unless -o names a file, has the input's columns, the prediction and the probabilities.
     With --repair, a label that the model never saw counts as missing.
 
-    Example: arfftools predict -l iris.model flowers.csv -o labelled.csv
+    \b
+    Examples:
+      arfftools predict -l iris.model flowers.csv -o labelled.csv
+      arfftools predict -l titanic.model test.csv --keep PassengerId -o submission.csv
+      arfftools predict -l titanic.model test.csv --columns PassengerId=Id,probability_1=Risk
     """
-    from arfftools.formats.files import write
+    import csv
+
     from arfftools.studies.predict import predict
 
-    labelled = predict(model, data, output=output, **reading)
-    if output is None:
-        write(labelled, "-", format="csv")
-    else:
+    chosen = [name for row in csv.reader(columns or (), skipinitialspace=True) for name in row]
+    labelled = predict(model, data, output=output or "-", keep=keep or (), columns=chosen, **reading)
+    if output is not None:
         say(f"Wrote {len(labelled):,} predictions to {output}")

@@ -14,7 +14,7 @@ def command(
     evaluator: Annotated[
         str, typer.Argument(help="Any of Weka's attribute evaluators, with its options.")
     ] = "InfoGainAttributeEval",
-    class_attribute: options.ClassAttribute = "last",
+    class_attribute: options.ClassAttribute = None,
     top: Annotated[int | None, typer.Option("-N", "--top", min=1, help="Show only the best N.")] = None,
     engine: options.EngineChoice = None,
     ignore: Ignore = None,

@@ -17,11 +17,12 @@ def command(
 
     Example: arfftools report run.json -o report.pdf
     """
-    from arfftools.report.model import load_report
+    from arfftools.report.model import blaming_damage, load_report
 
     report = load_report(run)
-    if output is None:
-        typer.echo(str(report))
-    else:
-        report.save(output)
-        say(f"Wrote {output}")
+    with blaming_damage(run):
+        if output is None:
+            typer.echo(str(report))
+        else:
+            report.save(output)
+            say(f"Wrote {output}")

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -33,7 +33,7 @@ def command(
         typer.Option("-g", "--group", metavar="NAME", help="Rows that share this stay on one side."),
     ] = None,
     stratify: Annotated[bool, typer.Option(help="Keep the class balance in every part.")] = True,
-    class_attribute: ClassAttribute = "last",
+    class_attribute: ClassAttribute = None,
     seed: Seed = 1,
     target_format: Annotated[str, typer.Option("--to", metavar="FORMAT", help="The parts' format.")] = "arff",
     reading: ReadOptions,
@@ -45,9 +45,11 @@ def command(
       arfftools split data.arff train.arff test.arff -p 80
       arfftools split faces.csv -x 5 --group person -o folds
     """
-    from arfftools.formats.endings import output_format, stem
-    from arfftools.formats.files import read, write
-    from arfftools.formats.flattening import note_losses
+    from arfftools.evaluation.sources import load
+    from arfftools.formats.endings import stem
+    from arfftools.formats.files import write
+    from arfftools.formats.flattening import keeping_class, note_losses
+    from arfftools.formats.registry import output_format
     from arfftools.prepare.split import split, split_folds
 
     if folds and (percent is not None or outputs):
@@ -59,8 +61,7 @@ def command(
     paths = outputs or [(folder or file.parent) / name for name in names]
     for path in paths:
         output_format(path)
-    reading["class_attribute"] = class_attribute
-    table = read(file, **reading)
+    table = load(file, class_attribute=class_attribute, **cast(dict[str, Any], reading))
     check_outputs(paths)
     if folds:
         pairs = split_folds(table, folds, group=group, stratify=stratify, seed=seed)
@@ -69,6 +70,6 @@ def command(
             [split(table, 66 if percent is None else percent, group=group, stratify=stratify, seed=seed)]
         )
     for part, path in zip((part for pair in pairs for part in pair), paths, strict=True):
-        write(part, path)
+        write(part if class_attribute else keeping_class(part, path), path)
         say(f"Wrote {len(part):,} rows to {path}")
     note_losses(table, paths[0])

@@ -6,6 +6,7 @@ import typer
 
 from arfftools.cli.options import AsJson, Encoding
 from arfftools.cli.output import print_json
+from arfftools.core.printable import printable
 
 
 def command(
@@ -32,7 +33,7 @@ def command(
     for file in files:
         results.append(validate(file, encoding=encoding, century=century, zone=zone, each_kind=each_kind))
         if not as_json:
-            typer.echo(str(results[-1]))
+            typer.echo(printable(results[-1]))
     if as_json:
         print_json([{**asdict(result), "valid": result.valid} for result in results])
     unlike_weka = any(r.readers["Weka"].outcome != "same" for r in results if "Weka" in r.readers)

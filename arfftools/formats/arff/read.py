@@ -1,7 +1,7 @@
 """Reading ARFF files, whole or in batches."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.progress import job
@@ -10,7 +10,7 @@ from arfftools.formats.arff.blocks import line_blocks
 from arfftools.formats.arff.findings import Findings, Place
 from arfftools.formats.arff.header import read_header
 from arfftools.formats.arff.rows import RowReader
-from arfftools.formats.arff.values import DateOptions
+from arfftools.formats.arff.values import CellOptions
 from arfftools.formats.date_pattern import DEFAULT_CENTURY
 from arfftools.formats.read_ahead import read_ahead
 from arfftools.formats.text import input_name, is_file, plain_size, utf8_blocks
@@ -33,9 +33,7 @@ def read_arff(
     `repair` makes a stated choice wherever the file has no one meaning, and lists each in a note. Two-digit
     years fall in the hundred years from `century`, and times that name no zone are in `zone`.
     """
-    findings = Findings(input_name(path), repair=repair)
-    (table,) = read_tables(path, findings, DateOptions(century, zone), encoding=encoding, whole=True)
-    findings.announce()
+    (table,) = open_arff(path, streaming=False, encoding=encoding, repair=repair, century=century, zone=zone)
     return table
 
 
@@ -53,16 +51,42 @@ def read_arff_batches(
     They share a header, but each has its own strings and bags. Repair can add labels up to the last row, so
     with `repair` there is only one batch.
     """
-    findings = Findings(input_name(path), repair=repair)
-    dates = DateOptions(century, zone)
-    yield from read_tables(path, findings, dates, encoding=encoding, whole=repair, block_bytes=batch_bytes)
+    return open_arff(
+        path,
+        streaming=True,
+        encoding=encoding,
+        repair=repair,
+        century=century,
+        zone=zone,
+        batch_bytes=batch_bytes,
+    )
+
+
+def open_arff(
+    path: PathLike,
+    *,
+    streaming: bool,
+    encoding: str | None = None,
+    repair: bool = False,
+    century: int = DEFAULT_CENTURY,
+    zone: str = "UTC",
+    missing: Sequence[str] = (),
+    batch_bytes: int | None = None,
+) -> Iterator[Table]:
+    """`read_arff_batches` if `streaming`, or else one table. Cells spelled as in `missing` need not fit."""
+    findings, cells = (
+        Findings(input_name(path), repair=repair),
+        CellOptions(century, zone, frozenset(missing)),
+    )
+    whole = repair or not streaming
+    yield from read_tables(path, findings, cells, encoding=encoding, whole=whole, block_bytes=batch_bytes)
     findings.announce()
 
 
 def read_tables(
     path: PathLike,
     findings: Findings,
-    dates: DateOptions,
+    options: CellOptions,
     *,
     encoding: str | None,
     whole: bool,
@@ -74,7 +98,7 @@ def read_tables(
     blocks = line_blocks(utf8_blocks(path, encoding=encoding, size=size, on_encoding=watch.found), findings)
     blocks = read_ahead(blocks) if is_file(path) else blocks
     opening = read_header(blocks, findings)
-    reader = RowReader(opening.header, dates, findings)
+    reader = RowReader(opening.header, options, findings)
     total, line, done, given = plain_size(path), opening.first_line, 0, False
     with job("Reading", total) as advance:
         for block in itertools.chain([opening.block], blocks):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,7 @@ from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import FileError, Findings, Place
 from arfftools.formats.arff.scan import layout_of, scan
 from arfftools.formats.arff.store import CellStore, TextStore
-from arfftools.formats.arff.values import DateOptions, GrowingLabels, PlaceOf, dates_from, numbers_from
+from arfftools.formats.arff.values import CellOptions, GrowingLabels, PlaceOf, dates_from, numbers_from
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.text.pool import pool_of_tokens, texts_of
 from arfftools_native.text.scan_rows import NUMBER, TEXT
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 # Cells left as text are handled a group at a time. These span columns; any other group is one column.
 _NUMBERS, _STRINGS = -1, -2
+_KEEL_NULL = "<null>"
 _SEARCHES_FOR_EARLIER_ERRORS = 20
 
 
@@ -34,9 +36,10 @@ class RowReader:
     Until then a string or relational cell holds its text's or bag's number plus 1, which sparse rows keep.
     """
 
-    def __init__(self, header: Table, dates: DateOptions, findings: Findings) -> None:
-        self._header, self._dates, self._findings = header, dates, findings
+    def __init__(self, header: Table, options: CellOptions, findings: Findings) -> None:
+        self._header, self._options, self._findings = header, options, findings
         attributes = header.attributes
+        self._absent = options.missing | {_KEEL_NULL}
         self._layout = layout_of(attributes)
         self._mender: Mender | None = None
         self._groups = np.where(self._layout.kinds == NUMBER, _NUMBERS, np.arange(len(attributes)))
@@ -46,7 +49,7 @@ class RowReader:
             if attributes[index].type == "string":
                 self._groups[index] = _STRINGS
             elif attributes[index].type == "relational":
-                self._bags[index] = _BagReader(attributes[index].inner, dates, findings)
+                self._bags[index] = _BagReader(attributes[index].inner, options, findings)
         not_numbers = np.flatnonzero(self._layout.kinds != NUMBER).tolist()
         self._without_default = [
             i for i in not_numbers if not (attributes[i].labels or attributes[i].is_numeric)
@@ -134,15 +137,28 @@ class RowReader:
                 values[tokens[:, 3]] = self._values_of(block, tokens)
 
     def _values_of(self, block: Block, tokens: Indices) -> Floats:
+        texts = texts_of(pool_of_tokens(block.array, tokens))
+        if self._absent.isdisjoint(texts):
+            return self._parsed(block, tokens, texts)
+        if _KEEL_NULL in texts:
+            place = block.place(int(tokens[texts.index(_KEEL_NULL), 1]))
+            message = f"KEEL's {_KEEL_NULL} is read as missing"
+            self._findings.remark("KEEL's null", place, message, "refuses", count=texts.count(_KEEL_NULL))
+        values, present = np.full(len(texts), np.nan), np.array([text not in self._absent for text in texts])
+        if present.any():
+            values[present] = self._parsed(block, tokens[present], list(compress(texts, present)))
+        return values
+
+    def _parsed(self, block: Block, tokens: Indices, texts: list[str]) -> Floats:
         def place_of(cell: int) -> Place:
             return block.place(int(tokens[cell, 1]), self._header.attributes[tokens[cell, 4]].name)
 
-        texts, index = texts_of(pool_of_tokens(block.array, tokens)), int(tokens[0, 4])
+        index = int(tokens[0, 4])
         attribute = self._header.attributes[index]
         if attribute.type == "numeric":
             return numbers_from(texts, place_of, self._findings)
         if attribute.type == "date":
-            return dates_from(texts, attribute, self._dates, place_of, self._findings)
+            return dates_from(texts, attribute, self._options, place_of, self._findings)
         if attribute.type == "relational":
             return self._bags[index].add(texts, place_of) + 1
         if index not in self._labels:
@@ -183,8 +199,8 @@ def _renumber(values: Floats | SparseRows, columns: Indices, positions: Floats, 
 class _BagReader:
     """The bags of one relational attribute. Their rows are read as one table, and parted at the end."""
 
-    def __init__(self, inner: tuple[Attribute, ...], dates: DateOptions, findings: Findings) -> None:
-        self._rows = RowReader(Table(inner, np.empty((0, len(inner))), class_index=None), dates, findings)
+    def __init__(self, inner: tuple[Attribute, ...], options: CellOptions, findings: Findings) -> None:
+        self._rows = RowReader(Table(inner, np.empty((0, len(inner))), class_index=None), options, findings)
         self._edges = [0]
 
     def add(self, texts: list[str], place_of: PlaceOf) -> Floats:

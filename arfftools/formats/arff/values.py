@@ -21,11 +21,12 @@ _EXAMPLE_DATE = 1_608_910_200_000  # 25 December 2020, 15:30: no field can be ta
 
 
 @dataclass(frozen=True)
-class DateOptions:
-    """The first of the hundred years that two-digit years fall in, and the zone of times that name none."""
+class CellOptions:
+    """Where two-digit years start, the zone of times that name none, and more spellings of missing."""
 
     century: int = DEFAULT_CENTURY
     zone: str = "UTC"
+    missing: frozenset[str] = frozenset()
 
 
 def numbers_from(texts: Sequence[str], place_of: PlaceOf, findings: Findings) -> Floats:
@@ -49,7 +50,7 @@ def numbers_from(texts: Sequence[str], place_of: PlaceOf, findings: Findings) ->
 
 
 def dates_from(
-    texts: Sequence[str], attribute: Attribute, options: DateOptions, place_of: PlaceOf, findings: Findings
+    texts: Sequence[str], attribute: Attribute, options: CellOptions, place_of: PlaceOf, findings: Findings
 ) -> Floats:
     from arfftools.formats.dates import examine_dates, format_dates
 

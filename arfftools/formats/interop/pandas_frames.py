@@ -9,7 +9,7 @@ import polars as pl
 from arfftools.core.errors import DataError, require
 from arfftools.core.matching import label_codes
 from arfftools.core.table import Table
-from arfftools.formats.interop.polars_frames import from_polars
+from arfftools.formats.interop.polars_frames import cell_as_text, from_polars, whole_columns
 from arfftools.formats.names import WEIGHT_COLUMN, distinct_names
 
 
@@ -20,8 +20,13 @@ def to_pandas(table: Table) -> Any:
     """
     pandas = require("pandas", extra="pandas")
     columns = {WEIGHT_COLUMN: table.weights} if (table.weights != 1).any() else {}
+    integers = whole_columns(table)
     for attribute, values in zip(table.attributes, table.to_numpy().T, strict=True):
-        if attribute.type == "numeric":
+        if attribute.name in integers:
+            columns[attribute.name] = (
+                pandas.array(values, "Int64") if np.isnan(values).any() else values.astype(np.int64)
+            )
+        elif attribute.type == "numeric":
             columns[attribute.name] = values
         elif attribute.type == "date":
             columns[attribute.name] = pandas.to_datetime(np.rint(values).astype("datetime64[ms]"), utc=True)
@@ -42,7 +47,7 @@ def from_pandas(
 ) -> Table:
     """`from_polars` for a pandas frame. Categories keep their order, and a named index becomes a column."""
     if any(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
+        frame = frame.reset_index([name for name in frame.index.names if name not in (None, *frame.columns)])
     names = distinct_names([str(name) for name in frame.columns])
     columns = {name: _polars_column(frame.iloc[:, index], name) for index, name in enumerate(names)}
     return from_polars(pl.DataFrame(columns), class_attribute=class_attribute, types=types, relation=relation)
@@ -71,12 +76,14 @@ def _polars_column(column: Any, name: str) -> Any:
     cells = column.astype(object).where(column.notna(), None).tolist()
     if kind == "boolean" or (kind == "integer" and all(cell is None or abs(cell) < 2**63 for cell in cells)):
         return pl.Series(cells, dtype=pl.Boolean if kind == "boolean" else pl.Int64)
-    if any(isinstance(cell, pandas.DataFrame | list | dict | np.ndarray) for cell in cells):
+    if any(isinstance(cell, pandas.DataFrame) for cell in cells):
         raise DataError(
-            f"column {name!r} holds collections, for which there is no attribute type",
+            f"column {name!r} holds data frames, which are read only from polars' lists of structs",
             hint="spread them over columns",
         )
+    # scipy.io.arff gives labels as bytes, and a missing one as b"?".
     texts = [
-        cell.decode() if isinstance(cell, bytes) else None if cell is None else str(cell) for cell in cells
+        None if cell is None or (type(cell) is bytes and cell == b"?") else cell_as_text(cell)
+        for cell in cells
     ]
     return pl.Series(texts, dtype=pl.String)

@@ -1,20 +1,25 @@
 """polars data frames, in and out. Parquet and pandas go through here too."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import polars as pl
 
-from arfftools.core.errors import DataError, note
+from arfftools.core.errors import note
 from arfftools.core.joining import concatenate
 from arfftools.core.matching import EXACT_INTEGERS
-from arfftools.core.table import Attribute, Table
+from arfftools.core.table import WHOLE, Attribute, Table
 from arfftools.formats.column_types import MOST_INFERRED_LABELS, date_pattern, is_categorical
 from arfftools.formats.java_calendar import DAY, SECOND
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.retyping import retyped, with_nominal_class
 from arfftools_native.arrays import Floats
+from arfftools_native.runtime.threads import map_ranges
+
+_CACHED_CELLS = 1 << 16
 
 Frames = Callable[[list[str]], Iterable[pl.DataFrame]]
 
@@ -24,7 +29,7 @@ def to_polars(table: Table) -> pl.DataFrame:
 
     Row weights, if there are any, come first in a column named {weight}.
     """
-    return frame_of(table, weights=bool((table.weights != 1).any()))
+    return frame_of(table, weights=bool((table.weights != 1).any()), integers=whole_columns(table))
 
 
 def from_polars(
@@ -47,10 +52,26 @@ def from_polars(
     return with_nominal_class([table.with_class(class_attribute)], unless_in=types)[0]
 
 
-def frame_of(table: Table, *, weights: bool) -> pl.DataFrame:
+def whole_columns(table: Table) -> set[str]:
+    """The columns that came as integers, and still hold nothing else."""
+    marked = [
+        at for at, each in enumerate(table.attributes) if each.spelling == WHOLE and each.type == "numeric"
+    ]
+    columns = zip(marked, map(table.column, marked), strict=True)
+    return {
+        table.attributes[at].name
+        for at, column in columns
+        if not (
+            (np.abs(column) >= EXACT_INTEGERS) | (np.trunc(column) < column) | (np.trunc(column) > column)
+        ).any()
+    }
+
+
+def frame_of(table: Table, *, weights: bool, integers: Collection[str] = ()) -> pl.DataFrame:
     columns = [pl.Series(WEIGHT_COLUMN, table.weights)] if weights else []
     for attribute, values in zip(table.attributes, np.ascontiguousarray(table.to_numpy().T), strict=True):
-        columns.append(_series(attribute, pl.Series(values, nan_to_null=True)).alias(attribute.name))
+        column = _series(attribute, pl.Series(values, nan_to_null=True)).alias(attribute.name)
+        columns.append(column.cast(pl.Int64) if attribute.name in integers else column)
     return pl.DataFrame({column.name: column for column in columns})
 
 
@@ -68,13 +89,30 @@ def frame_header(schema: pl.Schema, frames: Frames, known: Mapping[str, Attribut
 
 
 def table_of(frame: pl.DataFrame, header: Table) -> Table:
-    attributes, values = list(header.attributes), np.empty((len(header.attributes), frame.height))
+    attributes, columns = list(header.attributes), {}
     for index, attribute in enumerate(attributes):
-        attributes[index], values[index] = _encoded(_column(frame, attribute.name), attribute)
+        attributes[index], columns[str(index)] = _encoded(_column(frame, attribute.name), attribute)
+    values = _row_major(pl.DataFrame(columns), frame.height)
     weights = (
         frame[WEIGHT_COLUMN].cast(pl.Float64).fill_null(1).to_numpy() if WEIGHT_COLUMN in frame else None
     )
-    return header.replace(attributes=attributes, values=values.T, weights=weights)
+    return header.replace(attributes=attributes, values=values, weights=weights)
+
+
+def _row_major(numbers: pl.DataFrame, height: int) -> Floats:
+    """Columns are turned into rows on all cores, in pieces that stay in the processor's cache."""
+    values, step = np.empty((height, numbers.width)), max(256, _CACHED_CELLS // max(numbers.width, 1))
+
+    def fill(start: int, stop: int) -> None:
+        columns = [column.to_numpy() for column in numbers.slice(start, stop - start)]
+        for at in range(0, stop - start, step):
+            values[start:stop][at : at + step] = np.array(
+                [each[at : at + step] for each in columns], dtype=np.float64
+            ).T
+
+    if values.size:
+        map_ranges(fill, height, smallest=step)
+    return values
 
 
 class _ColumnSurvey:
@@ -96,12 +134,19 @@ class _ColumnSurvey:
             self._time |= bool((times % DAY != 0).any())
             self._milliseconds |= bool((times % SECOND != 0).any())
             self._inexact |= bool((column.dt.nanosecond() % 1_000_000 != 0).any())
+        elif self._kind.is_integer():
+            self._inexact |= any(
+                abs(cast(int, end or 0)) >= EXACT_INTEGERS for end in (column.min(), column.max())
+            )
         elif self._kind.is_numeric():
-            whole = column == column.floor() if self._kind.is_decimal() else True
+            whole = column == column.floor()
             self._inexact |= bool(((column.cast(pl.Float64).abs() >= EXACT_INTEGERS) & whole).any())
         elif len(self._labels) <= MOST_INFERRED_LABELS or self._kind == pl.Categorical:
             self._values += len(column)
-            self._labels.update(dict.fromkeys(column.cast(pl.String).unique(maintain_order=True)))
+            texts = column.cast(pl.String).unique(maintain_order=True)
+            self._labels.update(
+                dict.fromkeys(texts if self._kind == pl.Categorical else texts[: MOST_INFERRED_LABELS + 1])
+            )
 
     def attribute(self, *, is_last: bool) -> Attribute:
         name = self._name
@@ -115,7 +160,11 @@ class _ColumnSurvey:
                 name, "date", date_format=date_pattern(time=self._time, milliseconds=self._milliseconds)
             )
         if self._kind.is_numeric():
-            return Attribute(name, "string" if self._inexact else "numeric")
+            return (
+                Attribute(name, "string")
+                if self._inexact
+                else Attribute(name, spelling=WHOLE * self._kind.is_integer())
+            )
         if self._kind == pl.Categorical or is_categorical(self._labels, self._values, is_last=is_last):
             return Attribute.nominal(name, self._labels)
         return Attribute(name, "string")
@@ -139,27 +188,43 @@ def _evident(name: str, kind: pl.DataType) -> Attribute | None:
     is_bag = isinstance(kind, pl.List) and kind.inner == pl.Struct
     if is_bag or kind.is_numeric() or kind in (pl.String, pl.Categorical, pl.Datetime, pl.Time):
         return None
-    raise DataError(
-        f"column {name!r} holds {kind}, for which there is no attribute type",
-        hint="drop it, or spread it over columns of numbers or text",
-    )
+    note(f"column {name!r} holds {kind}, for which there is no attribute type, so it is read as text")
+    return Attribute(name, "string")
 
 
-def _encoded(column: pl.Series, attribute: Attribute) -> tuple[Attribute, Floats]:
+def _encoded(column: pl.Series, attribute: Attribute) -> tuple[Attribute, pl.Series]:
     if attribute.type == "relational":
-        return _bags(column, attribute)
+        attribute, values = _bags(column, attribute)
+        return attribute, pl.Series(values)
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object):
+        column = pl.Series(
+            [cell if cell is None else cell_as_text(cell) for cell in column.to_list()], dtype=pl.String
+        )
     if attribute.type == "date":
         column = column.dt.epoch("ms")
     elif column.dtype == pl.Duration:
         column = column.dt.total_seconds(fractional=True)
     elif column.dtype.is_decimal() and attribute.type == "numeric":
-        column = column.cast(pl.String)  # Parsing rounds correctly, where dividing by the scale may not.
+        column = column.cast(pl.String).cast(
+            pl.Float64
+        )  # Parsing rounds correctly, where dividing by the scale may not.
+    elif isinstance(column.dtype, pl.Enum) and attribute.is_nominal:
+        column = column.to_physical()
     elif attribute.type != "numeric":
         column = column.cast(pl.String)
         if attribute.type == "string":
             attribute = replace(attribute, labels=tuple(column.drop_nulls().unique(maintain_order=True)))
         column = column.cast(pl.Enum(attribute.labels)).to_physical()
-    return attribute, column.cast(pl.Float64).to_numpy()
+    is_plain = column.dtype in (pl.UInt8, pl.UInt16, pl.UInt32, pl.Int32, pl.Int64) and not column.has_nulls()
+    return attribute, column if is_plain else column.cast(pl.Float64)
+
+
+def cell_as_text(cell: object) -> str:
+    """A cell for which there is no attribute type. A list or a record is spelled as JSON."""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    cell = cell.tolist() if isinstance(cell, np.ndarray) else cell
+    return json.dumps(cell, default=str, ensure_ascii=False) if isinstance(cell, list | dict) else str(cell)
 
 
 def _bags(column: pl.Series, attribute: Attribute) -> tuple[Attribute, Floats]:

@@ -13,23 +13,28 @@ from arfftools.formats.arff.header import MAX_NESTING, with_distinct_names
 from arfftools.formats.arff.intended_text import in_quotes
 from arfftools.formats.arff.numbers import java_number
 from arfftools.formats.arff.rows import RowReader
-from arfftools.formats.arff.values import DateOptions
+from arfftools.formats.arff.values import CellOptions
 from arfftools.formats.date_pattern import DEFAULT_CENTURY
 from arfftools.formats.text import byte_blocks, input_name
 from arfftools.formats.xrff.elements import Element, parse_xml
 
 
 def read_xrff(
-    path: PathLike, *, repair: bool = False, century: int = DEFAULT_CENTURY, zone: str = "UTC"
+    path: PathLike,
+    *,
+    repair: bool = False,
+    century: int = DEFAULT_CENTURY,
+    zone: str = "UTC",
+    missing: Sequence[str] = (),
 ) -> Table:
     """Read an XRFF file, which may be gzipped. The options are those of `read_arff`."""
     findings = Findings(input_name(path), repair=repair)
-    table = read_xrff_table(path, findings, DateOptions(century, zone))
+    table = read_xrff_table(path, findings, CellOptions(century, zone, frozenset(missing)))
     findings.announce()
     return table
 
 
-def read_xrff_table(path: PathLike, findings: Findings, dates: DateOptions) -> Table:
+def read_xrff_table(path: PathLike, findings: Findings, options: CellOptions) -> Table:
     """The file's table, with its problems going to `findings`."""
     attributes: list[Attribute] = []
     rows: list[str] = []
@@ -54,7 +59,7 @@ def read_xrff_table(path: PathLike, findings: Findings, dates: DateOptions) -> T
         comments=comments
         + [line for notes in root.find_all("header", "notes") for line in notes.text.splitlines()],
     )
-    reader = RowReader(header, dates, findings)
+    reader = RowReader(header, options, findings)
     reader.feed(Block("\n".join(rows).encode(), origin=lambda row: Place(lines[row])))
     return reader.take()
 

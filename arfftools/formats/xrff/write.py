@@ -1,12 +1,13 @@
 """Writing XRFF."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, note
+from arfftools.core.joining import concatenate
 from arfftools.core.progress import track
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
@@ -55,6 +56,10 @@ def write_xrff(table: Table, path: PathLike, *, sparse: bool | None = None) -> N
         for start in track(range(0, len(table), step), "Writing"):
             stream.write(_instances(table, attributes, start, min(start + step, len(table)), sparse).encode())
         stream.write(b"</instances>\n</body>\n</dataset>\n")
+
+
+def write_xrff_batches(batches: Iterable[Table], path: PathLike, *, sparse: bool | None = None) -> None:
+    write_xrff(concatenate(batches), path, sparse=sparse)
 
 
 def _declarations(attributes: Sequence[Attribute], class_index: int | None) -> Iterator[str]:
