@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -43,6 +44,7 @@ class Trial:
     rgb_error: float
     passes: int
     seconds: float
+    curve: Sequence[float]  # The errors from k = 1 up, if k was found by a sweep.
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,8 @@ def run_trials(path: Path, k: int, seed: int) -> list[Trial]:
         found = _segment(rgb, space, init, choice, k, seed)
         seconds = time.perf_counter() - start
         rgb_error = _rgb_error(rgb, found.mean_image())
-        trials.append(
-            Trial(path, space, init, choice, found.k, found.error, rgb_error, found.passes, seconds)
-        )
+        costs = (found.error, rgb_error, found.passes, seconds)
+        trials.append(Trial(path, space, init, choice, found.k, *costs, list(found.curve.values())))
     return trials
 
 

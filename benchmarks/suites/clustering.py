@@ -2,10 +2,13 @@
 random start and at most 30 passes over all pixels, stopping early where it can, on all cores; scikit-learn
 and OpenCV get float32 pixels for free. Our mean squared error is set against the best peer's.
 
+Automatic k: the 15 photos of `scenes`, which chose no setting, and drawn bars that darken by half.
+
 SimpleKMeans: the 100,000 training pixels without their class, k = 8, with Weka's time taken inside Java.
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import cv2
 import faiss
@@ -18,6 +21,7 @@ from arfftools.bridge.worker import stopwatch
 from arfftools.clusterers.factory import clusterer
 from arfftools.vision.images import load_image
 from arfftools.vision.pixel_samples import extract_pixels
+from arfftools.vision.segmentation.clustering import LARGEST_SWEPT_K
 from arfftools_native.arrays import Bytes, Singles
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
 
@@ -36,7 +40,18 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
         cost = cli_cost("segment", path, "-o", bench.scratch, "-k", K)
         yield Figure(f"`segment` process, {name} megapixels, with three PNG files", cost.seconds, "s")
     yield Figure("`segment` process, 16 megapixels, peak memory", cost.peak_megabytes, "MB")
+    yield from _automatic_k(scenes)
     yield _simple_k_means(bench)
+
+
+def _automatic_k(scenes: list[Path]) -> Iterator[Figure]:
+    chosen = [arfftools.segment(path, "auto").k for path in scenes]
+    yield Figure("`-k auto`, scenes given the ceiling of 10", chosen.count(LARGEST_SWEPT_K), at_most=1)
+    yield Figure("`-k auto`, least k for a scene", min(chosen), at_least=2)
+    yield Figure("`-k auto`, greatest k for a scene", max(chosen))
+    bars = (40 + 180 * np.eye(3)).repeat(40, axis=0) * np.linspace(0.5, 1, 90)[:, None, None]
+    found = arfftools.segment(bars.astype(np.uint8), "auto")
+    yield Figure("`-k auto`, k for three shaded bars", found.k, at_least=3, at_most=3)
 
 
 def _photos(name: str, photos: list[Bytes], target: float) -> Iterator[Race | Figure]:

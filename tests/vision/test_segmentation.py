@@ -40,6 +40,31 @@ def test_automatic_k_counts_the_regions(auto):
     assert arfftools.segment(noisy_bands()[0][:2], k="auto", auto=auto).k == 4
 
 
+@pytest.mark.parametrize("space", ["rgb", "lab"])
+@pytest.mark.parametrize(("count", "shade"), [(2, 0.3), (3, 0.2), (3, 0.6), (4, 0.4)])
+def test_automatic_k_does_not_split_shaded_bars(space, count, shade):
+    bars = COLOURS[:count].repeat(20, axis=0) * np.linspace(1 - shade, 1, 50)[:, None, None]
+    assert arfftools.segment(bars.astype(np.uint8), k="auto", space=space).k == count
+
+
+def test_automatic_k_leaves_a_plain_noisy_wall_whole():
+    assert arfftools.segment(noisy_bands()[0][:, :30], k="auto").k == 1
+
+
+def test_automatic_k_is_modest_on_a_photo_and_its_curve_gives_the_errors(photo):
+    found = arfftools.segment(photo, k="auto")
+    assert 3 <= found.k <= 6
+    assert list(found.curve) == list(range(1, 11))
+    for k in (1, found.k, 10):
+        assert found.curve[k] == pytest.approx(arfftools.segment(photo, k=k).error, rel=0.03)
+
+
+def test_the_command_shows_the_curve(cli, tmp_path):
+    save_image(noisy_bands()[0], tmp_path / "bands.png")
+    lines = cli("segment", tmp_path / "bands.png", "-o", tmp_path, "-k", "auto").stdout.splitlines()
+    assert [k for k, line in enumerate(lines) if line.endswith("chosen")] == [4]
+
+
 @pytest.mark.parametrize("init", SEEDINGS)
 def test_every_seeding_ends_with_k_clusters_of_nearest_pixels(photo, init):
     found = arfftools.segment(photo, k=9, init=init)

@@ -1,6 +1,7 @@
 """`arfftools segment`."""
 
 import functools
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import typer
@@ -8,6 +9,8 @@ import typer
 from arfftools.cli.options import AsJson, Images, OutputFolder, Seed
 from arfftools.cli.output import print_json, say
 from arfftools.core.plurals import counted
+
+_LONGEST_BAR = 50
 
 
 def command(
@@ -21,7 +24,7 @@ def command(
     ] = "kmeans++",
     auto: Annotated[
         Literal["sweep", "peaks"],
-        typer.Option(help="How -k auto chooses: by trying 2 to 10, or by histogram."),
+        typer.Option(help="How -k auto chooses: by trying 1 to 10, or by histogram."),
     ] = "sweep",
     peak_share: Annotated[float, typer.Option(help="The share of pixels that makes a peak count.")] = 0.05,
     picture_format: Annotated[
@@ -50,6 +53,16 @@ def command(
         for path, found in batch.results.items():
             clusters, passes = counted(found["k"], "cluster"), counted(found["passes"], "pass", "passes")
             typer.echo(f"{path}: {clusters}, error {found['error']:.4g}, {passes}")
+            for line in _curve_lines(found):
+                typer.echo(line)
     if batch.results:
         say(f"Wrote pictures and centroids to {output}")
     batch.raise_failures()
+
+
+def _curve_lines(found: dict[str, Any]) -> Iterator[str]:
+    """The error at each k of a sweep, as bars."""
+    for point in found["curve"]:
+        bar = "#" * round(_LONGEST_BAR * point["error"] / (found["curve"][0]["error"] or 1))
+        chosen = " <- chosen" if point["k"] == found["k"] else ""
+        yield f"  k = {point['k']:2}  error {point['error']:9.5g}  {bar}{chosen}".rstrip()

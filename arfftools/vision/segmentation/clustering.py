@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.vision.images import as_rgb
+from arfftools.vision.segmentation.elbow import elbow
 from arfftools.vision.segmentation.result import Segmentation
 from arfftools.vision.segmentation.spaces import SPACES, SpaceName
 from arfftools_native.arrays import Floats
@@ -36,10 +37,36 @@ def segment(
     auto: AutoMethod = "sweep",
     peak_share: float = 0.05,
 ) -> Segmentation:
-    """Cluster the colours of an image, given as a path or an RGB or grey array, into `k` groups.
+    """Cluster the colours of an image into `k` groups.
 
-    With `k="auto"`, `auto="sweep"` takes the k from 2 to 10 with the most spread between clusters for the
-    spread within them, and `auto="peaks"` counts the histogram peaks that hold `peak_share` of the pixels.
+    Parameters
+    ----------
+    image
+        A path, or an RGB or grey array.
+    k
+        The number of clusters, from 1 to 256, or "auto".
+    space
+        The colour space in which distances are measured.
+    init
+        How the first centroids are chosen.
+    seed
+        The same seed always gives the same clusters.
+    auto
+        How `k="auto"` chooses. "sweep" tries 1 to 10, and takes the k at which the error stops falling
+        quickly. "peaks" counts the peaks of the colour histogram.
+    peak_share
+        The share of the pixels that a peak must hold to be counted.
+
+    Returns
+    -------
+    Segmentation
+        Each pixel's cluster and the centroids. After a sweep, its `curve` holds the error at each k.
+
+    Examples
+    --------
+    >>> bars = np.repeat(np.eye(3, dtype=np.uint8)[None] * 200, 10, axis=1)
+    >>> arfftools.segment(bars, "auto").k
+    3
     """
     _check_options(k, space, init, auto, peak_share)
     rgb, coordinates = as_rgb(image), SPACES[space]
@@ -47,16 +74,19 @@ def segment(
     cells = colour_cells(
         colours, low=coordinates.low, span=coordinates.span, k=LARGEST_SWEPT_K if k == "auto" else k
     )
+    swept = np.zeros(0)
     if k != "auto":
         clusters = _cluster(cells, k, init, seed)
     elif auto == "peaks":
         dominant = np.count_nonzero(colour_starts.histogram_peaks(cells)[1] >= peak_share)
         clusters = _cluster(cells, min(max(2, int(dominant)), MAX_CLUSTERS), init, seed)
     else:
-        sweep = [_cluster(cells, count, init, seed) for count in range(2, LARGEST_SWEPT_K + 1)]
-        clusters = max(sweep, key=lambda candidate: _separation(cells, candidate))
+        sweep = [_cluster(cells, count, init, seed) for count in range(1, LARGEST_SWEPT_K + 2)]
+        swept = np.array([_error(cells, candidate) for candidate in sweep])
+        clusters = sweep[elbow(swept, coordinates.span) - 1]
     centres = clusters.centres[np.argsort(-clusters.sizes, kind="stable")]
     labels, error = nearest_centres(colours, centres, label_type=np.uint8)
+    inside_cells = max(error / len(colours) - _error(cells, clusters), 0)  # Much the same at every k.
     return Segmentation(
         image=rgb,
         labels=labels.reshape(rgb.shape[:2]),
@@ -64,6 +94,7 @@ def segment(
         space=space,
         error=error / len(colours),
         passes=clusters.passes,
+        curve=dict(enumerate((swept[:LARGEST_SWEPT_K] + inside_cells).tolist(), start=1)),
     )
 
 
@@ -108,10 +139,7 @@ def _between(clusters: Clusters) -> float:
     return float(clusters.sizes @ ((clusters.centres - mean) ** 2).sum(axis=1))
 
 
-def _separation(cells: Points, clusters: Clusters) -> float:
-    """Calinski and Harabasz's ratio of the spread between clusters to that within, per degree of freedom."""
-    k = len(clusters.centres)
-    if k == len(cells):
-        return np.inf
-    within = float(cells.weights @ cells.squared_distances(clusters.centres, clusters.labels))
-    return _between(clusters) / (k - 1) / (within / (float(cells.weights.sum()) - k))
+def _error(cells: Points, clusters: Clusters) -> float:
+    return float(
+        np.average(cells.squared_distances(clusters.centres, clusters.labels), weights=cells.weights)
+    )

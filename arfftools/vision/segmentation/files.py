@@ -51,4 +51,5 @@ def _summary(found: Segmentation) -> dict[str, Any]:
         "sizes": found.sizes.tolist(),
         "error": found.error,
         "passes": found.passes,
+        "curve": [{"k": k, "error": error} for k, error in found.curve.items()],
     }

@@ -1,7 +1,8 @@
 """A segmented image, and the pictures made from it."""
 
 import colorsys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,7 @@ class Segmentation:
 
     `centroids` has a row per cluster, on the space's `axes`. `error` is the mean squared distance from a
     pixel to its centroid, in the space's units. `passes` counts the iterations of the run that was kept.
+    `curve` gives the error at each k that a sweep tried, and is empty if there was no sweep.
     """
 
     image: Bytes
@@ -27,6 +29,7 @@ class Segmentation:
     space: SpaceName
     error: float
     passes: int
+    curve: Mapping[int, float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Segmentation: {counted(self.k, 'cluster')} in {self.space}, error {self.error:.4g}>"
