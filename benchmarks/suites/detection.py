@@ -3,6 +3,8 @@
 Detection is timed once over the 130 CMU+MIT images, already decoded to grey, on one thread each. The time and
 the average precision come from that same pass: ours with default settings at any threshold, and dlib's
 frontal detector with the image doubled twice and its threshold lowered by 1. On FDDB dlib doubles once.
+The FDDB photos chose the settings, so their figures are optimistic; CMU+MIT chose none. The turned images are
+every third of CMU+MIT, turned alternately left and right, with grey corners.
 HOG is of a 1024 x 1024 photo with 6-pixel cells and 9 orientations, on one thread. The plain template is
 trained in the run. Training the shipped model takes minutes, so it is timed only if ARFFTOOLS_BENCH_TRAINING
 is set.
@@ -23,7 +25,7 @@ from skimage.feature import hog as skimage_hog
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
-from arfftools.evaluation.boxes import BoxEvaluation, Detection, evaluate_boxes
+from arfftools.evaluation.boxes import Box, BoxEvaluation, Detection, evaluate_boxes
 from arfftools.vision.detection.descriptors import extract_hog
 from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.detection.labels import read_labelled
@@ -36,6 +38,8 @@ from arfftools_native.image.hog import hog
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
 
 Finder = Callable[[Bytes], Sequence[Detection]]
+
+_PHOTOS = ("faces/london", "faces/class_photos/group", "skin/train/images", "skin/hands/images")
 
 # One window as large as the image makes OpenCV compute each block once, as a dense HOG does.
 _OPENCV_HOG = """
@@ -51,6 +55,7 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     with _one_thread():
         yield from _dense_hog(bench)
         yield from _against_dlib(bench)
+        yield from _turned(bench)
         yield from _svm(bench)
     yield from _training(bench)
     yield from _whole_processes(bench)
@@ -59,14 +64,43 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
 def _against_dlib(bench: Bench) -> Iterator[Race | Figure]:
     ours = partial(default_detector().detect, threshold=-np.inf)
     (mine, seconds), (theirs, peer_seconds) = (_score(find, bench, "cmu_mit") for find in (ours, _dlib(2)))
-    yield Race("Detect faces in CMU+MIT, one thread", seconds, {"dlib": peer_seconds}, {"dlib": 3})
+    yield Race("Detect faces in CMU+MIT, one thread", seconds, {"dlib": peer_seconds}, {"dlib": 4})
     yield Figure("CMU+MIT average precision, shipped model", mine.average_precision, at_least=0.94)
     yield Figure("CMU+MIT average precision, dlib", theirs.average_precision)
     yield from _at_default_threshold("CMU+MIT", mine)
     mine, theirs = (_score(find, bench, "fddb")[0] for find in (ours, _dlib(1)))
-    yield Figure("FDDB (validation) average precision, shipped model", mine.average_precision, at_least=0.90)
+    yield Figure("FDDB (validation) average precision, shipped model", mine.average_precision, at_least=0.95)
     yield Figure("FDDB average precision, dlib", theirs.average_precision)
     yield from _at_default_threshold("FDDB", mine)
+
+
+def _turned(bench: Bench) -> Iterator[Figure]:
+    labelled = list(read_labelled(bench.data / "faces/cmu_mit").boxes.items())[::3]
+    for degrees, name in ((0, "upright"), (45, "tilted by 45 degrees"), (90, "on its side, `--sideways`")):
+        images, truths = zip(
+            *(
+                _turn(load_grey(path), boxes, degrees * (-1) ** at)
+                for at, (path, boxes) in enumerate(labelled)
+            ),
+            strict=True,
+        )
+        find = partial(default_detector().detect, threshold=-np.inf, sideways=degrees == 90)
+        scored = evaluate_boxes(list(map(find, images)), truths)
+        yield Figure(f"A third of CMU+MIT {name}, average precision", scored.average_precision)
+        yield from _at_default_threshold(f"A third of CMU+MIT {name},", scored)
+
+
+def _turn(grey: Bytes, boxes: Sequence[Box], degrees: float) -> tuple[Bytes, list[Box]]:
+    """The whole image turned. Each box keeps its size and follows its centre."""
+    size = np.array(grey.shape[::-1])
+    move = cv2.getRotationMatrix2D(((size - 1) / 2).tolist(), degrees, 1)
+    new_size = np.rint(np.abs(move[:, :2]) @ size).astype(int)
+    move[:, 2] += (new_size - size) / 2
+    corners = np.reshape(boxes, (-1, 2, 2))
+    centres = corners.mean(axis=1, keepdims=True)
+    moved = np.rint(corners - centres + centres @ move[:, :2].T + move[:, 2]).astype(int)
+    turned = cv2.warpAffine(grey, move, new_size.tolist(), flags=cv2.INTER_CUBIC, borderValue=128)
+    return turned, list(map(tuple, moved.reshape(-1, 4).tolist()))
 
 
 def _at_default_threshold(name: str, scored: BoxEvaluation) -> Iterator[Figure]:
@@ -115,7 +149,8 @@ def _training(bench: Bench) -> Iterator[Figure]:
     scored, _ = _score(partial(plain.detect, threshold=-np.inf), bench, "cmu_mit")
     yield Figure("CMU+MIT average precision, plain template", scored.average_precision, at_least=0.87)
     if os.environ.get("ARFFTOOLS_BENCH_TRAINING"):
-        cost = cli_cost("faces", "train", crops, "--negatives", scenes, "-d", bench.scratch / "faces.model")
+        photos = [word for folder in _PHOTOS for word in ("--photos", bench.data / folder)]
+        cost = cli_cost("faces", "train", crops, "-n", scenes, *photos, "-d", bench.scratch / "faces.model")
         yield Figure("Train the shipped model, whole process", cost.seconds, "s", at_most=600)
 
 

@@ -28,6 +28,12 @@ def fragments(patches: Bytes, random: np.random.Generator) -> Bytes:
     return warp_patches(patches, maps, np.zeros(count)).astype(np.uint8)
 
 
+def tilted(patches: Bytes, degrees: Floats) -> Bytes:
+    """Each patch leaning clockwise by its angle. What would come from beyond its corners is smeared in."""
+    ones = np.ones(len(patches))
+    return warp_patches(patches, _turns(-np.radians(degrees), ones, ones), 0 * ones).astype(np.uint8)
+
+
 def _repose(patches: Bytes, random: np.random.Generator, strength: float) -> Singles:
     count, height, width = patches.shape
     size = np.exp(random.uniform(-0.16, 0.1, count) * strength)

@@ -1,7 +1,7 @@
 """Pictures of what a detector found and of what it learnt."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import cv2
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from arfftools.evaluation.boxes import Box, Detection
 from arfftools.vision.detection.template import Template
 from arfftools.vision.images import as_rgb
+from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes
 
 Colour = tuple[int, int, int]
@@ -24,6 +25,17 @@ def draw_boxes(image: Bytes, boxes: Iterable[Detection | Box], *, colour: Colour
     for box in boxes:
         x0, y0, x1, y1 = map(int, box.box if isinstance(box, Detection) else box)
         cv2.rectangle(canvas, (x0, y0), (x1, y1), colour, thickness)
+    return canvas
+
+
+def overview(image: Bytes, boxes: Mapping[Colour, Iterable[Box]], *, side: int = 480) -> Bytes:
+    """The image at one size, so that the outlines of its boxes of each colour show in a small picture."""
+    zoom = side / max(image.shape[:2])
+    width, height = (max(round(length * zoom), 1) for length in image.shape[1::-1])
+    canvas = resized(as_rgb(image), (width, height)).copy()
+    for colour, group in boxes.items():
+        for x0, y0, x1, y1 in np.rint(np.reshape(list(group), (-1, 4)) * zoom).astype(int).tolist():
+            cv2.rectangle(canvas, (x0, y0), (x1, y1), colour, 2)
     return canvas
 
 

@@ -77,7 +77,7 @@ def false_alarms(
         view, scene = job
         found = []
         for level in pyramid(
-            _view(scene, view), window, window.width * DEFAULT_REACH / STEP ** (view * 0.38 % 1)
+            scene_view(scene, view), window, window.width * DEFAULT_REACH / STEP ** (view * 0.38 % 1)
         ):
             for band in template.bands(level):
                 corners, scores = template.scan(band, floor)
@@ -100,7 +100,8 @@ def _highest(found: Sequence[tuple[Bytes, Singles]], most: int) -> tuple[Bytes, 
     return patches[best], scores[best]
 
 
-def _view(scene: Bytes, view: int) -> Bytes:
+def scene_view(scene: Bytes, view: int) -> Bytes:
+    """View 0 is the scene itself. The others are mirrored, turned or negative."""
     turned = np.rot90(scene[:, ::-1] if view % 2 else scene, view // 2)
     return np.ascontiguousarray(255 - turned if view % 3 == 2 else turned)
 

@@ -23,16 +23,36 @@ def detect_in_files(
     threshold: float = 0.0,
     smallest: float | None = None,
     largest: float | None = None,
+    sideways: bool = False,
     pictures: PathLike | None = None,
 ) -> Batch[list[Detection]]:
-    """Each image's detections, by default of faces. The folder `pictures` gets a STEM.boxes.jpg for each."""
+    """Search many image files. One that cannot be read does not stop the others.
+
+    Parameters
+    ----------
+    images
+        Image files, folders or list files.
+    detector
+        By default, the face detector that ships.
+    threshold, smallest, largest, sideways
+        As in `Detector.detect`.
+    pictures
+        A folder that gets a STEM.boxes.jpg for each image, with its boxes drawn.
+
+    Returns
+    -------
+    Batch
+        Its `results` give each path's detections, and `raise_failures()` reports unreadable files.
+    """
     paths = find_images(images, skipping=pictures)
     stems = stems_by_path(paths)
     finder = detector or default_detector()
 
     def work(path: Path) -> list[Detection]:
         pixels = load_grey(path) if pictures is None else load_image(path)
-        found = finder.detect(pixels, threshold=threshold, smallest=smallest, largest=largest)
+        found = finder.detect(
+            pixels, threshold=threshold, smallest=smallest, largest=largest, sideways=sideways
+        )
         if pictures is not None:
             target = Path(pictures, f"{stems[path]}.boxes.jpg")
             save_image(draw_boxes(pixels, found), target)

@@ -10,11 +10,32 @@ from arfftools_native.functions.linear_svm import DEFAULT_LAMBDA
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """How to train. `epochs` are the network's passes over the crops; with 0 the template stands alone."""
+    """How to train a detector.
+
+    Parameters
+    ----------
+    window
+        The size of the window and of its HOG cells.
+    mirror, augment
+        Whether to learn also from mirror images, and from turned, covered, blurred and relit copies.
+    tilt
+        Whether to add templates of the object leaning to either side. They need the network.
+    random_negatives
+        How many windows are cut from the scenes at random.
+    mining_rounds
+        How often a template is fitted again with its own worst false alarms.
+    regularisation
+        The SVM's lambda.
+    epochs
+        The network's passes over the crops. With 0 the upright template stands alone.
+    seed
+        The same seed gives the same detector.
+    """
 
     window: Window = field(default_factory=Window)
     mirror: bool = True
     augment: bool = True
+    tilt: bool = True
     random_negatives: int = 20_000
     mining_rounds: int = 1
     regularisation: float = DEFAULT_LAMBDA

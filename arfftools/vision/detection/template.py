@@ -22,6 +22,15 @@ class Band:
     level: Level
     rows: range
 
+    @property
+    def first_row(self) -> int:
+        return max(self.rows.start - _CONTEXT_ROWS, 0)
+
+    def cells(self, window: Window) -> Singles:
+        """The HOG from `first_row` on, as far as the band's windows and their neighbours reach."""
+        stop = (self.rows.stop + _CONTEXT_ROWS) * window.cell_size + window.height
+        return window.cells(self.level.pixels[self.first_row * window.cell_size : stop])
+
 
 @dataclass(frozen=True, eq=False)
 class Template:
@@ -36,14 +45,23 @@ class Template:
         for start in range(0, count, _BAND_ROWS):
             yield Band(level, range(start, min(start + _BAND_ROWS, count)))
 
-    def scan(self, band: Band, floor: float) -> tuple[Indices, Singles]:
-        """The top left (x, y) and the score of each window that reaches `floor` and beats its neighbours."""
-        cell = self.window.cell_size
-        first = max(band.rows.start - _CONTEXT_ROWS, 0)
-        pixels = band.level.pixels[
-            first * cell : (band.rows.stop + _CONTEXT_ROWS) * cell + self.window.height
-        ]
-        scores = window_scores(self.window.cells(pixels), self.weights) + np.float32(self.bias)
-        own = slice(band.rows.start - first, band.rows.stop - first)
+    def scan(self, band: Band, floor: float, cells: Singles | None = None) -> tuple[Indices, Singles]:
+        """The top left (x, y) and the score of each window that reaches `floor` and beats its neighbours.
+
+        Templates of one window can share the band's `cells`.
+        """
+        cells = band.cells(self.window) if cells is None else cells
+        scores = window_scores(cells, self.weights) + np.float32(self.bias)
+        own = slice(band.rows.start - band.first_row, band.rows.stop - band.first_row)
         rows, columns = np.nonzero(peaks(scores, floor)[own])
-        return np.column_stack([columns, rows + band.rows.start]) * cell, scores[own][rows, columns]
+        corners = np.column_stack([columns, rows + band.rows.start]) * self.window.cell_size
+        return corners, scores[own][rows, columns]
+
+
+@dataclass(frozen=True, eq=False)
+class TiltedTemplate:
+    """A template of the object leaning `degrees` clockwise. Windows that score `floor` or more go on."""
+
+    template: Template
+    degrees: float
+    floor: float

@@ -8,6 +8,7 @@ import numpy as np
 from arfftools.vision.detection.window import Window
 from arfftools_native.arrays import Bytes, Singles
 from arfftools_native.image.convnet import Layer, log_odds
+from arfftools_native.runtime.threads import parallel_map
 
 _PATCHES_AT_ONCE = 32
 _FLAT = 4.0  # Grey levels added to a patch's spread, so that a blank one is not stretched into noise.
@@ -22,11 +23,13 @@ class Verifier:
     floor: float
 
     def log_odds(self, patches: Bytes) -> Singles:
-        odds = np.empty(len(patches), np.float32)
-        for start in range(0, len(patches), _PATCHES_AT_ONCE):
-            part = slice(start, start + _PATCHES_AT_ONCE)
-            odds[part] = log_odds(self.layers, network_inputs(patches[part], self.window))
-        return odds
+        def score(start: int) -> Singles:
+            return log_odds(
+                self.layers, network_inputs(patches[start : start + _PATCHES_AT_ONCE], self.window)
+            )
+
+        parts = parallel_map(score, range(0, len(patches), _PATCHES_AT_ONCE))
+        return np.concatenate([np.zeros(0, np.float32), *parts])
 
 
 def network_inputs(patches: Bytes, window: Window) -> Singles:

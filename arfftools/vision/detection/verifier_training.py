@@ -58,7 +58,7 @@ def fit_verifier(
     negatives, floor = _negatives(template, scenes, random)
     shape = network_inputs(crops[:1], recipe.window).shape[1:]
     verifier = Verifier(recipe.window, random_layers(shape, _CONVOLUTIONS, _HIDDEN_UNITS, random), floor)
-    _train(verifier, _Examples(crops, negatives, recipe), random)
+    train_network(verifier, crops, negatives, recipe, random)
     return verifier
 
 
@@ -73,8 +73,11 @@ def _negatives(
     return np.concatenate([alarms, random_windows(scenes, window, most // 20 + 1, random)]), floor
 
 
-def _train(verifier: Verifier, examples: _Examples, random: np.random.Generator) -> None:
-    optimiser = Adam(verifier.layers)
+def train_network(
+    verifier: Verifier, crops: Bytes, negatives: Bytes, recipe: Recipe, random: np.random.Generator
+) -> None:
+    """Move the network's weights, in place, towards telling the crops from the negatives."""
+    examples, optimiser = _Examples(crops, negatives, recipe), Adam(verifier.layers)
     steps = examples.recipe.epochs * max(len(examples.crops) // _POSITIVES, _FEWEST_STEPS_AN_EPOCH)
     is_positive = np.arange(_POSITIVES + _FRAGMENTS + _NEGATIVES) < _POSITIVES
     with job("Training the network", steps) as advance:
@@ -91,7 +94,6 @@ def _train(verifier: Verifier, examples: _Examples, random: np.random.Generator)
 
 def _hardness(verifier: Verifier, negatives: Bytes) -> Floats:
     """Each negative's chance of being drawn: higher the more the network takes it for the object."""
-    parts = np.array_split(negatives, math.ceil(len(negatives) / 4096))
-    odds = np.concatenate(list(parallel_map(verifier.log_odds, parts))).astype(np.float64)
+    odds = verifier.log_odds(negatives).astype(np.float64)
     weights = np.exp(np.clip(odds, -16, 0) * 0.4)
     return np.asarray(weights / weights.sum())

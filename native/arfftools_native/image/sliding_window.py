@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from arfftools_native.arrays import Flags, Singles
-from arfftools_native.runtime.jit import kernel, kernel_with
+from arfftools_native.arrays import Flags, Indices, Singles
+from arfftools_native.runtime.jit import kernel, kernel_with, subkernel_with
 
 _TILE = 2048  # Positions scored together, so that their sums stay in the first-level cache.
 
@@ -36,22 +36,40 @@ def peaks(scores: Singles, floor: float) -> Flags:
 
 @kernel_with(fastmath=True)
 def _correlate(cells: Singles, columns: int, template: Singles, scores: Singles) -> None:
+    """Weights of zero cost nothing. The others go nine to a pass, as storing the sums is the dearest part."""
     channels, height, width = template.shape
+    weights, offsets = np.zeros(template.size + 8, np.float32), np.zeros(template.size + 8, np.intp)
+    count, flat = 0, cells.reshape(cells.size)
+    for channel in range(channels):
+        for row in range(height):
+            for column in range(width):
+                if template[channel, row, column] != 0:
+                    weights[count] = template[channel, row, column]
+                    offsets[count] = channel * cells.shape[1] + row * columns + column
+                    count += 1
     for start in range(0, len(scores), _TILE):
-        sums = scores[start : start + _TILE]
-        for channel in range(channels):
-            for row in range(height):
-                weights = template[channel, row]
-                # Three weights to a pass, because storing the sums costs more than the arithmetic.
-                for column in range(0, width - 2, 3):
-                    line = cells[channel, start + row * columns + column :]
-                    first, second, third = weights[column], weights[column + 1], weights[column + 2]
-                    for at in range(len(sums)):
-                        sums[at] += first * line[at] + second * line[at + 1] + third * line[at + 2]
-                for column in range(width - width % 3, width):
-                    line = cells[channel, start + row * columns + column :]
-                    for at in range(len(sums)):
-                        sums[at] += weights[column] * line[at]
+        sums, tile = scores[start : start + _TILE], flat[start:]
+        for tap in range(0, count, 9):
+            one, two = _three_taps(weights, offsets, tap), _three_taps(weights, offsets, tap + 3)
+            three = _three_taps(weights, offsets, tap + 6)
+            for at in range(len(sums)):
+                sums[at] += _weighed(tile, at, one) + _weighed(tile, at, two) + _weighed(tile, at, three)
+
+
+_Taps = tuple[np.float32, np.float32, np.float32, np.uint64, np.uint64, np.uint64]
+
+
+@subkernel_with(forceinline=True)
+def _three_taps(weights: Singles, offsets: Indices, first: int) -> _Taps:
+    a, b, c = np.uint64(offsets[first]), np.uint64(offsets[first + 1]), np.uint64(offsets[first + 2])
+    return weights[first], weights[first + 1], weights[first + 2], a, b, c
+
+
+@subkernel_with(forceinline=True, fastmath=True)
+def _weighed(tile: Singles, position: int, taps: _Taps) -> np.float32:
+    (first, second, third, a, b, c), at = taps, np.uint64(position)
+    total: np.float32 = first * tile[at + a] + second * tile[at + b] + third * tile[at + c]
+    return total
 
 
 @kernel

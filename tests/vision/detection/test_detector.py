@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from arfftools.core.errors import DataError, UsageError
 from arfftools.evaluation.boxes import evaluate_boxes
@@ -20,7 +21,7 @@ SMALL = Recipe(window=Window(width=24, height=24), random_negatives=400, epochs=
 
 @pytest.fixture(scope="module")
 def trained(signs):
-    return train_detector(signs.crops, signs.scenes, SMALL)
+    return train_detector(signs.crops, signs.scenes, SMALL, photos=signs.photos)
 
 
 def assert_finds_the_signs(detector, signs, threshold=0.0):
@@ -118,8 +119,37 @@ def test_the_shipped_model_finds_the_portraits_face_in_colour_and_in_grey():
     assert default_detector().detect(load_grey(path)) == found
 
 
+def centre(box):
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+@pytest.mark.parametrize("degrees", [-50, -45, -25, 25, 45, 50])
+@pytest.mark.parametrize("name", ["astronaut", "grace_hopper"])
+def test_a_tilted_head_is_found_once(name, degrees):
+    grey = load_grey(demo_photos().portraits / f"{name}.jpg")
+    middle = centre(default_detector().detect(grey)[0].box)
+    tilted = np.asarray(Image.fromarray(grey).rotate(degrees, Image.Resampling.BILINEAR, center=middle))
+
+    (found,) = default_detector().detect(tilted, smallest=48)
+
+    assert centre(found.box) == pytest.approx(middle, abs=20)
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_sideways_finds_the_same_face_whichever_way_the_photo_lies(turns):
+    grey = load_grey(demo_photos().portrait)[:300, :420]
+    (upright,) = default_detector().detect(grey, smallest=48)
+    inside = np.zeros(grey.shape, bool)
+    inside[upright.box[1] : upright.box[3] + 1, upright.box[0] : upright.box[2] + 1] = True
+    rows, columns = np.nonzero(np.rot90(inside, turns))
+
+    (found,) = default_detector().detect(np.rot90(grey, turns), smallest=48, sideways=True)
+
+    assert found.box == (columns.min(), rows.min(), columns.max(), rows.max())
+
+
 def test_the_shipped_model_is_accurate_and_clean_on_news_photos(public_data):
     figures = evaluate_detector(public_data / "faces/fddb").results
 
-    assert figures["average_precision"] >= 0.90
+    assert figures["average_precision"] >= 0.93
     assert figures["false_positives"] <= 5

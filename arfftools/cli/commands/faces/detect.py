@@ -15,6 +15,9 @@ def command(
     threshold: detection_options.Threshold = 0.0,
     smallest: detection_options.Smallest = None,
     largest: Annotated[float | None, typer.Option(help="The widest box to look for, in pixels.")] = None,
+    sideways: Annotated[
+        bool, typer.Option("--sideways", help="Also search photos on their side or upside down. 4x slower.")
+    ] = False,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="A folder for STEM.boxes.jpg, with the boxes drawn.")
     ] = None,
@@ -34,6 +37,7 @@ def command(
         threshold=threshold,
         smallest=smallest,
         largest=largest,
+        sideways=sideways,
         pictures=output,
     )
     if as_json:

@@ -1,5 +1,6 @@
 """`arfftools faces train`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,11 +14,18 @@ def command(
     crops: detection_options.Crops,
     negatives: detection_options.Negatives,
     save: options.SaveModel,
+    photos: Annotated[
+        list[Path] | None,
+        typer.Option(
+            help="Unlabelled photos with the object in them, to train a last pass. May be repeated."
+        ),
+    ] = None,
     window: detection_options.WindowSize = "36",
     cell_size: detection_options.CellSize = 4,
     orientations: detection_options.Orientations = 9,
     mirror: Annotated[bool, typer.Option(help="Also learn from mirror images.")] = True,
     augment: Annotated[bool, typer.Option(help="Also learn from tilted, blurred and relit copies.")] = True,
+    tilt: Annotated[bool, typer.Option(help="Also find the object leaning by 45 degrees.")] = True,
     random_negatives: detection_options.RandomNegatives = 20_000,
     mining_rounds: Annotated[int, typer.Option(help="Times to refit the template to its false alarms.")] = 1,
     regularisation: Annotated[float, typer.Option("--lambda", help="The SVM's regularisation.")] = 1e-4,
@@ -42,11 +50,12 @@ def command(
         ),
         mirror=mirror,
         augment=augment,
+        tilt=tilt,
         random_negatives=random_negatives,
         mining_rounds=mining_rounds,
         regularisation=regularisation,
         epochs=epochs,
         seed=seed,
     )
-    train_detector(crops, negatives, recipe).save(save)
+    train_detector(crops, negatives, recipe, photos=photos).save(save)
     say(f"Wrote {save}")
