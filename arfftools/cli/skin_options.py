@@ -32,3 +32,7 @@ TestMasks = Annotated[
 StudyFolder = Annotated[
     Path | None, typer.Option("-o", "--output", help="A folder for the ARFF files and full-size overlays.")
 ]
+Threshold = Annotated[
+    float | None,
+    typer.Option(help="The probability above which a pixel is skin: 0.4 for the model that ships."),
+]

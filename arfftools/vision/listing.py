@@ -20,7 +20,7 @@ _OTHER_PHOTO_ENDINGS = frozenset({".heic", ".heif", ".avif", ".jp2", ".jxl"})
 _PAPERWORK = frozenset({"README", "LICENSE", "LICENCE", "COPYING", "NOTICE"})
 _LIST_ENDINGS = frozenset({".txt", ".lst", ".list"})
 _OUTPUT_NAME = re.compile(
-    r".+\.(?:(?:mask|overlay|named|found|reconstructed)\.png|boxes\.jpg|(?:labels|coloured|mean)\.p(?:ng|pm|gm))"
+    r".+\.(?:(?:mask|overlay|probability|named|found|reconstructed)\.png|boxes\.jpg|(?:labels|coloured|mean)\.p(?:ng|pm|gm))"
     r"|eigenface_\d{3,}\.png"
 )
 _CROP_NAME = re.compile(r"(.+)\.face\d+\.png")

@@ -1,8 +1,11 @@
-"""Skin finding, with models trained on `skin/train`.
+"""Skin finding, on photos that neither trained a model nor chose a setting.
 
-Accuracy is F1 of the skin class over all the pixels of `skin/test` together. "Darker" and "lighter" are
-model-labelled, by how the skin of most people in a photo looks. "Faces cut off" keeps only what lies below
-each photo's lowest face. The scenes of `scenes` have next to no skin.
+Accuracy is F1 of the skin class over all the pixels of a set together, by default those of `skin/test`. At
+least one person is in both that set and `skin/train`. "Darker" and "lighter" are model-labelled, by how the
+skin of most people in a photo looks. "Faces cut off" keeps only what lies below each photo's lowest face, and
+"faces hidden" paints each face's box grey. The hands are those of three people, and the scenes without people
+are a third of `skin/no_people`; `benchmarks/skin_split.py` names them. Those of `scenes` have next to no
+skin. The two classic methods are trained on `skin/train`.
 
 The peer computes the same ten features with OpenCV, in single precision, and predicts with scikit-learn's
 default tree, fitted to the same 100,000 pixels. Its prediction uses one core, so ours is also timed on one.
@@ -10,7 +13,7 @@ Photos are already decoded, except in whole processes.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -24,7 +27,7 @@ from arfftools.studies.skin.evaluation import evaluate_skin
 from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.images import load_image
 from arfftools.vision.listing import find_images
-from arfftools.vision.pairing import pair_masks
+from arfftools.vision.pairing import MaskedPhoto
 from arfftools.vision.pixel_features import EDGE_THRESHOLD
 from arfftools.vision.pixel_samples import extract_pixels
 from arfftools.vision.skin.classic import PixelModel
@@ -32,8 +35,11 @@ from arfftools.vision.skin.saved import load_skin_model
 from arfftools.vision.skin.scoring import SkinScore
 from arfftools.vision.skin.training import train_skin
 from arfftools_datasets.demo_photos import demo_photos
-from arfftools_native.arrays import Bytes, Singles
+from arfftools_native.arrays import Bytes, Flags, Singles
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
+from benchmarks.skin_split import held_out
+
+Example = tuple[Bytes, Flags]
 
 _PEER = "OpenCV + scikit-learn"
 
@@ -43,34 +49,52 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
         (bench.data / f"skin/{part}/images", bench.data / f"skin/{part}/masks") for part in ("train", "test")
     )
     large = sorted(find_images(bench.data / "faces/large"), key=lambda path: load_image(path).size)
-    yield from _accuracy(train, test, bench.data / "scenes")
+    yield from _accuracy(train, test, bench.data)
     yield from _pixel_speed(train, test[0], large[0])
     yield from _best_method_speed(large[-1], bench.scratch)
     arguments = ("extract", "pixels", train[0], "--masks", train[1], "-o", bench.scratch / "pixels.arff")
     yield Figure("`extract pixels`, 28 photos, whole process", _warm_seconds(*arguments), "s")
 
 
-def _accuracy(train: tuple[Path, Path], test: tuple[Path, Path], scenes: Path) -> Iterator[Figure]:
+def _accuracy(train: tuple[Path, Path], test: tuple[Path, Path], data: Path) -> Iterator[Figure]:
     best = evaluate_skin(*test, groups=Path(__file__).parents[1] / "skin_tones.csv").results
-    yield Figure("F1, the shipped model", best["f1"], at_least=0.87)
-    for tone, score in best["groups"].items():
-        yield Figure(f"F1, the shipped model, {tone} skin", score["f1"])
-    yield Figure("F1, the shipped model, faces cut off", _faceless_f1(*test))
-    shares = [load_skin_model().mask(scene).mean() for scene in find_images(scenes)]
-    yield Figure("Pixels of scenes that the shipped model takes for skin", 100 * float(np.mean(shares)), "%")
+    yield Figure("F1, the shipped model", best["f1"], at_least=0.92)
+    tones = {tone: score["f1"] for tone, score in best["groups"].items()}
+    for tone, f1 in tones.items():
+        yield Figure(f"F1, the shipped model, {tone} skin", f1)
+    yield Figure("The gap between those two", abs(tones["lighter"] - tones["darker"]), at_most=0.019)
+    unseen = held_out(data)
+    cut, hidden = _without_faces(unseen.people)
+    yield Figure("F1, the shipped model, faces cut off", _f1(cut), at_least=0.85)
+    yield Figure("F1, the shipped model, faces hidden", _f1(hidden))
+    yield Figure("F1, the shipped model, hands", _f1(hand.load() for hand in unseen.hands), at_least=0.93)
+    for name, scenes in {
+        "scenes without people": unseen.scenes,
+        "`scenes`": find_images(data / "scenes"),
+    }.items():
+        share = float(np.mean([load_skin_model().mask(scene).mean() for scene in scenes]))
+        yield Figure(f"Pixels of {name} that the shipped model takes for skin", 100 * share, "%", at_most=1)
     for model in (train_skin(*train, method="pixels"), train_skin(*train, method="clusters")):
         yield Figure(f"F1, {model.method}", evaluate_skin(*test, model=model).results["f1"])
 
 
-def _faceless_f1(images: Path, masks: Path) -> float:
-    scores = []
-    for photo in pair_masks(images, masks):
-        rgb, truth = photo.load()
-        faces = default_detector().detect(rgb)
-        below = max((face.box[3] for face in faces), default=len(rgb))
+def _without_faces(photos: Iterable[MaskedPhoto]) -> tuple[list[Example], list[Example]]:
+    """What lies below the faces, where that is a fifth of the photo or more; and the faces painted over."""
+    cut, hidden = [], []
+    for rgb, truth in (photo.load() for photo in photos):
+        boxes = [face.box for face in default_detector().detect(rgb)]
+        below = max((box[3] for box in boxes), default=len(rgb))
         if below < 0.8 * len(rgb):
-            scores.append(SkinScore.of(load_skin_model().mask(rgb[below:]), truth[below:]))
-    return SkinScore.pooled(scores).f1
+            cut.append((rgb[below:], truth[below:]))
+        rgb, truth = rgb.copy(), truth.copy()
+        for x0, y0, x1, y1 in boxes:
+            rgb[y0 : y1 + 1, x0 : x1 + 1], truth[y0 : y1 + 1, x0 : x1 + 1] = 128, False
+        hidden.append((rgb, truth))
+    return cut, hidden
+
+
+def _f1(examples: Iterable[Example]) -> float:
+    return SkinScore.pooled(SkinScore.of(load_skin_model().mask(rgb), truth) for rgb, truth in examples).f1
 
 
 def _pixel_speed(train: tuple[Path, Path], test_images: Path, large: Path) -> Iterator[Race]:

@@ -27,25 +27,41 @@ def evaluate_skin(
     *,
     model: SkinModel | PathLike | None = None,
     groups: Mapping[str, str] | PathLike | None = None,
+    threshold: float | None = None,
 ) -> Report:
-    """Score a model, a model file or by default the model that ships, on every pixel of these photos.
+    """Score a skin model on every pixel of some photos.
 
-    `groups` gives each photo's group, such as a skin tone, by the photo's name; each is scored too.
-    It may be a file of two columns, photo and group, under a heading row.
+    Parameters
+    ----------
+    images, masks
+        The photos, and the folder of their masks.
+    model
+        A model or a model file. By default, the one that ships.
+    groups
+        Each photo's group, such as a skin tone, by the photo's name; each group is scored too. It may be a
+        file of two columns, photo and group, under a heading row.
+    threshold
+        The probability above which a pixel is skin, by default the model's own.
+
+    Returns
+    -------
+    Report
+        Its `results` hold "f1", "precision" and "recall", and the same for the "images" and "groups".
     """
     files = [Path(given) for given in (model, groups) if not isinstance(given, SkinModel | Mapping | None)]
     if not isinstance(model, SkinModel):
         model = load_skin_model(model)
+    threshold = model.chosen_threshold(threshold)
     photos = pair_masks(images, masks)
     memberships = [] if groups is None else _memberships(photos, groups)
-    found = survey({"model": model}, photos)
+    found = survey({"model": model}, photos, threshold=threshold)
     findings = found["model"]
     scores = list(scores_of(findings).values())
     by_group = _pooled_by_group(scores, memberships) if memberships else {}
     labelled = {f"{group} ({memberships.count(group)})": score for group, score in by_group.items()}
     pooled = {f"all ({len(photos)})": SkinScore.pooled(scores), **labelled}
     summary: list[Block] = [
-        Paragraph(f"Method: {model.method}."),
+        Paragraph(f"Method: {model.method}. A pixel is skin if its probability is over {threshold:g}."),
         blocks.pooled_grid(pooled, "Photos", "The skin class, over all the photos' pixels together."),
         blocks.mean_confusion(findings, "Percentages of each photo's pixels, averaged over photos."),
     ]
@@ -56,10 +72,10 @@ def evaluate_skin(
         Section("Worst failures", failures, in_terminal=False),
         Section("Overlays", [blocks.overlay_gallery(findings, "The photos.")], in_terminal=False),
     ]
-    results = {"method": model.method, **findings_results(findings)}
+    results = {"method": model.method, "threshold": threshold, **findings_results(findings)}
     results["groups"] = {group: score_results(score) for group, score in by_group.items()}
     inputs = [*source_paths(images), masks, *files]
-    origin = provenance({"method": model.method}, inputs, used_weka=model.uses_weka)
+    origin = provenance({"method": model.method, "threshold": threshold}, inputs, used_weka=model.uses_weka)
     return Report("Skin finding", sections, origin, results)
 
 

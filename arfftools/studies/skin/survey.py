@@ -19,7 +19,7 @@ from arfftools_native.runtime.threads import parallel_map
 
 Photo = MaskedPhoto | Path
 
-_PICTURE_SIDE = 300
+PICTURE_SIDE = 300
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,13 @@ def photos_to_test(images: ImageSources, masks: PathLike | None) -> list[Photo]:
     return [*paired, *unpaired]
 
 
-def survey(models: Mapping[str, SkinModel], photos: Sequence[Photo], output: Path | None = None) -> Survey:
+def survey(
+    models: Mapping[str, SkinModel],
+    photos: Sequence[Photo],
+    output: Path | None = None,
+    *,
+    threshold: float | None = None,
+) -> Survey:
     """Each named model's findings. Full-size overlays go to `output`, as <photo>.<model>.jpg."""
     stems = output_stems([photo.photo if isinstance(photo, MaskedPhoto) else photo for photo in photos])
 
@@ -52,12 +58,12 @@ def survey(models: Mapping[str, SkinModel], photos: Sequence[Photo], output: Pat
         photo, findings = photos[index], []
         rgb, truth = photo.load() if isinstance(photo, MaskedPhoto) else (load_image(photo), None)
         for name, model in models.items():
-            found = model.mask(rgb)
+            found = model.mask(rgb, threshold=threshold)
             overlay = skin_overlay(rgb, found, truth)
             if output is not None:
                 save_image(overlay, output / f"{stems[index]}.{name}.jpg")
             score = None if truth is None else SkinScore.of(found, truth)
-            findings.append(Finding(stems[index], Picture.of(overlay, longest_side=_PICTURE_SIDE), score))
+            findings.append(Finding(stems[index], Picture.of(overlay, longest_side=PICTURE_SIDE), score))
         return findings
 
     by_photo = list(track(parallel_map(examine, range(len(photos))), "Finding skin", len(photos)))

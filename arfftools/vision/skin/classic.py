@@ -1,16 +1,17 @@
 """The two classic methods: any classifier applied to each pixel, or to each colour cluster."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
 from arfftools.core.learning import Model
 from arfftools.core.plurals import counted
 from arfftools.core.table import Table
+from arfftools.learners.saved import embedded
 from arfftools.vision.centroid_features import Clustering, centroid_table
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, pixel_codes, pixel_table
-from arfftools.vision.skin.model import SkinModel
-from arfftools_native.arrays import Bytes, Flags, Int32s
+from arfftools.vision.skin.model import SkinModel, State
+from arfftools_native.arrays import Bytes, Int32s, Singles
 from arfftools_native.image.pixel_features import without_repeats
 from arfftools_native.runtime.threads import parallel_map
 
@@ -30,10 +31,12 @@ class ClassicModel(SkinModel):
     def _name(self) -> str:
         return f"{self.classifier.scheme} ({self.classifier.engine})"
 
-    def _says_skin(self, table: Table) -> Flags:
-        """For each row, whether skin is the likelier class. A tie is not skin, as in Weka."""
-        distribution = self.classifier.distribution(table)
-        return distribution[:, 1] > distribution[:, 0]
+    def _chances(self, table: Table) -> Singles:
+        return self.classifier.distribution(table)[:, 1].astype(np.float32)
+
+    def _stored(self, **fields: object) -> State:
+        classifier, arrays = embedded(self.classifier)
+        return {**fields, "classifier": classifier}, arrays
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,15 +53,18 @@ class PixelModel(ClassicModel):
     def method(self) -> str:
         return f"{self._name} on each pixel's {','.join(self.features)}"
 
-    def _mask(self, rgb: Bytes) -> Flags:
+    def _state(self) -> State:
+        return self._stored(method="pixels", edge_threshold=self.edge_threshold)
+
+    def _probabilities(self, rgb: Bytes) -> Singles:
         codes = pixel_codes(rgb, self.edge_threshold if "T" in self.features else None).ravel()
         runs = np.array_split(codes, -(-len(codes) // _RUN_LENGTH))
         return np.concatenate(list(parallel_map(self._classify, runs))).reshape(rgb.shape[:2])
 
-    def _classify(self, codes: Int32s) -> Flags:
+    def _classify(self, codes: Int32s) -> Singles:
         """Pixels with the same colour and texture have the same features, so one of them is asked for all."""
         kept, positions = without_repeats(codes)
-        return self._says_skin(pixel_table(kept, features=self.features)).take(positions)
+        return self._chances(pixel_table(kept, features=self.features)).take(positions)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,6 +78,9 @@ class ClusterModel(ClassicModel):
         clusters = f"{counted(self.clustering.k, 'cluster')} in {self.clustering.space}"
         return f"{self._name} on the mean r,g of {clusters}"
 
-    def _mask(self, rgb: Bytes) -> Flags:
+    def _state(self) -> State:
+        return self._stored(method="clusters", clustering=asdict(self.clustering))
+
+    def _probabilities(self, rgb: Bytes) -> Singles:
         labels, means = self.clustering.clusters(rgb)
-        return self._says_skin(centroid_table(means, np.nan))[labels]
+        return self._chances(centroid_table(means, np.nan))[labels]

@@ -1,55 +1,43 @@
-"""Skin model files."""
+"""Reading skin model files. Each kind of model writes its own."""
 
 import functools
-from collections.abc import Mapping
-from dataclasses import asdict
 from importlib import resources
-from typing import Any
 
-from numpy.typing import NDArray
-
-from arfftools.core.archive import Archive, open_archive, write_archive
+from arfftools.core.archive import Archive, open_archive
 from arfftools.core.atomic import PathLike
-from arfftools.core.errors import UsageError
-from arfftools.learners.saved import embedded, restored
+from arfftools.learners.saved import restored
 from arfftools.vision.centroid_features import Clustering
 from arfftools.vision.pixel_features import SKIN_CLASS
 from arfftools.vision.skin.boosted.features import plane_count
-from arfftools.vision.skin.boosted.model import STAGE_AREAS, BoostedModel, Cascade
+from arfftools.vision.skin.boosted.model import BoostedModel, Cascade, forest_array_name
+from arfftools.vision.skin.boosted.network import checked_network
 from arfftools.vision.skin.classic import ClusterModel, PixelModel
-from arfftools.vision.skin.model import SkinModel
+from arfftools.vision.skin.model import KIND, VERSION, SkinModel
 from arfftools_native.image.pixel_features import FEATURES
 from arfftools_native.trees.boosted_sum import Forest, checked_forest
 
-KIND, VERSION = "skin model", 1
-
-
-def save_skin_model(model: SkinModel, path: PathLike) -> None:
-    fields: dict[str, Any]
-    arrays: Mapping[str, NDArray[Any]]
-    if isinstance(model, BoostedModel):
-        fields = {"method": "boosted", "faces": bool(model.with_faces)}
-        arrays = _cascade_arrays(model.plain, faces=False) | _cascade_arrays(model.with_faces, faces=True)
-    elif isinstance(model, PixelModel):
-        classifier, arrays = embedded(model.classifier)
-        fields = {"method": "pixels", "classifier": classifier, "edge_threshold": model.edge_threshold}
-    elif isinstance(model, ClusterModel):
-        classifier, arrays = embedded(model.classifier)
-        fields = {"method": "clusters", "classifier": classifier, "clustering": asdict(model.clustering)}
-    else:
-        raise UsageError(f"there is no file format for a {type(model).__name__}")
-    write_archive(Archive(KIND, VERSION, fields, arrays), path)
+_BOOSTED_VERSION_1 = {"layers": 0, "threshold": 0.45}
 
 
 def load_skin_model(path: PathLike | None = None) -> SkinModel:
-    """A saved model or, without a path, the one that ships."""
+    """Load a skin model.
+
+    Parameters
+    ----------
+    path
+        A file from `skin train` or `SkinModel.save`. Without one, the model that ships is loaded.
+
+    Returns
+    -------
+    SkinModel
+        Its `mask` and `probabilities` find the skin in an image.
+    """
     if path is None:
         return _shipped_model()
     with open_archive(path, KIND, newest_version=VERSION) as archive:
         fields = archive.fields
         if fields["method"] == "boosted":
-            with_faces = _cascade(archive, faces=True) if fields["faces"] else ()
-            return BoostedModel(_cascade(archive, faces=False), with_faces)
+            return _boosted(archive)
         classifier = restored(fields["classifier"], archive.arrays)
         header = classifier.header
         if header.class_attribute != SKIN_CLASS or not set(header.names[:-1]) <= set(FEATURES):
@@ -65,23 +53,23 @@ def _shipped_model() -> SkinModel:
         return load_skin_model(path)
 
 
-def _cascade_arrays(cascade: Cascade, *, faces: bool) -> dict[str, NDArray[Any]]:
-    return {
-        _array_name(faces, stage, field): array
-        for stage, forest in enumerate(cascade)
-        for field, array in forest._asdict().items()
-    }
-
-
-def _cascade(archive: Archive, *, faces: bool) -> Cascade:
-    return [
-        checked_forest(
-            {field: archive.arrays[_array_name(faces, stage, field)] for field in Forest._fields},
-            features=plane_count(faces=faces, guess=stage > 0),
-        )
-        for stage in range(len(STAGE_AREAS))
+def _boosted(archive: Archive) -> BoostedModel:
+    fields, arrays = {**_BOOSTED_VERSION_1, **archive.fields}, archive.arrays
+    layers = [
+        (arrays[f"network.{n}.weights"], arrays[f"network.{n}.biases"]) for n in range(int(fields["layers"]))
     ]
 
+    def cascade(*, faces: bool) -> Cascade:
+        return [
+            checked_forest(
+                {field: arrays[forest_array_name(faces, index, field)] for field in Forest._fields},
+                features=plane_count(faces=faces, guess=sees_guess),
+            )
+            for index, sees_guess in enumerate([True] if layers else [False, True])
+        ]
 
-def _array_name(faces: bool, stage: int, field: str) -> str:
-    return f"{'faces' if faces else 'plain'}.{stage}.{field}"
+    network, with_faces = (
+        checked_network(layers) if layers else None,
+        cascade(faces=True) if fields["faces"] else (),
+    )
+    return BoostedModel(network, cascade(faces=False), with_faces, float(fields["threshold"]))

@@ -10,7 +10,7 @@ from arfftools.core.progress import job
 from arfftools.core.table import Table
 from arfftools.learners.factory import learner
 from arfftools.vision.centroid_features import Clustering, label_centroids
-from arfftools.vision.listing import ImageSources
+from arfftools.vision.listing import ImageSources, find_images
 from arfftools.vision.pairing import pair_masks
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, Features
 from arfftools.vision.pixel_samples import extract_pixels
@@ -21,7 +21,7 @@ from arfftools.vision.skin.model import SkinModel, require_both_classes
 Method = Literal["boosted", "pixels", "clusters"]
 
 _SETTINGS: dict[Method, tuple[str, ...]] = {
-    "boosted": (),
+    "boosted": ("negatives",),
     "pixels": ("scheme", "engine", "features", "skin", "other", "edge_threshold"),
     "clusters": ("scheme", "engine", "k", "space"),
 }
@@ -32,6 +32,7 @@ def train_skin(
     masks: PathLike,
     *,
     method: Method | None = None,
+    negatives: ImageSources | None = None,
     scheme: str | None = None,
     engine: Engine | None = None,
     features: Features = None,
@@ -44,17 +45,39 @@ def train_skin(
 ) -> SkinModel:
     """Learn to find skin from photos and masks.
 
-    With no settings the method is "boosted", the best, whose training needs scikit-learn. "pixels" takes the
-    settings of `extract_pixels` and by default InfoGainTree; "clusters" those of `extract_centroids` and
-    NaiveBayes. Left unnamed, the method is the first of these three that has all the settings given.
+    Parameters
+    ----------
+    images, masks
+        The photos, and the folder of their masks.
+    method
+        "boosted" is the best; "pixels" and "clusters" are the classic exercises. By default it is the first
+        of these three that has all the settings given.
+    negatives
+        For "boosted": photos without any skin, which need no masks.
+    scheme, engine
+        The classifier: by default InfoGainTree for "pixels", and NaiveBayes for "clusters".
+    features, skin, other, edge_threshold
+        For "pixels", as in `extract_pixels`.
+    k, space
+        For "clusters", as in `extract_centroids`.
+    seed
+        The same seed gives the same model.
+
+    Returns
+    -------
+    SkinModel
+        Its `save` writes a file for `load_skin_model`.
     """
     sampling = _given(features=features, skin=skin, other=other, edge_threshold=edge_threshold)
     clustering = _given(k=k, space=space)
-    method = _chosen_method(method, {*_given(scheme=scheme, engine=engine), *sampling, *clustering})
+    others = _given(scheme=scheme, engine=engine, negatives=negatives)
+    method = _chosen_method(method, {*others, *sampling, *clustering})
     if method == "boosted":
         from arfftools.vision.skin.boosted.training import train_boosted
 
-        return train_boosted(pair_masks(images, masks), seed=seed)
+        return train_boosted(
+            pair_masks(images, masks), find_images(negatives) if negatives else (), seed=seed
+        )
     if method == "pixels":
         chosen = learner(scheme or "InfoGainTree", engine=engine)
         classifier = _fit(chosen, extract_pixels(images, masks, seed=seed, **sampling), "pixel")

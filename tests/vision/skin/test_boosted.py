@@ -1,27 +1,28 @@
+import itertools
 import json
 import shutil
-import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from arfftools.core.errors import SetupError
+from arfftools.core.errors import UsageError
 from arfftools.studies.skin.evaluation import evaluate_skin
 from arfftools.vision.images import load_image
 from arfftools.vision.masks import load_mask
 from arfftools.vision.pairing import pair_masks
-from arfftools.vision.skin.boosted.booster import fit_forest, new_booster
+from arfftools.vision.skin.boosted.backbone import Description
 from arfftools.vision.skin.boosted.features import plane_count
 from arfftools.vision.skin.boosted.model import Stage
 from arfftools.vision.skin.boosted.training import train_boosted
 from arfftools.vision.skin.saved import load_skin_model
 from arfftools.vision.skin.scoring import SkinScore
-from arfftools.vision.skin.training import train_skin
 from arfftools_datasets.demo_photos import demo_photos
 from arfftools_native.image.edge_aware import path_costs, region_sums
-from arfftools_native.image.upsample import upsampled_signs
-from arfftools_native.trees.boosted_sum import summed
+from arfftools_native.image.upsample import upsampled
+from arfftools_native.trees.boosted_sum import forest_of, summed
+from arfftools_native.trees.boosting import boosted_trees
 
 DEMO = demo_photos()
 
@@ -53,14 +54,25 @@ def test_upsampled_outlines_follow_the_full_size_edge(both_jit_modes):
     bright = np.arange(40) < np.arange(40)[:, None] * 0.4 + 9
     large = np.dstack([bright * np.uint8(200)] * 3)
     small = np.asarray(Image.fromarray(large).reduce(4))
-    np.testing.assert_array_equal(upsampled_signs(small[..., 0] / 200 - 0.5, small, large), bright)
+    np.testing.assert_array_equal(upsampled(small[..., 0] / 200, small, large) > 0.5, bright)
 
 
-def test_the_flat_forest_gives_scikit_learns_log_odds():
-    rows = np.random.default_rng(0).normal(size=(2000, 5)).astype(np.float32)
-    booster = new_booster(1).set_params(max_iter=20)
-    forest = fit_forest(booster, rows, rows[:, 0] * rows[:, 1] > 0.3)
-    np.testing.assert_allclose(summed(forest, rows), booster.decision_function(rows), atol=1e-5)
+def test_boosted_trees_approach_the_true_chances():
+    random = np.random.default_rng(0)
+    rows = random.integers(-3, 3, (20_000, 4)).astype(np.float32)
+    chances = np.where((rows[:, 0] > 0) == (rows[:, 1] >= 0), 0.9, 0.2)
+    trees = boosted_trees(rows, random.random(len(rows)) < chances, random, depth=3, rate=0.3, share=0.5)
+    odds = summed(forest_of(list(itertools.islice(trees, 40))), rows)
+    assert np.abs(1 / (1 + np.exp(-odds)) - chances).mean() < 0.02
+
+
+@pytest.mark.parametrize("in_mirror", [False, True])
+def test_the_backbone_describes_a_spot_where_it_lies(in_mirror):
+    blank = np.full((96, 128, 3), 128, np.uint8)
+    spotted = blank.copy()
+    spotted[24:32, 96:104] = 255
+    before, after = (Description(rgb, in_mirror=in_mirror).columns(12, 16)[0] for rgb in (blank, spotted))
+    assert divmod(np.square(after - before).sum(axis=2).argmax(), 16) == (3, 12)
 
 
 @pytest.mark.parametrize("faces", [0, 2])
@@ -77,7 +89,7 @@ def test_features_are_finite_and_as_many_as_files_are_checked_against(faces, gue
         ("astronaut", np.s_[:], 0.9),
         ("grace_hopper", np.s_[:], 0.88),
         ("astronaut", np.s_[80:180, 180:270], 0.9),
-        ("grace_hopper", np.s_[::-1], 0.6),
+        ("grace_hopper", np.s_[::-1], 0.85),
     ],
     ids=["astronaut", "hopper", "close-up", "no upright face"],
 )
@@ -95,22 +107,44 @@ def test_blue_of_any_shape_is_not_skin(shape):
 
 def test_the_shipped_model_reaches_its_target_on_the_public_test_photos(public_data):
     test = public_data / "skin" / "test"
-    assert evaluate_skin(test / "images", test / "masks").results["f1"] >= 0.87
+    assert evaluate_skin(test / "images", test / "masks").results["f1"] >= 0.91
 
 
 def test_training_learns_its_photos_and_survives_saving(tmp_path):
-    model = train_boosted(pair_masks(DEMO.portraits, DEMO.portrait_masks), copies=4)
+    model = train_boosted(
+        pair_masks(DEMO.portraits, DEMO.portrait_masks), [DEMO.train / "cat_left.jpg"], copies=4
+    )
     model.save(tmp_path / "skin.model")
     rgb, truth = portrait()
     assert SkinScore.of(model.mask(rgb), truth).f1 > 0.8
     np.testing.assert_array_equal(load_skin_model(tmp_path / "skin.model").mask(rgb), model.mask(rgb))
 
 
-def test_only_training_needs_scikit_learn(monkeypatch):
-    monkeypatch.setitem(sys.modules, "sklearn.ensemble", None)
-    assert load_skin_model().mask(DEMO.portrait).any()
-    with pytest.raises(SetupError, match=r"\[sklearn\]"):
-        train_skin(DEMO.portraits, DEMO.portrait_masks)
+@pytest.mark.parametrize("photo", ["coffee_left.jpg", "cat_left.jpg"])
+def test_wood_and_fur_are_not_skin(photo):
+    assert load_skin_model().mask(DEMO.train / photo).mean() < 0.01
+
+
+def test_a_version_1_file_gives_the_mask_that_it_always_gave(tmp_path):
+    model = load_skin_model(Path(__file__).with_name("boosted-v1.model"))
+    model.save(tmp_path / "again.model")
+    for loaded in (model, load_skin_model(tmp_path / "again.model")):
+        assert loaded.mask(DEMO.portrait).sum() == pytest.approx(7736, abs=20)
+
+
+def test_the_probability_map_and_the_threshold_give_the_mask(cli, tmp_path):
+    assert cli("skin", "detect", DEMO.portrait, "-o", tmp_path, "--probability", "--threshold", 0.9).code == 0
+    chances = load_skin_model().probabilities(DEMO.portrait)
+    shades, mask = (np.asarray(Image.open(tmp_path / f"astronaut.{n}.png")) for n in ("probability", "mask"))
+    np.testing.assert_allclose(shades / 255, chances, atol=0.002)
+    np.testing.assert_array_equal(mask > 0, chances > 0.9)
+    assert 0 < np.count_nonzero(mask) < load_skin_model().mask(DEMO.portrait).sum()
+
+
+@pytest.mark.parametrize("threshold", [-0.1, 50, np.nan])
+def test_a_threshold_that_is_no_probability_is_refused(threshold):
+    with pytest.raises(UsageError, match="from 0 to 1"):
+        load_skin_model().mask(DEMO.portrait, threshold=threshold)
 
 
 def test_detect_writes_a_mask_and_an_overlay_and_names_a_bad_photo(cli, tmp_path):

@@ -1,8 +1,10 @@
 """`arfftools skin detect`."""
 
+from typing import Annotated
+
 import typer
 
-from arfftools.cli import options
+from arfftools.cli import options, skin_options
 from arfftools.cli.output import print_json, say
 
 
@@ -10,6 +12,10 @@ def command(
     images: options.Images,
     output: options.OutputFolder,
     load: options.OptionalLoadModel = None,
+    threshold: skin_options.Threshold = None,
+    probability: Annotated[
+        bool, typer.Option("--probability", help="Also write STEM.probability.png: black is 0, white is 1.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Find skin, and write each photo's STEM.mask.png (white = skin) and STEM.overlay.png.
@@ -19,7 +25,9 @@ def command(
     from arfftools.vision.skin.detection import detect_skin
     from arfftools.vision.skin.saved import load_skin_model
 
-    batch = detect_skin(images, output, model=load_skin_model(load))
+    batch = detect_skin(
+        images, output, model=load_skin_model(load), threshold=threshold, probability=probability
+    )
     if as_json:
         print_json(
             [
@@ -28,6 +36,7 @@ def command(
                     "mask": str(f.mask),
                     "overlay": str(f.overlay),
                     "skin_share": f.skin_share,
+                    **({"probability": str(f.probability)} if probability else {}),
                 }
                 for path, f in batch.results.items()
             ]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arfftools.cli import options
+from arfftools.cli import options, skin_options
 from arfftools.cli.output import show_report
 
 
@@ -17,6 +17,7 @@ def command(
         Path | None,
         typer.Option(help="A CSV file with the columns photo and group. Each group is also scored apart."),
     ] = None,
+    threshold: skin_options.Threshold = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
 ) -> None:
@@ -26,4 +27,5 @@ def command(
     """
     from arfftools.studies.skin.evaluation import evaluate_skin
 
-    show_report(evaluate_skin(images, masks, model=load, groups=groups), as_json=as_json, paths=report)
+    found = evaluate_skin(images, masks, model=load, groups=groups, threshold=threshold)
+    show_report(found, as_json=as_json, paths=report)

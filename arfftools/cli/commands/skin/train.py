@@ -1,5 +1,6 @@
 """`arfftools skin train`."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -18,6 +19,10 @@ def command(
             "--method", "--by", help="By default the first of these that has all the options given."
         ),
     ] = None,
+    negatives: Annotated[
+        list[Path] | None,
+        typer.Option("-n", "--negatives", help="Photos without skin, which need no masks. May be repeated."),
+    ] = None,
     scheme: Annotated[
         str | None,
         typer.Option(help='Any classifier, such as "J48 -M 20". Pixels: InfoGainTree; clusters: NaiveBayes.'),
@@ -33,9 +38,8 @@ def command(
 ) -> None:
     """Learn to find skin from photos and masks.
 
-    With no options this is the best method, boosted trees that see each pixel's surroundings and the photo's
-    faces; training it needs the sklearn extra. The options of `extract pixels` and `extract centroids` apply
-    to the other two methods.
+    With no options this is the best method, boosted trees that see shapes, each pixel's surroundings and the
+    photo's faces. The options of `extract pixels` and `extract centroids` apply to the other two methods.
 
     Example: arfftools skin train photos --masks masks -d skin.model
     """
@@ -45,6 +49,7 @@ def command(
         images,
         masks,
         method=method,
+        negatives=negatives,
         scheme=scheme,
         engine=engine,
         features=features,

@@ -1,1 +1,1 @@
-"""The best method: boosted trees that see each pixel's surroundings and the photo's faces."""
+"""The best method: a network's guess, refined by boosted trees that see surroundings and faces."""

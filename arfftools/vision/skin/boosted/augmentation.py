@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -13,8 +14,9 @@ from arfftools_native.arrays import Bytes, Flags, Floats, Singles
 
 # Darker skin takes more from blue than from red.
 _DARKENING = np.array([0.38, 0.43, 0.44], dtype=np.float32)
-# Trees that compare colours with the faces' can learn from far odder light than those with no such guide.
-_LIGHT_SPREAD_WITH_FACES = 1.8
+_DIM = 0.3
+# The chances that a photo with faces stays whole, is cut around a face, loses its faces, or is cut anywhere.
+_WITH_FACES = (0.3, 0.22, 0.33, 0.15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,25 +33,43 @@ class Example:
         return cls(scene, np.asarray(cv2.resize(is_skin * np.uint8(255), size, interpolation=cv2.INTER_AREA)))
 
 
-def varied(example: Example, random: Generator) -> Example:
-    """A randomly changed copy, which keeps at least one face if it had any."""
-    has_faces = len(example.scene.faces) > 0
-    if random.random() < (0.33 if has_faces else 0.65):
-        example = (_around_a_face if has_faces else _anywhere)(example, random)
-    scene = example.scene
-    colours = scene.rgb * np.float32(1 / 255)
-    skin = np.asarray(cv2.blur(example.skin, (3, 3)))[..., None] * np.float32(1 / 255)
-    if random.random() < (0.25 if has_faces else 0.1):
-        colours = _relit(colours, random, 1.7) * (1 - skin) + colours * skin
-    if random.random() < 0.35:
-        amount = random.uniform(0.3, 1)
-        colours += skin * (colours ** (1 + 0.3 * amount) * (1 - amount * _DARKENING) - colours)
-    colours = _relit(colours, random, _LIGHT_SPREAD_WITH_FACES if has_faces else 1)
-    rgb = (colours * 255 + 0.5).astype(np.uint8)
+def varied(example: Example, backdrops: Sequence[Example], random: Generator) -> Example:
+    """A randomly changed copy. `backdrops` are scenes without skin, in front of which skin may be put."""
+    has_faces, has_skin = len(example.scene.faces) > 0, example.skin.any()
+    if has_faces:
+        change = (_whole, _around_a_face, _without_faces, _anywhere)[random.choice(4, p=_WITH_FACES)]
+    else:
+        change = _anywhere if random.random() < 0.7 else _whole
+    example = change(example, random)
+    if has_skin and backdrops and random.random() < (0.08 if has_faces else 0.4):
+        example = _before(example, _anywhere(backdrops[random.integers(len(backdrops))], random), random)
+    rgb, faces = _recoloured(example, random), example.scene.faces
     if random.random() < 0.2:
         small = with_area(rgb, int(SCENE_AREA * random.uniform(0.3, 1) ** 2))
         rgb = np.asarray(cv2.resize(small, example.skin.shape[::-1]))
-    return Example(Scene(rgb, _misdetected(scene.faces, random) if has_faces else scene.faces), example.skin)
+    faces = _misdetected(faces, random) if len(faces) else faces
+    if random.random() < 0.5:
+        mirrored = Scene(rgb[:, ::-1].copy(), faces * (-1, 1, 1) + (1, 0, 0))
+        return Example(mirrored, example.skin[:, ::-1].copy())
+    return Example(Scene(rgb, faces), example.skin)
+
+
+def _recoloured(example: Example, random: Generator) -> Bytes:
+    colours = example.scene.rgb * np.float32(1 / 255)
+    skin = np.asarray(cv2.blur(example.skin, (3, 3)))[..., None] * np.float32(1 / 255)
+    is_dim = colours.mean() < _DIM
+    if is_dim and random.random() < 0.6:
+        colours = np.minimum(colours * np.float32(random.uniform(1, 2)), 1)
+    if random.random() < 0.15:
+        colours += (1 - skin) * (_relit(colours, random, 1.7) - colours)
+    if skin.any() and random.random() < 0.4:
+        amount = random.uniform(0.3, 1.3)
+        colours += skin * (colours ** (1 + 0.3 * amount) * (1 - amount * _DARKENING) - colours)
+    return (_relit(colours, random, 1.3) * 255 + 0.5).astype(np.uint8)
+
+
+def _whole(example: Example, random: Generator) -> Example:
+    return example
 
 
 def _around_a_face(example: Example, random: Generator) -> Example:
@@ -60,13 +80,44 @@ def _around_a_face(example: Example, random: Generator) -> Example:
     return Example(Scene(rgb, faces[np.all(np.abs(faces[:, :2] - 0.5) <= 0.5 + 1e-9, axis=1)]), skin)
 
 
+def _without_faces(example: Example, random: Generator) -> Example:
+    """The bodies alone: what lies below the faces, or the photo with the faces painted over."""
+    rgb, skin = example.scene.rgb.copy(), example.skin.copy()
+    height, width = skin.shape
+    xs, ys, reaches = (example.scene.faces * (width, height, 0.7 * skin.size**0.5)).T
+    chin = random.choice(ys + reaches) / height
+    if chin < 0.8 and random.random() < 0.75:
+        across = random.uniform(0.4, 1)
+        left = random.uniform(0, 1 - across)
+        start, stop = np.array([left, chin]), np.array([left + across, 1])
+        rgb, skin = _part(rgb, start, stop), _part(skin, start, stop)
+    else:
+        paint = random.integers(256) if random.random() < 0.7 else random.integers(256, size=3)
+        for x, y, reach in np.column_stack([xs, ys, reaches]).astype(int):
+            box = np.s_[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+            rgb[box], skin[box] = paint, 0
+    return Example(Scene(rgb, example.scene.faces[:0]), skin)
+
+
 def _anywhere(example: Example, random: Generator) -> Example:
-    """A part of any shape, any way up. In photos without a face, limbs come in from every side."""
-    shares, turns = random.uniform(0.3, 0.9, 2), int(random.integers(4))
+    """A part of any shape, at times on its side. In photos without a face, limbs come in from every side."""
+    shares, turns = random.uniform(0.3, 0.95, 2), int(random.choice((0, 0, 0, 1, 2, 3)))
     corner = random.uniform(0, 1 - shares)
     turned = (np.rot90(pixels, turns) for pixels in (example.scene.rgb, example.skin))
     rgb, skin = (_part(pixels, corner, corner + shares) for pixels in turned)
-    return Example(Scene(rgb, example.scene.faces), skin)
+    return Example(Scene(rgb, example.scene.faces[:0]), skin)
+
+
+def _before(example: Example, backdrop: Example, random: Generator) -> Example:
+    """The skin alone, turned and shrunk, in front of another scene."""
+    size, own_size = backdrop.skin.shape[::-1], example.skin.shape[::-1]
+    centre = (own_size[0] / 2, own_size[1] / 2)
+    move = cv2.getRotationMatrix2D(centre, random.normal(0, 45), random.uniform(0.35, 1.1))
+    move[:, 2] += random.uniform(0.3, 0.7, 2) * size - centre
+    rgb, skin = (np.asarray(cv2.warpAffine(each, move, size)) for each in (example.scene.rgb, example.skin))
+    cover = skin * np.float32(1 / 255)
+    rgb = np.asarray(cv2.blendLinear(rgb, backdrop.scene.rgb, cover, 1 - cover))
+    return Example(Scene(rgb, backdrop.scene.faces), skin)
 
 
 def _part(pixels: Bytes, start: Floats, stop: Floats) -> Bytes:

@@ -18,6 +18,11 @@ def plane_count(*, faces: bool, guess: bool) -> int:
     return _LOOK_PLANES + _FACE_PLANES * faces + _GUESS_PLANES * guess
 
 
+def without_face_planes(rows: Singles) -> Singles:
+    """Of (pixels, planes) with a guess, the columns that a photo without faces has too."""
+    return np.hstack([rows[:, :_LOOK_PLANES], rows[:, -_GUESS_PLANES:]])
+
+
 def look_planes(rgb: Bytes, view: View) -> Iterator[Singles]:
     """Colour, texture, contrast with the surroundings, and signs of being background."""
     yield from _planes(view.tone)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools.vision.detection.detector import default_detector
+from arfftools.vision.detection.detector import Detector, default_detector
 from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Floats
 
@@ -26,13 +26,10 @@ class Scene:
     faces: Floats
 
     @classmethod
-    def of(cls, rgb: Bytes) -> Scene:
+    def of(cls, rgb: Bytes, *, find_faces: bool = True) -> Scene:
         searched = with_area(rgb, _SEARCH_AREA)
         source = searched if searched.size < rgb.size else rgb
-        return cls(with_area(source, SCENE_AREA), _find_faces(searched))
-
-    def without_faces(self) -> Scene:
-        return Scene(self.rgb, self.faces[:0])
+        return cls(with_area(source, SCENE_AREA), _find_faces(searched) if find_faces else np.zeros((0, 3)))
 
 
 def with_area(pixels: Bytes, area: int) -> Bytes:
@@ -44,7 +41,9 @@ def with_area(pixels: Bytes, area: int) -> Bytes:
 
 
 def _find_faces(rgb: Bytes) -> Floats:
-    found = default_detector().detect(rgb)[:_MOST_FACES]
+    # The first two passes alone: saved models have learnt their boxes, and take every face to be upright.
+    shipped = default_detector()
+    found = Detector(shipped.template, shipped.verifier).detect(rgb)[:_MOST_FACES]
     left, top, right, bottom = np.reshape([face.box for face in found], (-1, 4)).T
     heads, (height, width) = np.maximum(right - left, bottom - top) + 1, rgb.shape[:2]
     x, y = (left + right + 1) / 2, (top + bottom + 1) / 2 + _FACE_DROP * heads
