@@ -1,6 +1,7 @@
 """Charts and trees as SVG. Their text stays text, so the browser or Typst finds fonts for any script."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -62,7 +63,7 @@ def chart_svg(chart: Chart, *, wide: bool) -> bytes:
     def draw(axes: Axes) -> None:
         handles = _draw_bars(axes, chart, categories) if only_bars else _draw_lines(axes, chart)
         if len(handles) > 1:
-            names = [shortened(series.name, 44) for series in chart.series]
+            names = [textwrap.fill(shortened(series.name, 88), 44) for series in chart.series]
             legend = axes.figure.legend(handles, names, loc="outside lower center", ncols=legend_columns)
             for handle in filter(None, legend.legend_handles):
                 handle.set_alpha(1)
@@ -149,6 +150,13 @@ def _draw_bars(axes: Axes, chart: Chart, categories: Sequence[str]) -> list[Any]
 
 def _draw_lines(axes: Axes, chart: Chart) -> list[Artist]:
     handles = [_draw_series(axes, series, index) for index, series in enumerate(chart.series)]
+    # Each curve is thinner than the one beneath it, so that both show where they coincide.
+    curves = [line for line in axes.lines if line.get_linestyle() != "None"]
+    if len(curves) > 1:
+        for line, width in zip(
+            curves, np.linspace(min(1 + 0.7 * len(curves), 3.6), 0.9, len(curves)), strict=True
+        ):
+            line.set_linewidth(width)
     axes.set(xlabel=printable(chart.x_label), ylabel=printable(chart.y_label))
     if chart.y_range:
         margin = 0.02 * (chart.y_range[1] - chart.y_range[0])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
+from arfftools.core.atomic import PathLike
 from arfftools.core.plurals import counted
 from arfftools.core.progress import track
 from arfftools.evaluation.timing import compiled_kernels
@@ -12,6 +13,7 @@ from arfftools.report.blocks import Chart, Discussion, Gallery, Grid, Paragraph,
 from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
+from arfftools.studies.discussion import Answers
 from arfftools.studies.segmentation_trials import (
     CHOICES,
     SEEDINGS,
@@ -36,9 +38,9 @@ _METHOD = [
     "as an angle; and in Lab, where equal distances look about equally different.",
     "The first centroids are random colours; or spread: sampled pixels, each accepted only if far from "
     "those so far; or the peaks of the colour histogram, with no randomness; or k-means++, which favours "
-    "distant pixels and keeps the best of four starts. k is fixed; or found by a sweep from 2 to 10, for "
-    "the most spread between clusters against that within them; or set to the number of histogram peaks "
-    "that hold 5% of the pixels.",
+    "distant pixels and keeps the best of four starts. k is fixed; or found by a sweep from 1 to 10, as "
+    "the point where the error stops falling quickly; or set to the number of histogram peaks that hold 5% "
+    "of the pixels.",
     "Error is the mean squared distance to the centroid in the space's own units, so it compares seedings "
     "but not spaces. RGB error is the root mean square distance, in levels, between the photo and its "
     f"mean-colour picture. Images are first scaled to at most {STUDY_SIDE} pixels a side.",
@@ -46,8 +48,30 @@ _METHOD = [
 _WORST_SHOWN = 3
 
 
-def study_segmentation(images: ImageSources, *, k: int = 5, shown: int = 4, seed: int = 1) -> Report:
-    """Run every setting on every image. `shown` images, spread evenly over those given, get picture grids."""
+def study_segmentation(
+    images: ImageSources, *, k: int = 5, shown: int = 4, seed: int = 1, discussion: PathLike | None = None
+) -> Report:
+    """Run every seeding, colour space and choice of k on every image.
+
+    Parameters
+    ----------
+    images
+        Image files, folders or list files.
+    k
+        The fixed number of clusters, which is set beside the automatic ones.
+    shown
+        How many images, spread evenly over those given, get picture grids and are clustered by Weka too.
+    seed
+        The same seed always gives the same clusters.
+    discussion
+        A text file of your own words, which take the place of the report's blank lines.
+
+    Returns
+    -------
+    Report
+        Its `results["trials"]` holds the figures of each setting on each image.
+    """
+    answers = Answers.read(discussion)
     paths = find_images(images)
     process_images(paths, lambda path: study_image(path).shape, "Reading").raise_failures()
     shown = min(shown, len(paths))
@@ -74,7 +98,7 @@ def study_segmentation(images: ImageSources, *, k: int = 5, shown: int = 4, seed
     return Report(
         title="Colour segmentation by k-means",
         subtitle=f"{len(trials) // len(paths)} settings on {counted(len(paths), 'image')}",
-        sections=sections,
+        sections=answers.placed_in(sections),
         provenance=provenance({"k": k, "seed": seed}, source_paths(images), used_weka=True),
         results={"trials": [{**vars(trial), "image": trial.image.name} for trial in trials]},
     )
@@ -142,7 +166,20 @@ def _picture_section(path: Path, trials: Sequence[Trial], seed: int) -> Section:
         Gallery(fixed, 4, "Mean colours: a row per space, a column per seeding"),
         Gallery(automatic, 4, "Automatic k, each cluster in its own colour: by sweep above, by peaks below"),
     ]
-    return Section(path.name, galleries)
+    sweeps = [t for t in trials if (t.choice, t.init) == ("sweep", "kmeans++")]
+    return Section(path.name, [*galleries, _sweep_chart(sweeps)])
+
+
+def _sweep_chart(sweeps: Sequence[Trial]) -> Chart:
+    shares = [[100 * (error / (t.curve[0] or 1)) ** 0.5 for error in t.curve] for t in sweeps]
+    series = [
+        Series(f"{t.space} (k = {t.k})", list(range(1, len(curve) + 1)), curve)
+        for t, curve in zip(sweeps, shares, strict=True)
+    ]
+    chosen = [curve[t.k - 1] for t, curve in zip(sweeps, shares, strict=True)]
+    series.append(Series("chosen", [t.k for t in sweeps], chosen, "points"))
+    caption = "The sweep: root mean square error, as a percentage of that with one cluster"
+    return Chart(series, "k", "Error, %", caption, y_range=(0, 100))
 
 
 def _weka_section(rivals: dict[Path, list[Rival]], k: int) -> Section:

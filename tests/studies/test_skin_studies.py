@@ -3,7 +3,7 @@ import json
 import pytest
 
 from arfftools.formats.files import read
-from arfftools.report.blocks import Discussion, Gallery
+from arfftools.report.blocks import Discussion, Gallery, TreeDrawing
 from arfftools.studies.skin.clusters import study_skin_clusters
 from arfftools.studies.skin.evaluation import evaluate_skin
 from arfftools.studies.skin.pixels import study_skin_pixels
@@ -61,6 +61,7 @@ def test_test_photos_without_masks_get_overlays_only():
     assert [(run["engine"], "test" in run) for run in runs] == [("native", False), *[("weka", False)] * 2]
     assert "rocket_right" in [p.caption for gallery in blocks_of(report, Gallery) for p in gallery.pictures]
     assert blocks_of(report, Discussion)
+    assert [tree.parents[0] for tree in blocks_of(report, TreeDrawing)] == [-1, -1]
 
 
 def test_the_cluster_study_scores_what_train_and_evaluate_do(cli):
@@ -70,12 +71,14 @@ def test_the_cluster_study_scores_what_train_and_evaluate_do(cli):
     assert expected["tp"] > 0
     assert [results["runs"][0]["by_pixel"][count] for count in COUNTS] == [expected[c] for c in COUNTS]
     assert all(run["by_pixel"]["accuracy"] <= results["ceiling"]["accuracy"] for run in results["runs"])
+    assert [results["never_skin"][count] for count in COUNTS[:3]] == [0, expected["tp"] + expected["fn"], 0]
 
 
 def test_without_test_masks_the_cluster_study_cross_validates():
     report = study_skin_clusters(*TRAIN, DEMO.portrait, schemes=["J48"])
     assert "cross-validation" in report.results["tested_by"]
-    assert [p.caption for gallery in blocks_of(report, Gallery) for p in gallery.pictures] == ["astronaut"]
+    (gallery,) = blocks_of(report, Gallery)
+    assert [picture.caption for picture in gallery.pictures] == ["astronaut", "8 clusters", "J48"]
 
 
 def test_evaluate_scores_groups_of_photos_apart(cli, tmp_path):

@@ -10,6 +10,7 @@ from arfftools.report.provenance import provenance
 from arfftools.studies.detection.trial import (
     curves,
     outcome_galleries,
+    photo_gallery,
     run_trial,
     summary_grid,
     template_gallery,
@@ -29,7 +30,28 @@ def evaluate_detector(
     smallest: float | None = None,
     overlap: float = DEFAULT_OVERLAP,
 ) -> Report:
-    """Score a detector, by default the one that ships. `threshold` affects the counts and galleries only."""
+    """Score a detector on labelled images.
+
+    Parameters
+    ----------
+    images
+        Image files, folders or list files.
+    labels
+        Lines of `name x_min y_min x_max y_max`, from 1. By default a nearby ground_truth_bboxes.txt.
+    detector
+        A detector or its file. By default, the face detector that ships.
+    threshold
+        The lowest score kept in the counts and pictures. It does not affect average precision.
+    smallest
+        The width, in pixels, of the narrowest box looked for.
+    overlap
+        The intersection over union that makes a hit.
+
+    Returns
+    -------
+    Report
+        Its `results` hold "average_precision", "hits" and "false_positives".
+    """
     if not 0 < overlap <= 1:
         raise UsageError(f"the overlap must be above 0 and at most 1, not {overlap}")
     sources = source_paths(images)
@@ -48,6 +70,7 @@ def evaluate_detector(
         Section("Accuracy", [Paragraph(summary), summary_grid(trials), threshold_grid(trial, threshold)]),
         Section("Curves", curves(trials), in_terminal=False),
         Section("What was learnt", [template_gallery(finder)], in_terminal=False),
+        Section("Whole photos", [photo_gallery(trial, "The detector", threshold)], in_terminal=False),
         Section("Hits, misses and false alarms", outcome_galleries(trial, threshold), in_terminal=False),
     ]
     options = {"threshold": threshold, "smallest": smallest, "overlap": overlap}

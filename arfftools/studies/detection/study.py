@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from arfftools.core.atomic import PathLike
-from arfftools.report.blocks import Discussion, Paragraph
+from arfftools.report.blocks import Discussion, Gallery, Paragraph, Picture
 from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
@@ -14,21 +14,26 @@ from arfftools.studies.detection.trial import (
     Trial,
     curves,
     outcome_galleries,
+    photo_gallery,
     run_trial,
     summary_grid,
     template_gallery,
     threshold_grid,
 )
+from arfftools.studies.discussion import Answers
 from arfftools.vision.detection.detector import Detector, load_detector
 from arfftools.vision.detection.examples import load_crops, load_scenes
 from arfftools.vision.detection.labels import read_labelled
 from arfftools.vision.detection.recipe import Recipe
+from arfftools.vision.detection.template_training import varied
 from arfftools.vision.detection.training import fit_detector
 from arfftools.vision.detection.window import Window
 from arfftools.vision.listing import ImageSources, source_paths
+from arfftools_native.arrays import Bytes
 
 _BASELINE = "Baseline"
 _CELL_SIZES = (9, 4, 3)
+_CROPS_SHOWN = 12
 
 
 def study_detection(
@@ -41,8 +46,33 @@ def study_detection(
     model: PathLike | None = None,
     random_negatives: int = 10_000,
     seed: int = 1,
+    discussion: PathLike | None = None,
 ) -> Report:
-    """Train plain detectors in several ways. Score them, and `model` or the shipped one, on `test`."""
+    """Train a plain detector, change it in one way at a time, and score each beside a finished model.
+
+    Parameters
+    ----------
+    positives, negatives
+        Crops of the object, and whole images that do not show it.
+    test, labels
+        The images to score on, and their boxes as for `evaluate_detector`.
+    extra_positives
+        More crops, to see what adding them does.
+    model
+        The finished model's file. By default, the face detector that ships.
+    random_negatives
+        How many windows are cut from the negatives.
+    seed
+        The same seed gives the same detectors.
+    discussion
+        A text file of your own words, which take the place of the report's blank lines.
+
+    Returns
+    -------
+    Report
+        Its `results["detectors"]` holds each detector's figures.
+    """
+    answers = Answers.read(discussion)
     crop_sources, scene_sources, test_sources = map(source_paths, (positives, negatives, test))
     extra_sources = source_paths(extra_positives or [])
     labelled, finished = read_labelled(test_sources, labels), load_detector(model)
@@ -82,14 +112,24 @@ def study_detection(
     everything = start | scales | cells | data | stages
     sections = [
         _overview(everything, len(crops), len(scenes), plain),
+        _baseline_section(baseline, start[_BASELINE]),
         _comparison("One scale against many", start | scales, "Which objects can a single scale never find?"),
         _comparison("Cell size", start | cells, "What do smaller cells buy, and what do they cost?"),
-        _comparison("Training data", start | data, "Which change helped most, and did any do harm? Why?"),
         _comparison(
-            "A second pass", start | stages, "What can the network tell apart that a template cannot?"
+            "Training data",
+            start | data,
+            "Which change helped most, and did any do harm? Why?",
+            _crop_gallery(crops, seed),
+        ),
+        _comparison(
+            "Later passes", start | stages, "What can the networks tell apart that a template cannot?"
         ),
         _thresholds(start[_BASELINE], final),
-        Section("What the model's template learnt", [template_gallery(finished)], in_terminal=False),
+        Section(
+            "The finished model",
+            [template_gallery(finished, "Its templates"), photo_gallery(final, "The finished model")],
+            in_terminal=False,
+        ),
         Section("The model's hits, misses and false alarms", outcome_galleries(final), in_terminal=False),
     ]
     inputs = [
@@ -102,7 +142,7 @@ def study_detection(
     ]
     record = provenance({"random negatives": random_negatives, "seed": seed}, inputs)
     results = {"detectors": {name: one.figures() for name, one in everything.items()}}
-    return Report("Detection with HOG and a sliding window", sections, record, results)
+    return Report("Detection with HOG and a sliding window", answers.placed_in(sections), record, results)
 
 
 def _overview(trials: Mapping[str, Trial], crops: int, scenes: int, plain: Recipe) -> Section:
@@ -118,14 +158,35 @@ def _overview(trials: Mapping[str, Trial], crops: int, scenes: int, plain: Recip
     return Section("Overview", [Paragraph(text), summary_grid(trials)])
 
 
-def _comparison(title: str, trials: Mapping[str, Trial], question: str) -> Section:
+def _baseline_section(baseline: Detector, trial: Trial) -> Section:
+    blocks = [
+        template_gallery(baseline, "The template that this study trained"),
+        photo_gallery(trial, "The baseline"),
+    ]
+    return Section("The baseline", blocks, in_terminal=False)
+
+
+def _crop_gallery(crops: Bytes, seed: int) -> Gallery:
+    random = np.random.default_rng(seed)
+    chosen = crops[np.linspace(0, len(crops) - 1, min(len(crops), _CROPS_SHOWN)).astype(int)]
+    rows = [chosen, chosen[:, :, ::-1], varied(chosen, random), varied(chosen, random)]
+    pictures = [Picture.of(crop.repeat(3, axis=0).repeat(3, axis=1)) for row in rows for crop in row]
+    caption = (
+        "Some training crops. Below them are their mirror images, and then two augmented copies of each."
+    )
+    return Gallery(pictures, len(chosen), caption)
+
+
+def _comparison(title: str, trials: Mapping[str, Trial], question: str, *pictures: Gallery) -> Section:
     precisions = {name: trial.evaluation.average_precision for name, trial in trials.items()}
     start = precisions.pop(_BASELINE)
     changes = "; ".join(
         f"{name.lower()}, {value:.3f} ({value - start:+.3f})" for name, value in precisions.items()
     )
     text = f"Average precision is {start:.3f} for the baseline. Against that: {changes}."
-    return Section(title, [Paragraph(text), *curves(trials), Discussion(question)], in_terminal=False)
+    return Section(
+        title, [Paragraph(text), *curves(trials), *pictures, Discussion(question)], in_terminal=False
+    )
 
 
 def _thresholds(baseline: Trial, final: Trial) -> Section:

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from arfftools.core.plurals import counted
 from arfftools.evaluation.boxes import DEFAULT_OVERLAP, Box, BoxEvaluation, evaluate_boxes
 from arfftools.report.blocks import Block, Chart, Gallery, Grid, Paragraph, Picture, Series
 from arfftools.vision.detection.detector import Detector
-from arfftools.vision.detection.drawing import GREEN, RED, YELLOW, Colour, close_up, draw_template
+from arfftools.vision.detection.drawing import GREEN, RED, YELLOW, Colour, close_up, draw_template, overview
 from arfftools.vision.detection.files import detect_in_files
 from arfftools.vision.detection.labels import LabelledImages
 from arfftools.vision.images import load_image
@@ -25,6 +26,7 @@ _CMU_MIT_IMAGES_AND_FACES = (130, 511)
 _THRESHOLDS = (-0.75, -0.5, -0.25, 0.0, 0.25, 0.5, 1.0)
 _MOST_FALSE_POSITIVES = 500
 _GALLERY_COLUMNS, _GALLERY_SIZE = 8, 24
+_WHOLE_PHOTOS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +100,7 @@ def threshold_grid(trial: Trial, chosen: float = 0.0, caption: str = "") -> Grid
         precision = f"{hits / (hits + false):.1%}" if hits + false else ""
         rows.append(
             [
-                f"{threshold:g}",
+                str(threshold).removesuffix(".0"),
                 f"{hits:,}",
                 f"{objects - hits:,}",
                 f"{false:,}",
@@ -115,28 +117,45 @@ def curves(trials: Mapping[str, Trial]) -> list[Chart]:
     for name, trial in trials.items():
         scored = trial.evaluation
         precisions.append(_series(name, scored.recall[scored.is_hit], scored.precision[scored.is_hit]))
-        shown = ~scored.is_hit & (scored.false_positives <= _MOST_FALSE_POSITIVES)
-        rates.append(_series(name, scored.false_positives[shown].astype(float), scored.recall[shown]))
+        counts = np.arange(1.0, _MOST_FALSE_POSITIVES + 1)
+        rates.append(_series(name, counts, np.array([scored.recall_at(int(count)) for count in counts])))
     if _is_cmu_mit(trials):
         rates.append(Series("Viola and Jones", list(_VIOLA_JONES), list(_VIOLA_JONES.values()), "points"))
     return [
-        Chart(precisions, "Recall", "Precision", "Precision against recall", y_range=(0, 1.02)),
+        Chart(precisions, "Recall", "Precision", "Precision against recall"),
         Chart(
-            rates,
-            "False positives",
-            "Detection rate",
-            "Detection rate against false positives",
-            y_range=(0, 1.02),
+            rates, "False positives", "Detection rate", "Detection rate against false positives", log_x=True
         ),
     ]
 
 
-def template_gallery(detector: Detector) -> Gallery:
+def template_gallery(detector: Detector, whose: str = "The linear template") -> Gallery:
     pictures = [
         Picture.of(draw_template(detector.template), "Edges that count for the object"),
         Picture.of(draw_template(detector.template, against=True), "Edges that count against it"),
     ]
-    return Gallery(pictures, 3, "The linear template as HOG glyphs: brighter strokes weigh more.")
+    for tilted in detector.tilted:
+        side = "right" if tilted.degrees > 0 else "left"
+        pictures.append(Picture.of(draw_template(tilted.template), f"For it, leaning to the {side}"))
+    return Gallery(pictures, 4, f"{whose} as HOG glyphs: brighter strokes weigh more.")
+
+
+def photo_gallery(trial: Trial, whose: str, threshold: float = 0.0) -> Gallery:
+    """Whole photos, spread evenly over those tested, with the true boxes and the found ones."""
+    scored, pictures = trial.evaluation, []
+    for image in _spread(len(trial.paths), _WHOLE_PHOTOS):
+        kept = [
+            (scored.detections[at].box, bool(scored.is_hit[at]))
+            for at in np.flatnonzero(scored.images == image)
+            if scored.detections[at].score >= threshold
+        ]
+        hits, alarms = ([box for box, is_hit in kept if is_hit == wanted] for wanted in (True, False))
+        true = scored.truths[image]
+        canvas = overview(load_image(trial.paths[image]), {YELLOW: true, GREEN: hits, RED: alarms})
+        counts = f"{len(hits)} of {len(true)} found, {counted(len(alarms), 'false alarm')}"
+        pictures.append(Picture.of(canvas, f"{trial.paths[image].name}: {counts}"))
+    key = "True boxes are yellow, hits green and false alarms red."
+    return Gallery(pictures, 3, f"{whose} on whole photos, at threshold {threshold:g}. {key}")
 
 
 def outcome_galleries(trial: Trial, threshold: float = 0.0) -> list[Block]:
@@ -170,8 +189,8 @@ def outcome_galleries(trial: Trial, threshold: float = 0.0) -> list[Block]:
     ]
 
 
-def _spread(count: int) -> list[int]:
-    return [round(position) for position in np.linspace(0, count - 1, min(count, _GALLERY_SIZE))]
+def _spread(count: int, most: int = _GALLERY_SIZE) -> list[int]:
+    return [round(position) for position in np.linspace(0, count - 1, min(count, most))]
 
 
 def _series(name: str, x: Floats, y: Floats) -> Series:

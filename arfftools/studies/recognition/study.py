@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, SetupError, note
 from arfftools.core.plurals import counted
 from arfftools.core.progress import track
@@ -12,6 +13,7 @@ from arfftools.report.blocks import Block, Discussion, Gallery, Paragraph, Pictu
 from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
+from arfftools.studies.discussion import Answers
 from arfftools.studies.recognition.face_space import (
     accuracy_by_size,
     pictures_section,
@@ -42,11 +44,13 @@ def study_recognition(
     splits: int = 5,
     weka: bool = True,
     seed: int = 1,
+    discussion: PathLike | None = None,
 ) -> Report:
     """Enrol `gallery` and probe with `test`, or enrol each person's `first` photos and probe with the rest.
 
     Test faces of people who are not enrolled take part only in verification, as impostors.
     """
+    answers = Answers.read(discussion)
     train, probes = load_split(gallery, test, first=first)
     groups = [] if photos is None else find_images(photos)
     people = set(train.names)
@@ -77,7 +81,7 @@ def study_recognition(
     given = [sources for sources in (gallery, test, photos) if not isinstance(sources, FaceGallery | None)]
     return Report(
         "Face recognition",
-        sections,
+        answers.placed_in(sections),
         provenance(
             {"first": first, "splits": splits, "seed": seed},
             [path for sources in given for path in source_paths(sources)],

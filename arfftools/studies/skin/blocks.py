@@ -17,7 +17,7 @@ POOLED_COLUMNS = ("F1", "Precision", "Recall", "Accuracy")
 RATE_COLUMNS = ("TP", "FN", "FP", "TN")
 RATES_EXPLAINED = "TP and FN are percentages of a photo's skin pixels, FP and TN of its other pixels."
 
-_MOST_OVERLAYS = 30
+MOST_OVERLAYS = 30
 _MOST_FAILURES = 4
 _MOST_POINTS = 2000
 _LONGEST_NAME = 20
@@ -58,14 +58,18 @@ def mean_confusion(findings: Sequence[Finding], caption: str) -> Matrix:
 
 
 def overlay_gallery(findings: Sequence[Finding], caption: str) -> Gallery:
-    pictures = [_captioned(finding, _short(finding.name)) for finding in findings[:_MOST_OVERLAYS]]
-    if len(findings) > _MOST_OVERLAYS:
-        caption += f" The first {_MOST_OVERLAYS} of {len(findings):,}."
+    pictures = [captioned(finding, short(finding.name)) for finding in findings[:MOST_OVERLAYS]]
+    return Gallery(pictures, 5, caption + overlay_key(findings))
+
+
+def overlay_key(findings: Sequence[Finding]) -> str:
+    """The end of a caption: how many of the photos are shown, and what the tints mean."""
+    key = f" The first {MOST_OVERLAYS} of {len(findings):,}." if len(findings) > MOST_OVERLAYS else ""
     if scores_of(findings):
-        caption += f" {LEGEND}"
+        key += f" {LEGEND}"
     if not all(finding.score for finding in findings):
-        caption += " In a photo without a mask, all that was taken for skin is green."
-    return Gallery(pictures, 5, caption)
+        key += " In a photo without a mask, all that was taken for skin is green."
+    return key
 
 
 def worst_failures(found: Survey, caption: str) -> list[Block]:
@@ -74,7 +78,7 @@ def worst_failures(found: Survey, caption: str) -> list[Block]:
     by_photo.sort(key=lambda findings: sum(f.score.accuracy for f in findings if f.score))
     worst = by_photo[:_MOST_FAILURES]
     pictures = [
-        _captioned(findings[row], _short(findings[row].name) + (f", {model}" if len(found) > 1 else ""))
+        captioned(findings[row], short(findings[row].name) + (f", {model}" if len(found) > 1 else ""))
         for row, model in enumerate(found)
         for findings in worst
     ]
@@ -90,10 +94,10 @@ def class_scatter(table: Table, x: str, y: str, caption: str) -> Chart:
     return Chart(series, x, y, caption)
 
 
-def _captioned(finding: Finding, caption: str) -> Picture:
+def captioned(finding: Finding, caption: str) -> Picture:
     wrong = f": {1 - finding.score.accuracy:.1%} wrong" if finding.score else ""
     return replace(finding.overlay, caption=caption + wrong)
 
 
-def _short(name: str) -> str:
+def short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"

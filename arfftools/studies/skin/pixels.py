@@ -17,9 +17,11 @@ from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.scores.text import ENGINE_NAMES
+from arfftools.studies.classify_blocks import tree_drawing
+from arfftools.studies.discussion import Answers
 from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import Photo, Survey, findings_results, photos_to_test, scores_of, survey
-from arfftools.studies.skin.tree_settings import SettingsSweep, sweep_settings
+from arfftools.studies.skin.tree_settings import DEFAULTS, SettingsSweep, stopping_rule, sweep_settings
 from arfftools.vision.listing import ImageSources, check_output_folder, source_paths
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, Features, feature_names
@@ -69,11 +71,33 @@ def study_skin_pixels(
     edge_threshold: float = EDGE_THRESHOLD,
     seed: int = 1,
     output: PathLike | None = None,
+    discussion: PathLike | None = None,
 ) -> Report:
-    """Run InfoGainTree beside `engine`'s J48 and NaiveBayes on (r, g), on all ten features, and on `subsets`.
+    """Run InfoGainTree beside J48 and NaiveBayes, on r and g and then on all ten pixel features.
 
-    `output` is a folder for the ARFF files and for every overlay at full size.
+    Parameters
+    ----------
+    images, masks
+        The training photos, and the folder of their masks.
+    test_images, test_masks
+        The test photos, and the folder of their masks. A photo without a mask gets an overlay and no score.
+    subsets
+        Further choices of features, such as "H,S". Each adds an experiment.
+    engine
+        Which engine runs J48 and NaiveBayes.
+    skin, other, edge_threshold, seed
+        How pixels are drawn and described, as in `extract_pixels`.
+    output
+        A folder for the ARFF files and for every overlay at full size.
+    discussion
+        A text file of your own words, which take the place of the report's blank lines.
+
+    Returns
+    -------
+    Report
+        Its `results["experiments"]` holds the scores of each scheme on each choice of features.
     """
+    answers = Answers.read(discussion)
     asked = [subsets] if isinstance(subsets, str) else subsets
     check_output_folder(output)
     choices = dict.fromkeys(map(feature_names, ["r,g", None, *asked]))
@@ -110,7 +134,8 @@ def study_skin_pixels(
     ]
     inputs = [*source_paths(images), masks, *source_paths(test_images), *filter(None, [test_masks])]
     origin = provenance({**sampling, "engine": engine}, inputs, used_weka=engine == "weka")
-    return Report("Skin from pixels", sections, origin, {"experiments": list(map(_results, experiments))})
+    results = {"experiments": list(map(_results, experiments))}
+    return Report("Skin from pixels", answers.placed_in(sections), origin, results)
 
 
 def _method_blocks(train: Table, photo_count: int, edge_threshold: float) -> list[Block]:
@@ -124,7 +149,8 @@ def _method_blocks(train: Table, photo_count: int, edge_threshold: float) -> lis
     )
     schemes = (
         "InfoGainTree cuts each feature's range at a node into ten equal bins, splits on the feature that "
-        "gains the most information, and stops where a node's entropy falls under a threshold. J48 is C4.5, "
+        "gains the most information, and stops where a node's entropy falls under a threshold: here "
+        f"{DEFAULTS.entropy:g} of the root's entropy. J48 is C4.5, "
         "which splits in two at the best threshold and then prunes. NaiveBayes fits a normal curve to each "
         "feature of each class."
     )
@@ -167,7 +193,13 @@ def _sections(number: int, experiment: _Experiment) -> list[Section]:
         blocks.overlay_gallery(found[_TREE], f"{_TREE} on {_PHOTOS[part]}.")
         for part, found in experiment.found.items()
     ]
-    tree = [*experiment.sweep.blocks(), Listing(experiment.classifiers[_TREE].describe(), f"The {_TREE}.")]
+    model = experiment.classifiers[_TREE]
+    tree = [
+        stopping_rule(experiment.train),
+        *tree_drawing(model, f"The top of the {_TREE}. Class 1 is skin."),
+        *experiment.sweep.blocks(),
+        Listing(model.describe(), f"The {_TREE}."),
+    ]
     worst = f"Of {_PHOTOS[judged_part]}, those with the greatest share of wrong pixels."
     parts: dict[str, list[Block]] = {
         "scores": scores,

@@ -11,8 +11,11 @@ from arfftools.core.progress import track
 from arfftools.core.table import Table
 from arfftools.learners.factory import learner
 from arfftools.learners.trees.tree_model import TreeModel
-from arfftools.report.blocks import Block, Chart, Grid, Series
+from arfftools.report.blocks import Block, Chart, Grid, Paragraph, Series
 from arfftools.studies.skin.blocks import percent
+from arfftools_native.trees.binned import BinnedSettings
+
+DEFAULTS = BinnedSettings()
 
 _SETTINGS: Mapping[str, tuple[str, Sequence[float]]] = {
     "entropy": ("-E", (0, 0.2, 0.4, 0.6, 0.8, 0.9)),
@@ -49,6 +52,17 @@ class SettingsSweep:
         caption = "Accuracy on the sampled pixels as one setting changes. The other results use the defaults."
         grid = Grid(["Setting", "Value", "Nodes", "Training pixels", "Test pixels"], rows, caption)
         return [*(_chart(setting, trials) for setting, trials in self.trials.items()), grid]
+
+
+def stopping_rule(train: Table) -> Paragraph:
+    """The default tree's thresholds in words, for pixels of both classes."""
+    skin = float(train.class_values().mean())
+    root = -sum(share * np.log2(share) for share in (skin, 1 - skin))
+    return Paragraph(
+        f"The entropy threshold is {DEFAULTS.entropy:g} of the root's entropy. The root has {root:.3f} bits, "
+        f"so a node becomes a leaf when its entropy is under {DEFAULTS.entropy * root:.3f} bits, or at depth "
+        f"{DEFAULTS.max_depth}. A leaf says skin if most of its training pixels are skin."
+    )
 
 
 def sweep_settings(train: Table, test: Table | None) -> SettingsSweep:

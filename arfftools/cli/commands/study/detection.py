@@ -7,6 +7,7 @@ import typer
 
 from arfftools.cli import detection_options, options
 from arfftools.cli.output import show_report
+from arfftools.cli.study_options import DiscussionFile
 
 
 def command(
@@ -20,6 +21,7 @@ def command(
     load: options.OptionalLoadModel = None,
     random_negatives: detection_options.RandomNegatives = 10_000,
     seed: options.Seed = 1,
+    discussion: DiscussionFile = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
 ) -> None:
@@ -38,5 +40,6 @@ def command(
         model=load,
         random_negatives=random_negatives,
         seed=seed,
+        discussion=discussion,
     )
     show_report(result, as_json=as_json, paths=report)

@@ -8,6 +8,7 @@ import typer
 from arfftools.cli.face_options import FirstPhotos, Gallery, TestFaces
 from arfftools.cli.options import AsJson, ReportPaths, Seed
 from arfftools.cli.output import show_report
+from arfftools.cli.study_options import DiscussionFile
 
 
 def command(
@@ -20,6 +21,7 @@ def command(
     splits: Annotated[int, typer.Option(min=0, max=100, help="Random splits to confirm the result on.")] = 5,
     weka: Annotated[bool, typer.Option(help="Check against Weka's PrincipalComponents and IBk.")] = True,
     seed: Seed = 1,
+    discussion: DiscussionFile = None,
     as_json: AsJson = False,
     reports: ReportPaths = None,
 ) -> None:
@@ -29,5 +31,7 @@ def command(
     """
     from arfftools.studies.recognition.study import study_recognition
 
-    report = study_recognition(gallery, test, first=first, photos=photos, splits=splits, weka=weka, seed=seed)
+    report = study_recognition(
+        gallery, test, first=first, photos=photos, splits=splits, weka=weka, seed=seed, discussion=discussion
+    )
     show_report(report, as_json=as_json, paths=reports)

@@ -6,6 +6,7 @@ import typer
 
 from arfftools.cli.options import AsJson, Images, ReportPaths, Seed
 from arfftools.cli.output import show_report
+from arfftools.cli.study_options import DiscussionFile
 
 
 def command(
@@ -15,6 +16,7 @@ def command(
     ] = 5,
     shown: Annotated[int, typer.Option(min=0, help="How many images get picture grids.")] = 4,
     seed: Seed = 1,
+    discussion: DiscussionFile = None,
     as_json: AsJson = False,
     report: ReportPaths = None,
 ) -> None:
@@ -24,4 +26,5 @@ def command(
     """
     from arfftools.studies.segmentation import study_segmentation
 
-    show_report(study_segmentation(images, k=k, shown=shown, seed=seed), as_json=as_json, paths=report)
+    found = study_segmentation(images, k=k, shown=shown, seed=seed, discussion=discussion)
+    show_report(found, as_json=as_json, paths=report)

@@ -6,6 +6,7 @@ import typer
 
 from arfftools.cli import options, skin_options
 from arfftools.cli.output import say, show_report
+from arfftools.cli.study_options import DiscussionFile
 
 
 def command(
@@ -21,6 +22,7 @@ def command(
     space: skin_options.Space = "lab",
     seed: options.Seed = 1,
     output: skin_options.StudyFolder = None,
+    discussion: DiscussionFile = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
 ) -> None:
@@ -31,7 +33,16 @@ def command(
     from arfftools.studies.skin.clusters import SCHEMES, study_skin_clusters
 
     found = study_skin_clusters(
-        images, masks, test, test_masks, schemes=scheme or SCHEMES, k=k, space=space, seed=seed, output=output
+        images,
+        masks,
+        test,
+        test_masks,
+        schemes=scheme or SCHEMES,
+        k=k,
+        space=space,
+        seed=seed,
+        output=output,
+        discussion=discussion,
     )
     show_report(found, as_json=as_json, paths=report)
     if output:

@@ -6,6 +6,7 @@ import typer
 
 from arfftools.cli import options, skin_options
 from arfftools.cli.output import say, show_report
+from arfftools.cli.study_options import DiscussionFile
 
 
 def command(
@@ -24,6 +25,7 @@ def command(
     edge_threshold: skin_options.EdgeThreshold = 100.0,
     seed: options.Seed = 1,
     output: skin_options.StudyFolder = None,
+    discussion: DiscussionFile = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
 ) -> None:
@@ -45,6 +47,7 @@ def command(
         edge_threshold=edge_threshold,
         seed=seed,
         output=output,
+        discussion=discussion,
     )
     show_report(found, as_json=as_json, paths=report)
     if output:
