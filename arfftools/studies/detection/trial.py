@@ -146,7 +146,7 @@ def photo_gallery(trial: Trial, whose: str, threshold: float = 0.0) -> Gallery:
     for image in _spread(len(trial.paths), _WHOLE_PHOTOS):
         kept = [
             (scored.detections[at].box, bool(scored.is_hit[at]))
-            for at in np.flatnonzero(scored.images == image)
+            for at in np.flatnonzero(scored.images == image).tolist()
             if scored.detections[at].score >= threshold
         ]
         hits, alarms = ([box for box, is_hit in kept if is_hit == wanted] for wanted in (True, False))

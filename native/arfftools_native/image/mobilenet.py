@@ -13,7 +13,7 @@ from arfftools_native.runtime.jit import kernel_with
 
 # For each stage after the first: its blocks, the stride of the first, and whether it uses hard swish.
 _STAGES = ((2, 2, False), (3, 2, False), (4, 2, True), (2, 1, True), (3, 2, True))
-_MEAN, _SPREAD = np.float32([123.675, 116.28, 103.53]), np.float32([58.395, 57.12, 57.375])
+_MEAN, _SPREAD = np.array([(123.675, 116.28, 103.53), (58.395, 57.12, 57.375)], np.float32)
 
 # A layer's weights are under its name, and its biases under the name and ".bias".
 Weights = Mapping[str, Singles]

@@ -43,8 +43,8 @@ def boosted_trees(
             limits += limit.tolist()
         values = (rate * halves[:, 0] / (halves[:, 1] + _SHRINKAGE)).astype(np.float32)
         odds += values[nodes]
-        tested = (np.pad(column, (0, inner + 1)) for column in (features, cuts[features, limits]))
-        yield binary_tree(*tested, left, left + 1, np.pad(values, (inner, 0)))
+        tested, thresholds = (np.pad(column, (0, inner + 1)) for column in (features, cuts[features, limits]))
+        yield binary_tree(tested, thresholds, left, left + 1, np.pad(values, (inner, 0)))
 
 
 def _best_splits(sums: Floats, choices: Indices) -> tuple[Indices, Indices, Floats]:

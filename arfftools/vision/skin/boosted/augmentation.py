@@ -42,7 +42,7 @@ def varied(example: Example, backdrops: Sequence[Example], random: Generator) ->
         change = _anywhere if random.random() < 0.7 else _whole
     example = change(example, random)
     if has_skin and backdrops and random.random() < (0.08 if has_faces else 0.4):
-        example = _before(example, _anywhere(backdrops[random.integers(len(backdrops))], random), random)
+        example = _before(example, _anywhere(backdrops[int(random.integers(len(backdrops)))], random), random)
     rgb, faces = _recoloured(example, random), example.scene.faces
     if random.random() < 0.2:
         small = with_area(rgb, int(SCENE_AREA * random.uniform(0.3, 1) ** 2))
@@ -114,9 +114,11 @@ def _before(example: Example, backdrop: Example, random: Generator) -> Example:
     centre = (own_size[0] / 2, own_size[1] / 2)
     move = cv2.getRotationMatrix2D(centre, random.normal(0, 45), random.uniform(0.35, 1.1))
     move[:, 2] += random.uniform(0.3, 0.7, 2) * size - centre
-    rgb, skin = (np.asarray(cv2.warpAffine(each, move, size)) for each in (example.scene.rgb, example.skin))
+    rgb, skin = (
+        np.asarray(cv2.warpAffine(each, move, size), np.uint8) for each in (example.scene.rgb, example.skin)
+    )
     cover = skin * np.float32(1 / 255)
-    rgb = np.asarray(cv2.blendLinear(rgb, backdrop.scene.rgb, cover, 1 - cover))
+    rgb = np.asarray(cv2.blendLinear(rgb, backdrop.scene.rgb, cover, 1 - cover), np.uint8)
     return Example(Scene(rgb, backdrop.scene.faces), skin)
 
 

@@ -96,7 +96,7 @@ class _Course:
         for example in examples:
             kinds[0 if len(example.scene.faces) else 1 if example.skin.any() else 2].append(example)
         present = [(kind, share) for kind, share in zip(kinds, _SHARES, strict=True) if kind]
-        copies = []
+        copies: list[_Copy] = []
         for kind, share in present:
             wanted = round(_ENOUGH_COPIES * share / sum(share for _, share in present))
             for number in range(min(max(wanted, len(kind)), most * len(kind))):
@@ -152,7 +152,11 @@ class _Course:
     def _first_sample(self, number: int) -> tuple[Singles, Flags]:
         example, random = self._made(number)
         stage = Stage(example.scene.rgb, STAGE_AREAS[0])
-        weights = 0.3 + (stage.view.tone[..., 1] > _WARM) + stage.view.fitted(example.skin / np.float32(255))
+        weights = (
+            0.3
+            + (stage.view.tone[..., 1] > _WARM)
+            + stage.view.fitted(np.divide(example.skin, 255, dtype=np.float32))
+        )
         chosen, is_skin = self._drawn(example, stage, weights, random)
         return stage.described(Description(example.scene.rgb)).reshape(-1, INPUTS)[chosen], is_skin
 
