@@ -92,6 +92,7 @@ from .vision.recognition.morph import morph as morph
 from .vision.recognition.naming import recognize as recognize
 from .vision.recognition.search import find_faces as find_faces
 from .vision.recognition.tables import eigenface_tables as eigenface_tables
+from .vision.recognition.updating import lock_user_base as lock_user_base
 from .vision.recognition.users import UserBase as UserBase
 from .vision.recognition.users import enroll as enroll
 from .vision.recognition.users import load_user_base as load_user_base

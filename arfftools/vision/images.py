@@ -1,5 +1,6 @@
 """Loading and saving images. Once loaded, every image is upright 8-bit RGB or grey."""
 
+import io
 import struct
 import threading
 import warnings
@@ -18,6 +19,8 @@ MAX_PIXELS = 120_000_000
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "PPM", "WEBP", "TGA")
 # Scans and JPEGs of grey photos differ between channels by a few levels.
 _GREY_CHANNEL_SPREAD = 8
+_JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
+_JPEG_FILLER, _JPEG_BLOCK = bytes(range(0, 250, 7)), 16
 _warning_filters = threading.Lock()
 
 
@@ -31,10 +34,16 @@ def open_image(path: PathLike) -> Image.Image:
             with _warning_filters, warnings.catch_warnings():
                 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
                 Image.open(stream, formats=_FORMATS).verify()  # Decoding skips a PNG's checksums.
-                image = Image.open(stream, formats=_FORMATS)
+                image: Image.Image = Image.open(stream, formats=_FORMATS)
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
-            image.load()
+            try:
+                image.load()
+            except OSError:
+                stream.seek(0)
+                if image.format not in ("JPEG", "MPO") or not (finished := _finished_jpeg(stream.read())):
+                    raise
+                image = finished
             ImageOps.exif_transpose(image, in_place=True)
         return image
     except ArffToolsError:
@@ -92,6 +101,26 @@ def save_image(pixels: Bytes, path: PathLike) -> None:
     with atomic_output(path) as stream:
         # On photos, zlib's higher levels take several times as long to save a tenth.
         Image.fromarray(pixels).save(stream, kind, quality=92, compress_level=1)
+
+
+def _finished_jpeg(content: bytes) -> Image.Image | None:
+    """A JPEG that lacks its end, if that costs no more than its last row of blocks.
+
+    Given the end marker, the decoder makes up whatever is missing. Where that begins shows when it is given
+    other bytes to go on with, or as the middle grey of blocks that it never reached. A progressive
+    file must have come to its finest level of detail.
+    """
+    scan = content[content.rfind(_JPEG_SCAN) + 2 :]
+    header = scan[: int.from_bytes(scan[:2])]
+    if len(header) < 2 or header[-2] != 63 or header[-1] & 15:  # A progressive file with more detail to come.
+        return None
+    ended, continued = (
+        Image.open(io.BytesIO(content + filler + _JPEG_END), formats=["JPEG"])
+        for filler in (b"", _JPEG_FILLER)
+    )
+    above = (0, 0, ended.width, max(ended.height - _JPEG_BLOCK - 1, 1))  # Colour bleeds up by a pixel.
+    kept, other = (np.asarray(image.crop(above)) for image in (ended, continued))
+    return ended if np.array_equal(kept, other) and (kept[-1, -_JPEG_BLOCK:] != 128).any() else None
 
 
 def _eight_bit(image: Image.Image, mode: str, background: int) -> Bytes:

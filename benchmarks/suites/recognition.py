@@ -1,11 +1,20 @@
 """Principal components and face recognition.
 
-ORL has images 1-5 of each person enrolled and 6-10 probed; the class photos have the non-smiling faces
-enrolled and the smiling ones probed. Races start from pixels in memory. scikit-learn gets doubles, and the
-time is that of its fastest solver, even if that is the approximate one. OpenCV's eigenfaces and ours
-both keep 50 at 92 x 112. The plain search is a NumPy loop over the windows of one scale. Weka's times are
-taken inside its JVM, warm. The large galleries are Caltech crops, each its own person, probed with relit and
-recropped copies. Random splits deal all the photos again, those that chose the settings included.
+Verification uses the default threshold, on the half of each collection's people who had no part in the
+shipped statistics or the settings: 20 each of ORL, London and LFW, and 10 of the class. Each person's first
+one or three photos are enrolled, and every other photo claims to be every person. So a rate of true claims
+rests on 60 to 180 photos (10 for the class), and is uncertain by several points. With 1,000 enrolled, Caltech
+crops make up the number. For `recognize`, each person in turn is the stranger. The obstacles are drawn onto
+London's frontal photos by the code that also made training examples.
+
+Accuracies are of the nearest person, and "all" includes the people who chose the settings. ORL has images 1-5
+of each person enrolled and 6-10 probed; the class photos have the non-smiling faces enrolled and the smiling
+ones probed. Races start from pixels in memory. scikit-learn gets doubles, and the time is that of its fastest
+solver, even if that is the approximate one. OpenCV's eigenfaces and ours both keep 50 at 92 x 112. The plain
+search is a NumPy loop over the windows of one scale. Weka's times are taken inside its JVM, warm. The large
+galleries are Caltech crops, each its own person, probed with relit and recropped copies. `find` uses ORL's
+eigenfaces on each held-out person's first photo, and is right if its window holds the tip of the nose and is
+at least half as wide as the face.
 """
 
 import json
@@ -27,14 +36,18 @@ from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.faces import pixel_rows
 from arfftools.vision.recognition.gallery import FaceGallery, load_split
-from arfftools.vision.recognition.search import DetailSpace
+from arfftools.vision.recognition.landmarks import find_landmarks
+from arfftools.vision.recognition.search import DetailSpace, find_faces
 from arfftools.vision.recognition.users import enroll
 from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost
+from benchmarks.people import photos_by_person
+from benchmarks.verification import TITLES, only, verification_figures
 from tests.vision.recognition.plain_search import plain_errors
 
 _ORL_SIZE, _COUNT = (92, 112), 50
+_NOSE_TIP = 1
 
 
 def run(bench: Bench) -> Iterator[Race | Figure]:
@@ -51,13 +64,13 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     if bench.opencv4_python:
         yield from _opencv_races(bench, *orl)
     yield _search_race(classmates[0], photos / "group/smiling/00002.tga")
-    yield from _accuracies("ORL", *orl, at_least=0.97)
+    yield from _accuracies(bench, "ORL", "orl", *orl, at_least=0.97)
     yield Figure(
-        "ORL, eigen: accuracy", Trial.of(enroll(orl[0], method="eigen"), orl[1]).accuracy, at_least=0.88
+        "ORL, all, eigen: accuracy", Trial.of(enroll(orl[0], method="eigen"), orl[1]).accuracy, at_least=0.88
     )
-    one, rest = (orl[0] + orl[1]).split(1)
-    yield Figure("ORL, elastic, one photo enrolled: accuracy", Trial.of(enroll(one), rest).accuracy)
-    yield from _accuracies("Class photos", *classmates, at_least=18 / 21)
+    yield from _accuracies(bench, "Class photos", "class_photos", *classmates, at_least=18 / 21)
+    yield from verification_figures(bench.data, crops)
+    yield from _portraits(bench, Eigenfaces.of(orl[0].faces))
     yield from _large_galleries(crops[:2000])
     yield from _whole_processes(bench, photos)
 
@@ -102,7 +115,7 @@ def _opencv_races(bench: Bench, train: FaceGallery, test: FaceGallery) -> Iterat
         lambda: enroll(train, method="eigen", count=_COUNT, size=_ORL_SIZE).distances(test.faces)
     )
     yield Race("ORL, eigen: enrol and recognise", ours, {"OpenCV": peers["eigen"][0]}, {"OpenCV": 2})
-    ours = best_time(lambda: enroll(train).distances(test.faces))
+    ours = best_time(lambda: enroll(train, method="elastic").distances(test.faces))
     yield Race("ORL, elastic: enrol and recognise", ours, {"OpenCV LBPH": peers["LBPH"][0]})
     for name, (_, accuracy) in peers.items():
         yield Figure(f"ORL, OpenCV's {name}: accuracy", accuracy)
@@ -119,12 +132,30 @@ def _search_race(gallery: FaceGallery, photo: Path) -> Race:
     return Race("Score every 25 x 25 window of 320 x 240", ours, {"plain loop": plain}, {"plain loop": 50})
 
 
-def _accuracies(data: str, train: FaceGallery, test: FaceGallery, *, at_least: float) -> Iterator[Figure]:
-    found = scores(Trial.of(enroll(train), test), splits=10, seed=2)
-    yield Figure(f"{data}, elastic: accuracy", found.accuracy, at_least=at_least)
-    yield Figure(f"{data}, elastic: mean of 10 random splits", float(np.mean(found.random_splits)))
-    yield Figure(f"{data}, elastic: relit probes", found.relit)
-    yield Figure(f"{data}, elastic: recropped probes", found.recropped)
+def _accuracies(
+    bench: Bench, title: str, collection: str, train: FaceGallery, test: FaceGallery, *, at_least: float
+) -> Iterator[Figure]:
+    held_out = list(photos_by_person(bench.data, collection, "held out"))
+    known, probes = only(train, held_out), only(test, held_out)
+    found = scores(Trial.of(enroll(known), probes), splits=0, seed=2)
+    yield Figure(f"{title}, held out, aligned: accuracy", found.accuracy, at_least=at_least)
+    yield Figure(f"{title}, held out, aligned: relit probes", found.relit)
+    yield Figure(f"{title}, held out, aligned: recropped probes", found.recropped)
+    for method in ("aligned", "elastic"):
+        accuracy = Trial.of(enroll(train, method=method), test).accuracy
+        yield Figure(f"{title}, all, {method}: accuracy", accuracy, at_least=at_least)
+
+
+def _portraits(bench: Bench, space: Eigenfaces) -> Iterator[Figure]:
+    for collection in ("london", "lfw"):
+        hits = []
+        for first, *_ in photos_by_person(bench.data, collection, "held out").values():
+            landmarks = find_landmarks(load_grey(first))
+            (x, y, _), (x0, y0, x1, y1) = landmarks[_NOSE_TIP], find_faces(space, first)[0].box
+            hits.append(x0 <= x <= x1 and y0 <= y <= y1 and x1 - x0 >= np.ptp(landmarks[:, 0]) / 2)
+        yield Figure(
+            f"{TITLES[collection]}: portraits in which `find` is right", float(np.mean(hits)), at_least=0.9
+        )
 
 
 def _large_galleries(faces: Sequence[Bytes]) -> Iterator[Figure]:
@@ -132,11 +163,11 @@ def _large_galleries(faces: Sequence[Bytes]) -> Iterator[Figure]:
     probes = FaceGallery([recropped(relit(face, random), random) for face in faces[:50]], names[:50])
 
     def trial(people: int) -> Trial:
-        return Trial.of(enroll(FaceGallery(faces[:people], names[:people])), probes)
+        return Trial.of(enroll(FaceGallery(faces[:people], names[:people]), method="elastic"), probes)
 
     small, large = (best_time(partial(trial, people), runs=2) for people in (200, 2000))
-    yield Figure("2,000 people against 200, 50 probes", large / small, "times as long", at_most=15)
-    yield Figure("2,000 people: accuracy", trial(2000).accuracy)
+    yield Figure("Elastic, 2,000 people against 200, 50 probes", large / small, "times as long", at_most=15)
+    yield Figure("Elastic, 2,000 people: accuracy", trial(2000).accuracy)
 
 
 def _whole_processes(bench: Bench, photos: Path) -> Iterator[Figure]:

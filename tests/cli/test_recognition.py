@@ -1,9 +1,15 @@
 import json
+from concurrent.futures import ThreadPoolExecutor, wait
 
+import numpy as np
 import pytest
 
+from arfftools.cli.app import run
 from arfftools.formats.files import read
 from arfftools.vision.images import load_image, save_image
+from arfftools.vision.recognition.updating import lock_user_base
+from arfftools.vision.recognition.users import load_user_base
+from arfftools_datasets.demo_photos import demo_photos
 from tests.vision.recognition.drawn_faces import coloured, face, scene, write_folders
 
 
@@ -20,7 +26,7 @@ def test_enrolling_again_adds_people_and_only_replace_forgets_them(cli, tmp_path
     cli("faces", "enroll", "gallery", "-d", "users", "--method", "eigen", "-n", 6)
 
     assert "16 faces of 6 people, eigen" in cli("faces", "enroll", "more", "-d", "users").stderr
-    assert "1 face of 1 person, elastic" in cli("faces", "enroll", "more", "-d", "users", "--replace").stderr
+    assert "1 face of 1 person, aligned" in cli("faces", "enroll", "more", "-d", "users", "--replace").stderr
 
 
 def test_recognize_lists_matches_counts_them_and_survives_a_bad_file(cli, tmp_path):
@@ -35,6 +41,53 @@ def test_recognize_lists_matches_counts_them_and_survives_a_bad_file(cli, tmp_pa
     assert "10 of 10 correct" in outcome.stderr
     assert (outcome.code, "broken.png" in outcome.stderr) == (1, True)
     assert len(list((tmp_path / "named").iterdir())) == 10
+
+
+def bricks():
+    y, x = np.indices((200, 200))
+    return np.where((y % 20 < 3) | ((x + y // 20 % 2 * 25) % 50 < 3), 200, 90).astype(np.uint8)
+
+
+def test_pictures_without_a_face_are_refused_by_name(cli, tmp_path):
+    cat = np.hstack(
+        [load_image(demo_photos().train / "cat_left.jpg"), load_image(demo_photos().test / "cat_right.jpg")]
+    )
+    for name, pixels in {"wall": bricks(), "brick": bricks()[:60, :50], "cat": cat}.items():
+        save_image(pixels, f"gallery/p0/{name}.png")
+
+    outcome = cli("faces", "enroll", "gallery", "-d", "users")
+
+    assert all(f"{name}.png: no face" in outcome.stderr for name in ("wall", "brick", "cat"))
+    assert (outcome.code, (tmp_path / "users").exists()) == (1, False)
+    assert cli("faces", "enroll", "gallery", "-d", "users", "--cropped", "--method", "eigen").code == 0
+
+
+def test_every_probe_gets_an_answer_and_is_counted(cli):
+    pair = scene({(100, 40): coloured(face(1, 7)), (10, 10): coloured(face(2, 7))})
+    save_image(pair, "mixed/p1/pair.png")
+    save_image(bricks(), "mixed/p2/wall.png")
+    save_image(load_image(demo_photos().portrait), "mixed/stranger.png")
+    cli("faces", "enroll", "gallery", "-d", "users")
+
+    outcome = cli("faces", "recognize", "mixed", "-l", "users", "--json", "-o", "named")
+
+    answers = [(row["name"], len(row["matches"]), row.get("truth")) for row in json.loads(outcome.stdout)]
+    assert answers == [("p2", 1, None), ("p1", 1, "p1"), (None, 0, "p2"), (None, 1, None)]
+    assert "1 of 2 correct" in outcome.stderr
+    assert "3 faces: 2 named, 1 unknown; no face in 1 image" in outcome.stderr
+
+
+def test_runs_at_the_same_time_lose_nobody():
+    with ThreadPoolExecutor(3) as pool:
+        with lock_user_base("users"):  # So that all of them have started before any can finish.
+            runs = [
+                pool.submit(run, ["faces", "enroll", f"gallery/p{n}", "--name", f"p{n}", "-d", "users"])
+                for n in range(3)
+            ]
+            assert not wait(runs, timeout=0.5).done
+        assert [one.result() for one in runs] == [0, 0, 0]
+
+    assert load_user_base("users").people == ["p0", "p1", "p2"]
 
 
 def test_verify_uses_the_stored_threshold(cli):

@@ -83,3 +83,18 @@ def test_outputs_never_share_a_name():
     stems = output_stems(list(paths))
     assert stems[:5] == ["x_jpg", "x_png", "s1_1", "s2_1", "y"]
     assert len({stem.casefold() for stem in stems}) == 7
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_last_bytes_but_not_part_of_its_picture(tmp_path, options):
+    noise = np.random.default_rng(0).integers(0, 256, (96, 64, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(path := tmp_path / "photo.jpg", **options)
+    content, whole = path.read_bytes(), load_image(path)
+
+    for lost in (1, 2, 3, 10):
+        path.write_bytes(content[:-lost])
+        np.testing.assert_array_equal(load_image(path)[:79], whole[:79])
+    for kept in range(0, len(content) // 2, 7):
+        path.write_bytes(content[:kept])
+        with pytest.raises(DataError):
+            load_image(path)

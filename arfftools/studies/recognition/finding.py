@@ -23,13 +23,13 @@ from arfftools_native.arrays import Bytes
 
 _PHOTOS_SHOWN = 8
 _PICTURE_SIDE = 320
-_METHODS = ("without colour", "with colour", "HOG detector")
+_METHODS = ("without colour", "with colour", "detected faces first", "HOG detector")
 _METHOD = (
     "Each window of the photo, at each scale, loses its shading and is scaled to one contrast. Its error "
     "grows with its distance from face space and from the mean face, and with its faintness. Weighting "
     "multiplies the error by (1 - cos) + 0.001, where cos compares the window's colour with the faces'. The "
-    "HOG detector has also learnt what faces do not look like. The photos have no labels, so windows are "
-    "counted against its faces."
+    "HOG detector has also learnt what faces do not look like, so by default the windows that lie on its "
+    "faces come first. The photos have no labels, so windows are counted against those faces."
 )
 
 
@@ -44,7 +44,7 @@ class _Searched:
         """The detector's faces that have the centre of one of this method's windows inside them."""
         windows = np.reshape(self.boxes[method], (-1, 2, 2)).mean(axis=1)
         return sum(
-            bool(((windows >= face[:2]) & (windows <= face[2:])).all(axis=1).any()) for face in self.boxes[2]
+            bool(((windows >= face[:2]) & (windows <= face[2:])).all(axis=1).any()) for face in self.boxes[-1]
         )
 
 
@@ -54,7 +54,7 @@ def finding_report(
     """`options` and `model` are the settings and the file that `finder` was made from, for the record."""
     blocks, figures = finding_blocks(finder, photos)
     record = provenance(options, filter(None, [model, *photos]))
-    return Report("Finding faces", [Section("Three ways to find faces", blocks)], record, figures)
+    return Report("Finding faces", [Section("Four ways to find faces", blocks)], record, figures)
 
 
 def finding_blocks(
@@ -66,8 +66,8 @@ def finding_blocks(
         photo = load_image(path)
         detected = [found.box for found in default_detector().detect(photo)]
         options = {"count": max(len(detected), 1)} if as_many_as_detected else {}
-        plain, weighted = finder(photo, **options, colour=False), finder(photo, **options)
-        boxes = [[face.box for face in plain], [face.box for face in weighted], detected]
+        searches = {"plain": True, "colour": False}, {"plain": True}, {"plain": False}
+        boxes = [*([face.box for face in finder(photo, **options, **how)] for how in searches), detected]
         pictures = [
             Picture.of(_marked(photo, found), f"{path.name}, {method}")
             for method, found in zip(_METHODS, boxes, strict=True)
@@ -77,24 +77,29 @@ def finding_blocks(
     batch = process_images(photos, search, "Comparing searches")
     batch.raise_failures()
     searched = sorted(
-        batch.results.values(), key=lambda one: one.agreeing(0) + one.agreeing(1) - 2 * len(one.boxes[2])
+        batch.results.values(), key=lambda one: one.agreeing(0) + one.agreeing(1) - 2 * len(one.boxes[-1])
     )
-    faces = sum(len(one.boxes[2]) for one in searched)
-    plain, weighted = (sum(one.agreeing(method) for one in searched) for method in (0, 1))
+    faces = sum(len(one.boxes[-1]) for one in searched)
+    plain, weighted, guided = found = [sum(one.agreeing(method) for one in searched) for method in range(3)]
     shown = searched[:_PHOTOS_SHOWN]
     blocks: list[Block] = [
         Paragraph(_METHOD),
         Grid(
             ["Search", "Detector's faces found"],
-            [[_METHODS[0], f"{plain} of {faces}"], [_METHODS[1], f"{weighted} of {faces}"]],
+            [[method, f"{count} of {faces}"] for method, count in zip(_METHODS[:-1], found, strict=True)],
         ),
         Gallery(
             [picture for one in shown for picture in one.pictures],
-            3,
+            len(_METHODS),
             f"{len(shown)} of {len(photos)} photos, worst first.",
         ),
     ]
-    return blocks, {"detected": faces, "found_without_colour": plain, "found_with_colour": weighted}
+    return blocks, {
+        "detected": faces,
+        "found_without_colour": plain,
+        "found_with_colour": weighted,
+        "found": guided,
+    }
 
 
 def _marked(photo: Bytes, boxes: Sequence[Box]) -> Bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from arfftools.report.blocks import Block, Discussion, Gallery, Grid, Paragraph,
 from arfftools.report.content import Section
 from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.gallery import FaceGallery
-from arfftools.vision.recognition.users import Method, UserBase, enroll
+from arfftools.vision.recognition.users import Method, UserBase
 from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Flags, Floats
 
@@ -24,13 +24,15 @@ _METHODS = (
     "eigenface coefficients. Fisherfaces (fisher) first turn those coefficients towards what differs between "
     "people and away from what differs within a person; with one photo each they equal eigenfaces. The "
     "elastic method describes small patches by their edge directions and lets each move a little to its best "
-    "match, so lighting, expression and framing matter less."
+    "match, so lighting, expression and framing matter less. The aligned method finds 468 points on the "
+    "face, turns it to the front, leaves out hair and background, and discounts what it has learnt that "
+    "light, pose and camera do to a face."
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One method on one set of test faces. `distances` has a column for each enrolled face."""
+    """One method on one set of test faces. `distances` has a column for each person."""
 
     users: UserBase
     test: FaceGallery
@@ -38,12 +40,12 @@ class Trial:
 
     @classmethod
     def of(cls, users: UserBase, test: FaceGallery) -> Trial:
-        return cls(users, test, users.matcher.distances(test.faces))
+        return cls(users, test, users.distances(test.faces))
 
     @property
     def is_true(self) -> Flags:
-        """Laid out as `distances`: whether both faces are one person's."""
-        return self.users.truth(self.test.names)[:, self.users.owners]
+        """Laid out as `distances`: whether the face is that person's."""
+        return self.users.truth(self.test.names)
 
     @property
     def is_correct(self) -> Flags:
@@ -73,7 +75,7 @@ def scores(trial: Trial, *, splits: int, seed: int) -> Scores:
         for change in (relit, recropped)
     ]
     shuffled = [
-        Trial.of(enroll(train, method=users.method), rest).accuracy
+        Trial.of(replace(users, gallery=train), rest).accuracy
         for train, rest in track(random_splits(users.gallery, test, splits, random), "Random splits", splits)
     ]
     return Scores(
@@ -119,8 +121,8 @@ def methods_section(results: dict[Method, Scores], tested: int) -> Section:
 def mistakes_section(trials: Sequence[Trial]) -> Section:
     blocks: list[Block] = [
         Paragraph(
-            "Each mistake is three pictures: the test face, the wrong match, and the right person's nearest "
-            "photo, with their distances. Those where the right photo was furthest behind come first."
+            "Each mistake is three pictures: the test face, and the nearest photos of the wrong and of the "
+            "right person, with each person's distance. The worst mistakes come first."
         )
     ]
     for trial in trials:
@@ -135,13 +137,16 @@ def mistakes_section(trials: Sequence[Trial]) -> Section:
 
 
 def _mistake_pictures(trial: Trial) -> Iterator[Picture]:
-    enrolled, distances = trial.users.gallery, trial.distances
+    users, distances = trial.users, trial.distances
     own = np.where(trial.is_true, distances, np.inf)
     order = np.argsort(distances.min(axis=1) - own.min(axis=1), kind="stable")
-    for probe in order[~trial.is_correct[order]][:_MISTAKES_SHOWN]:
+    probes = order[~trial.is_correct[order]][:_MISTAKES_SHOWN]
+    by_photo = users.matcher.distances([trial.test.faces[probe] for probe in probes])
+    for probe, photos in zip(probes, by_photo, strict=True):
         yield _small(trial.test.faces[probe], f"test {trial.test.names[probe]}")
-        for role, face in (("wrong", distances[probe].argmin()), ("right", own[probe].argmin())):
-            yield _small(enrolled.faces[face], f"{role} {enrolled.names[face]}: {distances[probe, face]:.5g}")
+        for role, person in (("wrong", distances[probe].argmin()), ("right", own[probe].argmin())):
+            nearest = users.gallery.faces[int(np.where(users.owners == person, photos, np.inf).argmin())]
+            yield _small(nearest, f"{role} {users.people[person]}: {distances[probe, person]:.5g}")
 
 
 def _small(face: Bytes, caption: str) -> Picture:

@@ -29,7 +29,7 @@ from arfftools.vision.recognition.eigenfaces import Eigenfaces, fit_eigenfaces
 from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike, load_split
 from arfftools.vision.recognition.naming import draw_names, labels_for, recognize
 from arfftools.vision.recognition.search import find_faces
-from arfftools.vision.recognition.users import METHODS, UserBase, enroll
+from arfftools.vision.recognition.users import METHODS, UserBase
 from arfftools.vision.recognition.verification import choose_threshold
 
 _PHOTOS_NAMED = 6
@@ -57,7 +57,7 @@ def study_recognition(
     known = probes.take([at for at, name in enumerate(probes.names) if name in people])
     if len(people) < 2 or len(known) < 2:
         raise DataError("a study needs at least two enrolled people, and two test faces of them")
-    trials = [Trial.of(enroll(train, method=method), known) for method in METHODS]
+    trials = [Trial.of(UserBase(train, method), known) for method in METHODS]
     methods = {
         trial.users.method: scores(trial, splits=splits, seed=seed) for trial in track(trials, "Methods")
     }
@@ -99,7 +99,7 @@ def _verification(bases: list[UserBase], probes: FaceGallery) -> tuple[Section, 
             "Each test face claims to be each person, and is accepted if its distance is within a threshold."
         ),
         *threshold_blocks(choices),
-        error_chart(choices["eigen"], "eigen"),
+        *(error_chart(choice, method) for method, choice in choices.items() if method != "fisher"),
         Discussion("Which threshold would you choose for a door lock, and which for sorting holiday photos?"),
     ]
     return Section("Verification", blocks), {
@@ -122,7 +122,7 @@ def _group_photos(
         Gallery(
             pictures,
             3,
-            f"Detected faces, named by the elastic method. A question mark means a distant match.{key}",
+            f"Detected faces, named by the aligned method if they are near enough.{key}",
         ),
         Discussion("What wins when the search fails, and when does colour help or mislead?"),
     ]

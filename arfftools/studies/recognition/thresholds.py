@@ -14,6 +14,7 @@ from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.vision.listing import source_paths
 from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike
+from arfftools.vision.recognition.signatures import face_statistics
 from arfftools.vision.recognition.users import UserBase
 from arfftools.vision.recognition.verification import (
     FOLDS,
@@ -22,6 +23,9 @@ from arfftools.vision.recognition.verification import (
     choose_threshold,
     error_counts,
 )
+
+_SAFE = 0.01  # The share of impostors that the default threshold is set to stay under.
+_CURVE_POINTS = 80
 
 
 def threshold_report(users: UserBase, probes: GalleryLike, *, model: PathLike | None = None) -> Report:
@@ -54,7 +58,7 @@ def threshold_figures(choice: ThresholdChoice) -> dict[str, Any]:
 
 
 def threshold_blocks(choices: Mapping[str, ThresholdChoice]) -> list[Block]:
-    """A table of thresholds, a warning for each lopsided one, and the ROC curves, by method."""
+    """A table of thresholds, a warning for each that needs one, and the error curves, by method."""
     rows = [
         [
             method,
@@ -62,22 +66,48 @@ def threshold_blocks(choices: Mapping[str, ThresholdChoice]) -> list[Block]:
             f"{point.threshold:.5g}",
             f"{point.false_accepts} of {point.impostor_pairs} ({point.false_accept_rate:.2%})",
             f"{point.false_rejects} of {point.true_pairs} ({point.false_reject_rate:.1%})",
-            f"{choice.equal_error_rate:.2%}",
+            f"{expected.false_accept_rate:.2%}, {expected.false_reject_rate:.1%}",
         ]
         for method, choice in choices.items()
-        for rule, point in (("fewest errors", choice.fewest_errors), ("balanced", choice.balanced))
+        for rule, point in _rules(method, choice).items()
+        for expected in [point.expected or point]
     ]
+    equal_rates = ", ".join(f"{method} {choice.equal_error_rate:.2%}" for method, choice in choices.items())
     caption = (
-        "Fewest errors minimises false accepts plus false rejects; balanced, the sum of their rates. "
-        f"Each probe's errors are counted at a threshold set without it ({FOLDS} folds)."
+        "The errors are those of these probes at the threshold shown. Fewest errors minimises false accepts "
+        "plus false rejects; balanced, the sum of their rates. The last column estimates both rates on new "
+        f"probes, by counting each probe at a threshold set without it ({FOLDS} folds). Equal error rate: "
+        f"{equal_rates}."
     )
-    columns = ["Method", "Rule", "Threshold", "False accepts", "False rejects", "Equal error rate"]
-    curves = [Series(method, *choice.curve.roc_points()) for method, choice in choices.items()]
+    columns = ["Method", "Rule", "Threshold", "False accepts", "False rejects", "Expected"]
+    curves = [_roc_curve(method, choice) for method, choice in choices.items()]
     return [
         Grid(columns, rows, caption),
         *(_lopsided(method, choice) for method, choice in choices.items() if choice.is_lopsided),
-        Chart(curves, "False accept rate", "True accept rate", "ROC curve"),
+        *(
+            _lenient(method, choice)
+            for method, choice in choices.items()
+            if choice.recommended.false_accept_rate > _SAFE
+        ),
+        Chart(curves, "False accept rate", "True accept rate", "ROC curve", log_x=True),
     ]
+
+
+def _rules(method: str, choice: ThresholdChoice) -> dict[str, OperatingPoint]:
+    rules = {"fewest errors": choice.fewest_errors, "balanced": choice.balanced}
+    if method == "aligned":
+        limit = face_statistics().threshold
+        rules["default"] = OperatingPoint.of(limit, choice.distances <= limit, choice.is_true)
+    return rules
+
+
+def _roc_curve(method: str, choice: ThresholdChoice) -> Series:
+    """On a logarithmic axis, since good methods differ only where false accepts are rare."""
+    impostors = np.append(np.sort(choice.distances[~choice.is_true]), np.inf)
+    pairs = len(impostors) - 1
+    allowed = np.unique(np.geomspace(1, pairs, _CURVE_POINTS).round().astype(int))
+    accepted = np.searchsorted(np.sort(choice.distances[choice.is_true]), impostors[allowed])
+    return Series(method, (allowed / pairs).tolist(), (accepted / choice.is_true.sum()).tolist())
 
 
 def error_chart(choice: ThresholdChoice, method: str) -> Chart:
@@ -102,6 +132,15 @@ def _lopsided(method: str, choice: ThresholdChoice) -> Paragraph:
     )
 
 
-def _figures(point: OperatingPoint) -> dict[str, float]:
+def _lenient(method: str, choice: ThresholdChoice) -> Paragraph:
+    point = choice.recommended
+    return Paragraph(
+        f"At {point.threshold:.5g} the {method} method accepts {point.false_accept_rate:.1%} of impostors. "
+        "Choose a lower threshold if strangers must be kept out.",
+        "bad",
+    )
+
+
+def _figures(point: OperatingPoint) -> dict[str, Any]:
     rates = {"false_accept_rate": point.false_accept_rate, "false_reject_rate": point.false_reject_rate}
-    return asdict(point) | rates
+    return asdict(point) | rates | {"expected": point.expected and _figures(point.expected)}

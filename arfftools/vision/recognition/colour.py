@@ -21,7 +21,18 @@ _LEAST_WEIGHT = 0.001
 
 
 def face_colour(faces: ImageSources) -> Colour:
-    """The unit RGB vector of the faces' average colour. Each colour image counts once, whatever its size."""
+    """Find the average colour of faces. Each colour image counts once, whatever its size.
+
+    Parameters
+    ----------
+    faces
+        Image files, folders or list files.
+
+    Returns
+    -------
+    red, green, blue
+        A vector of length 1, as `find_faces` takes it.
+    """
     if (colour := average_colour(load_faces(find_images(faces), in_colour=True))) is None:
         raise DataError("none of these faces is in colour", hint="give cropped faces from colour photos")
     return colour

@@ -131,14 +131,43 @@ class Eigenfaces:
 def fit_eigenfaces(
     faces: ImageSources, *, count: int | None = None, size: SizeLike | None = None
 ) -> Eigenfaces:
-    """The face space of image files, folders or list files. `size` is a side, or a width and height."""
+    """Compute the mean face and the eigenfaces.
+
+    Parameters
+    ----------
+    faces
+        Image files, folders or list files. The main face is cut out of any that is not cropped.
+    count
+        How many eigenfaces to keep. By default 50, or all that the faces allow.
+    size
+        A side, or a width and height, in pixels. By default 32 wide, in the faces' own proportions.
+
+    Returns
+    -------
+    Eigenfaces
+
+    Examples
+    --------
+    >>> space = arfftools.fit_eigenfaces("gallery", count=10, size=25)
+    >>> rebuilt = space.reconstruct(space.project("crop.png"))
+    """
     crops = load_faces(find_images(faces), in_colour=True)
     space = Eigenfaces.of([to_grey(crop) for crop in crops], count=count, size=size)
     return replace(space, colour=average_colour(crops))
 
 
 def load_eigenfaces(path: PathLike) -> Eigenfaces:
-    """Open what `Eigenfaces.save` wrote."""
+    """Open a face space.
+
+    Parameters
+    ----------
+    path
+        A file from `Eigenfaces.save` or `faces eigen`.
+
+    Returns
+    -------
+    Eigenfaces
+    """
     with open_archive(path, _KIND, newest_version=_VERSION) as archive:
         width, height = face_size(archive.fields["size"])
         mean, axes, variances = (archive.arrays[name].astype(float) for name in ("mean", "axes", "variances"))

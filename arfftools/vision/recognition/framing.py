@@ -11,15 +11,10 @@ import cv2
 import numpy as np
 
 from arfftools.evaluation.boxes import Box
-from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.recognition.faces import stacked, usual_aspect
 from arfftools.vision.resizing import resized
 from arfftools_native.arrays import Bytes, Singles
 from arfftools_native.image.hog import hog
-
-SMALLEST_PHOTO = 128  # An image with a shorter side than this is taken to be a cropped face.
-_SURE_SCORE = 0.5
-_SMALL_PART = 0.2  # Of an image's area.
 
 # The frames that are tried, in widths of the detector's box.
 _WIDTHS = 1.1 ** np.arange(-7, 6)
@@ -80,21 +75,6 @@ class Framer:
         likeness = _sketches(cuts) @ self._average
         best = np.argsort(-likeness, kind="stable")[:_FRAMES_KEPT]
         return Frames([cuts[index] for index in best], float(likeness.max()))
-
-
-def main_face(image: Bytes) -> Bytes:
-    """The largest face if it is surely there and a small part of the image, or else the image itself."""
-    if (side := min(image.shape[:2])) < SMALLEST_PHOTO:
-        return image
-    sure = []
-    for found in default_detector().detect(image, smallest=max(32, side / 20)):
-        x0, y0, x1, y1 = found.box
-        face = image[y0 : y1 + 1, x0 : x1 + 1]
-        if face.size >= _SMALL_PART * image.size:
-            return image
-        if found.score >= _SURE_SCORE:
-            sure.append(face.copy())
-    return max(sure, key=np.size, default=image)
 
 
 def _cut_out(pixels: Bytes, x: int, y: int, width: int, height: int) -> Bytes:

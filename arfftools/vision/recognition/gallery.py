@@ -14,13 +14,15 @@ from typing import Literal
 from arfftools.core.errors import DataError, UsageError, note
 from arfftools.core.plurals import counted
 from arfftools.vision.batch import process_images
-from arfftools.vision.images import load_grey, load_image
+from arfftools.vision.images import load_grey, load_image, to_grey
 from arfftools.vision.listing import ImageSources, find_images, source_paths
 from arfftools.vision.recognition.faces import ImageLike, as_face, shrunk
-from arfftools.vision.recognition.framing import main_face
+from arfftools.vision.recognition.locating import SMALLEST_PHOTO, main_face
 from arfftools_native.arrays import Bytes
 
 Naming = Literal["folder", "file"]
+# A picture without a face is refused or kept whole; or every picture is trusted to be a cropped face.
+Faceless = Literal["refuse", "keep", "trust"]
 
 _CAMERA_NAME = re.compile(
     r"_?(?:IMG|MG|MVIMG|CIMG|DSC[A-Z]?|PXL|PICT|GOPR|DJI|SAM|WIN|WhatsApp Image|Screenshot)[ _-]?E?\d{3}"
@@ -103,10 +105,27 @@ def load_gallery(
     naming: Naming | None = None,
     name: str | None = None,
     enrolled: Sequence[str] = (),
+    faceless: Faceless = "refuse",
 ) -> FaceGallery:
-    """Read faces and name them all `name`, or after their folders or files.
+    """Read the main face of each picture, and the name of its person.
 
-    By default the layout decides between those two, helped by the name of each face already `enrolled`.
+    Parameters
+    ----------
+    sources
+        Image files, folders or list files. A `FaceGallery` is returned as it is.
+    naming
+        Whether people are named after their "folder" or their "file". By default the layout decides.
+    name
+        One name for every face.
+    enrolled
+        The name of each face that is enrolled already, which helps to read the layout.
+    faceless
+        "refuse" stops at pictures without a face and names them, and "keep" takes them whole. "trust" takes
+        every picture as a cropped face, without looking.
+
+    Returns
+    -------
+    FaceGallery
     """
     if isinstance(sources, FaceGallery):
         return sources
@@ -120,7 +139,7 @@ def load_gallery(
             f"each file in {paths[0].parent} was taken as a different person; "
             "if they all show one, enrol them with --name NAME"
         )
-    return FaceGallery(load_faces(paths), [clean_name(name) for name in names])
+    return FaceGallery(load_faces(paths, faceless=faceless), [clean_name(name) for name in names])
 
 
 def load_probes(sources: GalleryLike, people: Collection[str]) -> FaceGallery:
@@ -145,24 +164,32 @@ def load_split(
     """Faces to learn from and faces to test with: the two sets given, or `FaceGallery.split` of the one."""
     if probes is not None and first is not None:
         raise UsageError("give test faces or the number to set aside for learning, not both")
-    known = load_gallery(gallery)
+    known = load_gallery(gallery, faceless="keep")
     train, test = known.split(first) if probes is None else (known, load_probes(probes, known.people))
     return train, test.without(train)
 
 
-def load_faces(paths: Sequence[Path], *, in_colour: bool = False) -> list[Bytes]:
-    """The face in each file. Where it is a small part of a photo, it is cut out."""
+def load_faces(paths: Sequence[Path], *, in_colour: bool = False, faceless: Faceless = "keep") -> list[Bytes]:
+    """The main face in each file. Where it is under half of a photo, it is cut out."""
 
     def load(path: Path) -> tuple[Bytes, bool]:
         photo = load_image(path) if in_colour else load_grey(path)
-        face = main_face(photo)
-        return shrunk(face), face is not photo
+        is_crop = faceless == "keep" and max(photo.shape[:2]) < SMALLEST_PHOTO  # Whatever it shows, it stays.
+        face = None if is_crop or faceless == "trust" else main_face(to_grey(photo))
+        if face is None and faceless == "refuse":
+            raise no_face_error(path)
+        return (shrunk(photo), False) if face is None else (face.crop(photo), not face.fills(photo))
 
     batch = process_images(paths, load, "Reading faces")
     batch.raise_failures()
     if photos := [path for path, (_, was_cut) in batch.results.items() if was_cut]:
-        note(f"the largest face was cut out of {len(photos)} uncropped photo(s), such as {photos[0]}")
+        note(f"the main face was cut out of {counted(len(photos), 'uncropped photo')}, such as {photos[0]}")
     return [face for face, _ in batch.results.values()]
+
+
+def no_face_error(where: Path | str) -> DataError:
+    hint = "leave it out, or use a photo in which the face is upright and both eyes can be seen"
+    return DataError("no face was found in this picture", where=where, hint=hint)
 
 
 def true_name(path: Path, people: Collection[str]) -> str | None:

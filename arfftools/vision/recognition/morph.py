@@ -25,7 +25,22 @@ _SMALLEST_FILM_SIDE = 192
 
 
 def morph(space: Eigenfaces, first: ImageLike, second: ImageLike, positions: Sequence[float]) -> list[Bytes]:
-    """A face for each position: 0 is `first`, 1 is `second`, and values beyond them exaggerate."""
+    """Make faces along the line that joins two faces in face space.
+
+    Parameters
+    ----------
+    space
+        The eigenfaces, from `fit_eigenfaces`.
+    first, second
+        Cropped faces, as files or arrays.
+    positions
+        0 is `first`, 1 is `second`, and values beyond them exaggerate.
+
+    Returns
+    -------
+    list of arrays
+        A grey face for each position.
+    """
     if not np.isfinite(positions).all():
         raise UsageError("a position must be a finite number")
     start, end = space.project(first), space.project(second)

@@ -13,14 +13,14 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, note
 from arfftools.evaluation.boxes import Box
 from arfftools.vision.batch import Batch, process_images
-from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.detection.drawing import GREEN, draw_boxes
 from arfftools.vision.images import load_image, save_image
 from arfftools.vision.listing import ImageSources, find_images, stems_by_path
 from arfftools.vision.recognition.faces import as_face, as_grey
-from arfftools.vision.recognition.framing import SMALLEST_PHOTO
 from arfftools.vision.recognition.gallery import true_name
+from arfftools.vision.recognition.landmarks import find_landmarks
 from arfftools.vision.recognition.lettering import name_font, name_labels
+from arfftools.vision.recognition.locating import SMALLEST_PHOTO, locate_faces
 from arfftools.vision.recognition.users import Match, UserBase
 from arfftools_native.arrays import Bytes
 
@@ -29,10 +29,11 @@ _SMALLEST_FACE = 8
 
 @dataclass(frozen=True)
 class Recognition:
-    """The best `matches` for one face.
+    """Who one face is.
 
-    `box` is where the face was detected, or None if the image is the face. `truth` is the enrolled person
-    whom the file or its folder is named after. `accepted` says whether the best match would pass
+    `name` is None for a stranger, and `matches` are the nearest people all the same. `box` is where the face
+    was detected, or None if the image is the face. `truth` is the enrolled person whom the file or its folder
+    is named after; only an image's main face has one. `accepted` says whether the best match would pass
     verification, and is None without a threshold.
     """
 
@@ -40,41 +41,75 @@ class Recognition:
     box: Box | None
     truth: str | None
     accepted: bool | None
+    name: str | None
 
     @property
     def is_correct(self) -> bool:
+        """Whether the nearest person is the true one, near enough to be named or not."""
         return self.matches[0].name == self.truth
 
 
 def recognize(
     users: UserBase, images: ImageSources, *, top: int = 1, detect: bool | None = None
 ) -> Batch[list[Recognition]]:
-    """The `top` matches for each face of each image, from left to right. For `detect`, see `face_views`."""
+    """Name the faces in cropped pictures, portraits or group photos.
+
+    Parameters
+    ----------
+    users
+        The people to choose from.
+    images
+        Image files, folders or list files.
+    top
+        How many of the nearest people to list for each face.
+    detect
+        True looks for faces, and False takes each image as one. By default each image decides.
+
+    Returns
+    -------
+    Batch
+        Its `results` hold each image's faces from left to right, and an empty list where there is no face.
+        Its `failures` hold the error for each file that could not be read.
+
+    Examples
+    --------
+    >>> for path, faces in arfftools.recognize(users, "group.jpg").results.items():
+    ...     print([face.name or "unknown" for face in faces])
+    ['alice', 'unknown', 'bob']
+    """
     batch = process_images(
         find_images(images), lambda path: face_views(users, as_grey(path), detect), "Reading"
     )
     rows = iter(users.distances([face for views in batch.results.values() for _, face in views]))
-    people, limit = set(users.people), users.usable_threshold
+    people, limit, naming_limit = set(users.people), users.usable_threshold, users.naming_threshold
+    if limit is None:
+        note(
+            f"without a threshold the {users.method} method cannot tell strangers, and gives every face the "
+            "nearest name; store one with `arfftools faces threshold`"
+        )
 
-    def named(path: Path, box: Box | None, *, is_alone: bool) -> Recognition:
+    def named(path: Path, box: Box | None, *, is_main: bool) -> Recognition:
         matches = users.ranked(next(rows), top)
-        truth = true_name(path, people) if is_alone else None
-        return Recognition(matches, box, truth, None if limit is None else matches[0].distance <= limit)
+        best = matches[0]
+        return Recognition(
+            matches,
+            box,
+            true_name(path, people) if is_main else None,
+            None if limit is None else best.distance <= limit,
+            best.name if naming_limit is None or best.distance <= naming_limit else None,
+        )
 
-    results = {
-        path: [named(path, box, is_alone=len(views) == 1) for box, _ in views]
-        for path, views in batch.results.items()
-    }
-    for path in (path for path, faces in results.items() if not faces):
-        note(f"no face was found in {path}")
+    results = {}
+    for path, views in batch.results.items():
+        faces = [named(path, box, is_main=rank == 0) for rank, (box, _) in enumerate(views)]
+        results[path] = sorted(faces, key=lambda face: face.box or ())
     return Batch(results, batch.failures)
 
 
 def face_views(users: UserBase, image: Bytes, detect: bool | None = None) -> list[tuple[Box | None, Bytes]]:
-    """The faces in a grey image, each with its box and framed like the gallery's.
+    """The faces in a grey image, the main one first, each with its box and cut as the method needs it.
 
-    With `detect` false the image is one face. By default it is, unless faces are detected in it that fit
-    the gallery clearly better than the whole image does.
+    The box is None if the image is taken as one cropped face. `detect` is as in `recognize`.
     """
     if min(image.shape) < _SMALLEST_FACE:
         raise DataError(
@@ -82,12 +117,18 @@ def face_views(users: UserBase, image: Bytes, detect: bool | None = None) -> lis
             hint=f"each side needs at least {_SMALLEST_FACE}",
         )
     whole = as_face(image)
-    if detect is False or (detect is None and min(image.shape) < SMALLEST_PHOTO):
+    if detect is False:
+        return [] if users.method == "aligned" and find_landmarks(whole) is None else [(None, whole)]
+    found = locate_faces(image, detect=bool(detect))
+    is_crop = not detect and len(found) == 1 and found[0].fills(image)
+    if is_crop and (users.method == "aligned" or min(image.shape) < SMALLEST_PHOTO):
         return [(None, whole)]
-    framed = {found.box: users.framer.frames(image, found.box) for found in default_detector().detect(image)}
-    if detect is None and not any(users.framer.fits_better(frames, whole) for frames in framed.values()):
+    if users.method == "aligned":
+        return [(face.box, face.crop(image)) for face in found]
+    framed = {face.box: users.framer.frames(image, face.box) for face in found}
+    if not detect and len(found) == 1 and not users.framer.fits_better(framed[found[0].box], whole):
         return [(None, whole)]
-    return [(box, _best_frame(users, framed[box].faces)) for box in sorted(framed)]
+    return [(box, _best_frame(users, frames.faces)) for box, frames in framed.items()]
 
 
 def _best_frame(users: UserBase, frames: Sequence[Bytes]) -> Bytes:
@@ -109,18 +150,18 @@ def save_named_photos(results: Mapping[Path, Sequence[Recognition]], folder: Pat
 
 def labels_for(results: Mapping[Path, Sequence[Recognition]]) -> dict[str, str]:
     """The `name_labels` of everyone who was recognised, so that a number means one person throughout."""
-    return name_labels(face.matches[0].name for faces in results.values() for face in faces)
+    return name_labels(face.name for faces in results.values() for face in faces if face.name)
 
 
 def draw_names(photo: Bytes, faces: Sequence[Recognition], labels: Mapping[str, str]) -> Bytes:
-    """The photo with each face outlined and named. A question mark follows a name that was not accepted."""
+    """The photo with each face outlined and named, or marked as unknown."""
     whole = (0, 0, photo.shape[1] - 1, photo.shape[0] - 1)
     canvas = Image.fromarray(draw_boxes(photo, [face.box or whole for face in faces]))
     pen = ImageDraw.Draw(canvas)
     for face in faces:
         x0, y0, x1, _ = face.box or whole
         height = max(12, (x1 - x0) // 3)
-        label = labels[face.matches[0].name] + ("?" if face.accepted is False else "")
+        label = labels[face.name] if face.name else "unknown"
         font = name_font(height)
         pen.text((x0, max(y0 - height - 4, 0)), label, GREEN, font, stroke_width=2, stroke_fill="black")
     return np.array(canvas)

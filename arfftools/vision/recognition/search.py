@@ -25,10 +25,11 @@ from arfftools.vision.listing import stems_by_path
 from arfftools.vision.recognition.colour import PUBLISHED_FACE_COLOUR, colour_weights, unit_colour
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.faces import ImageLike, Size
+from arfftools.vision.recognition.locating import locate_faces
 from arfftools.vision.recognition.morph import steps
 from arfftools.vision.recognition.windows import window_products, window_sums
 from arfftools.vision.resizing import resized
-from arfftools_native.arrays import Bytes, Floats, Singles
+from arfftools_native.arrays import Bytes, Flags, Floats, Singles
 from arfftools_native.image.boxes import suppressors
 from arfftools_native.runtime.threads import parallel_map
 
@@ -43,6 +44,8 @@ _SHADING_WIDTH = 0.08  # Of the window's width: the deviation of the blur that c
 _SCALE_RATIO = 1.12
 _SMALLEST_FACE = 1 / 16  # Of the photo's shorter side, unless scales are given.
 _LARGEST_USUAL_SCALE = 2.0
+# A window on a detected face, in widths of that face's box. Eigenfaces may be tight crops or whole heads.
+_FURTHEST_OFF_CENTRE, _NARROWEST, _WIDEST = 0.2, 0.6, 1.3
 
 
 @dataclass(frozen=True)
@@ -123,11 +126,35 @@ def find_faces(
     max_scale: float | None = None,
     step: float | None = None,
     colour: bool | Sequence[float] = True,
+    plain: bool = False,
 ) -> list[FoundFace]:
-    """The `count` best windows that do not overlap, best first.
+    """Find the windows of a photo that lie closest to face space.
 
-    The photo is resized by each scale, so a face is found at the scale that gives it the eigenfaces' size.
-    Colour photos are weighted by `colour`: an RGB direction, or if true the training faces' own.
+    Parameters
+    ----------
+    space
+        The eigenfaces, from `fit_eigenfaces`.
+    photo
+        A file or an array.
+    count
+        How many windows to return.
+    min_scale, max_scale, step
+        The factors to resize the photo by. A face is found at the one that gives it the eigenfaces' size.
+    colour
+        The RGB direction that colour photos are weighted by, True for the training faces' own, or False.
+    plain
+        Judge by the error alone. Face space knows only what faces look like, so some scrap of a busy photo
+        then often wins. By default windows that lie on a detected face come before all others.
+
+    Returns
+    -------
+    list of FoundFace
+        Windows that do not overlap, best first.
+
+    Examples
+    --------
+    >>> space = arfftools.fit_eigenfaces("gallery", count=10, size=25)
+    >>> [face.box for face in arfftools.find_faces(space, "group.jpg", count=3)]
     """
     if count < 1:
         raise UsageError(f"at least one face must be asked for, not {count}")
@@ -148,11 +175,25 @@ def find_faces(
 
     scales = _scales(grey.shape, space.size, min_scale, max_scale, step)
     windows = np.vstack(list(track(parallel_map(search, scales), "Searching", len(scales))))
-    kept = windows[np.unique(suppressors(windows[:, :4], -windows[:, 4], overlap=0.0))]
+    faces = [] if plain else [face.box for face in locate_faces(grey, detect=True)]
+    windows = windows[np.lexsort([windows[:, 4], ~_is_on_a_face(windows[:, :4], faces)])]
+    kept = np.unique(suppressors(windows[:, :4], -np.arange(len(windows), dtype=float), overlap=0.0))
     return [
         FoundFace((int(left), int(top), int(right) - 1, int(bottom) - 1), error, scale)
-        for left, top, right, bottom, error, scale in kept[kept[:, 4].argsort(kind="stable")[:count]].tolist()
+        for left, top, right, bottom, error, scale in windows[kept[:count]].tolist()
     ]
+
+
+def _is_on_a_face(windows: Floats, faces: Sequence[Box]) -> Flags:
+    centres, widths = (windows[:, :2] + windows[:, 2:]) / 2, windows[:, 2] - windows[:, 0]
+    found = np.zeros(len(windows), bool)
+    for x0, y0, x1, y1 in faces:
+        width = x1 - x0 + 1
+        offsets = np.abs(centres - ((x0 + x1 + 1) / 2, (y0 + y1 + 1) / 2)).max(axis=1) / width
+        found |= (
+            (offsets <= _FURTHEST_OFF_CENTRE) & (widths >= _NARROWEST * width) & (widths <= _WIDEST * width)
+        )
+    return found
 
 
 def find_in_files(

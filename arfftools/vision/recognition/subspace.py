@@ -8,11 +8,8 @@ from arfftools.core.errors import DataError
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.faces import Size
 from arfftools_native.arrays import Bytes, Floats, Indices
-from arfftools_native.columns.pca import principal_components
+from arfftools_native.image.fisher import fisher_directions
 
-# The share of the average variance that is added to the scatter within people. Without it, directions in
-# which a few photos happen not to differ count for too much.
-_SHRINKAGE = 0.5
 _FISHER_EIGENFACES = 200
 
 
@@ -38,17 +35,10 @@ def fisher_matcher(
     faces: Sequence[Bytes], owners: Indices, *, count: int | None, size: Size | None
 ) -> SubspaceMatcher:
     """Fisherfaces (Belhumeur, Hespanha and Kriegman, 1997), with a regularised scatter within people."""
-    photos = np.bincount(owners)
-    if len(photos) < 2:
+    if not owners.any():
         raise DataError("Fisherfaces need at least two people", hint="add someone, or use the default method")
     space = Eigenfaces.of(faces, count=count, size=size, usual_count=_FISHER_EIGENFACES)
-    coefficients = space.project_all(faces)
-    centres = np.zeros((len(photos), len(space)))
-    np.add.at(centres, owners, coefficients / photos[owners, None])
-    residuals = coefficients - centres[owners]
-    variances, directions = np.linalg.eigh(residuals.T @ residuals / len(faces))
-    whitening = directions / np.sqrt(variances + _SHRINKAGE * space.components.variances.mean())
-    between = principal_components(centres[owners] @ whitening, count=len(photos) - 1)
-    if not len(between.axes):
+    directions = fisher_directions(space.project_all(faces), owners, space.components.variances.mean())
+    if not directions.size:
         raise DataError("Fisherfaces need people who differ, and these have the same photos")
-    return SubspaceMatcher(space, faces, whitening @ between.axes.T)
+    return SubspaceMatcher(space, faces, directions)

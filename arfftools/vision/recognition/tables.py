@@ -14,7 +14,22 @@ from arfftools_native.arrays import Bytes, Floats
 def eigenface_tables(
     train: FaceGallery, *tests: FaceGallery, count: int | None = None, size: SizeLike | None = None
 ) -> list[Table]:
-    """A table of coefficients for `train` and for each of `tests`, with eigenfaces fitted on `train` only."""
+    """Turn faces into tables of eigenface coefficients, with the person as the class.
+
+    Parameters
+    ----------
+    train
+        The faces that the eigenfaces are fitted on.
+    tests
+        More faces, which are only projected.
+    count, size
+        As in `fit_eigenfaces`.
+
+    Returns
+    -------
+    list of Table
+        One for `train` and one for each of `tests`, all with the same attributes.
+    """
     space = Eigenfaces.of(train.faces, count=count, size=size)
     names = [f"eigenface{number}" for number in range(1, len(space) + 1)]
     galleries = [train, *tests]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Protocol, get_args
 
@@ -13,17 +14,29 @@ from arfftools.core.archive import USER_BASE, Archive, open_archive, write_archi
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError, note, suggestion
 from arfftools.vision.listing import natural_order
+from arfftools.vision.recognition.aligned import AlignedMatcher, naming_margin, person_distances
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
-from arfftools.vision.recognition.elastic import ElasticMatcher, elastic_threshold
+from arfftools.vision.recognition.elastic import ElasticMatcher
 from arfftools.vision.recognition.faces import LONGEST_SIDE, ImageLike, Size, SizeLike, as_face, face_size
 from arfftools.vision.recognition.framing import Framer
-from arfftools.vision.recognition.gallery import FaceGallery, GalleryLike, Naming, clean_name, load_gallery
+from arfftools.vision.recognition.gallery import (
+    FaceGallery,
+    GalleryLike,
+    Naming,
+    clean_name,
+    load_gallery,
+    no_face_error,
+)
+from arfftools.vision.recognition.signatures import face_statistics, signatures_of
 from arfftools.vision.recognition.subspace import SubspaceMatcher, fisher_matcher
-from arfftools_native.arrays import Bytes, Flags, Floats, Indices
+from arfftools_native.arrays import Bytes, Flags, Floats, Indices, Singles
 
-Method = Literal["elastic", "eigen", "fisher"]
+Method = Literal["aligned", "elastic", "eigen", "fisher"]
 METHODS: tuple[Method, ...] = get_args(Method)
-_VERSION = 1
+_WITH_EIGENFACES = ("eigen", "fisher")
+_VERSION = 2
+
+FaceKey = tuple[tuple[int, ...], bytes]
 
 
 class Matcher(Protocol):
@@ -33,30 +46,45 @@ class Matcher(Protocol):
 
 @dataclass(frozen=True)
 class Match:
+    """An enrolled person, and how far a face is from their photos."""
+
     name: str
     distance: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class UserBase:
-    """Made by `enroll`. It keeps the faces themselves, so adding people equals enrolling all at once.
+    """The people who can be recognised. `enroll` makes one, and `load_user_base` opens a saved one.
 
-    `count` and `size` are those of the eigenfaces, where the method has any. `threshold` is the largest
-    distance that verification accepts, if one was chosen.
+    It keeps the faces themselves, so adding people equals enrolling all at once.
+
+    Parameters
+    ----------
+    gallery
+        The cropped faces and their names.
+    method
+        How faces are compared: "aligned", "elastic", "eigen" or "fisher".
+    count, size
+        The number of eigenfaces and their width and height, where the method has any.
+    threshold
+        The largest distance that verification accepts, if one was chosen.
     """
 
     gallery: FaceGallery
-    method: Method = "elastic"
+    method: Method = "aligned"
     count: int | None = None
     size: Size | None = None
     threshold: float | None = None
+    # Each face's signature is worked out once, and passed on to the user bases made from this one.
+    _known: dict[FaceKey, Singles] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
-            raise UsageError(f"the method must be elastic, eigen or fisher, not {self.method!r}")
-        if self.method == "elastic" and (self.count, self.size) != (None, None):
+            raise UsageError(f"the method must be aligned, elastic, eigen or fisher, not {self.method!r}")
+        if self.method not in _WITH_EIGENFACES and (self.count, self.size) != (None, None):
             raise UsageError(
-                "the elastic method has no face size or number of eigenfaces", hint="add --method eigen"
+                f"the {self.method} method has no face size or number of eigenfaces",
+                hint="add --method eigen",
             )
         if not len(self.gallery):
             raise DataError("the gallery is empty", hint="give at least one face")
@@ -78,6 +106,8 @@ class UserBase:
     @cached_property
     def matcher(self) -> Matcher:
         faces = self.gallery.faces
+        if self.method == "aligned":
+            return AlignedMatcher(self.signatures)
         if self.method == "elastic":
             return ElasticMatcher(faces, self.owners, self.framer)
         if self.method == "fisher":
@@ -85,15 +115,29 @@ class UserBase:
         return SubspaceMatcher(Eigenfaces.of(faces, count=self.count, size=self.size), faces)
 
     @cached_property
+    def signatures(self) -> Singles:
+        """The aligned method's row for each enrolled face."""
+        faces = {_key(face): face for face in self.gallery.faces}
+        new = [key for key in faces if key not in self._known]
+        self._known.update(zip(new, signatures_of([faces[key] for key in new]), strict=True))
+        return np.array([self._known[_key(face)] for face in self.gallery.faces])
+
+    @cached_property
     def framer(self) -> Framer:
         return Framer(self.gallery.faces)
 
     @property
     def usable_threshold(self) -> float | None:
-        """`threshold`, or the method's own. Eigenfaces and Fisherfaces have none: their scale varies."""
-        if self.threshold is None and self.method == "elastic":
-            return elastic_threshold(len(self.people))
+        """`threshold`, or the aligned method's own. The others have none that is safe on every gallery."""
+        if self.threshold is None and self.method == "aligned":
+            return face_statistics().threshold
         return self.threshold
+
+    @property
+    def naming_threshold(self) -> float | None:
+        """The largest distance at which a face is named, rather than called unknown."""
+        limit = self.usable_threshold
+        return limit - naming_margin(len(self.people)) if limit and self.method == "aligned" else limit
 
     def position_of(self, name: str) -> int:
         if (person := clean_name(name)) not in self.people:
@@ -103,7 +147,12 @@ class UserBase:
         return self.people.index(person)
 
     def distances(self, faces: Sequence[Bytes]) -> Floats:
-        """A row for each grey array and a column for each of `people`: the distance to their best photo."""
+        """A row for each grey array and a column for each of `people`.
+
+        The aligned method pools a person's photos, and the others take the nearest.
+        """
+        if self.method == "aligned":
+            return person_distances(face_statistics(), signatures_of(faces), self.signatures, self.owners)
         firsts = np.flatnonzero(np.diff(self.owners, prepend=-1))
         return np.minimum.reduceat(self.matcher.distances(faces), firsts, axis=1)
 
@@ -119,32 +168,45 @@ class UserBase:
         return [Match(self.people[person], float(distances[person])) for person in order]
 
     def recognize(self, face: ImageLike, *, top: int = 1) -> list[Match]:
-        """The people most like one cropped face, best first."""
+        """The people most like one cropped face, best first. To tell strangers, use `arfftools.recognize`."""
         return self.ranked(self.distances([as_face(face)])[0], top)
 
-    def add(self, gallery: GalleryLike, *, naming: Naming | None = None, name: str | None = None) -> UserBase:
-        """This user base with more people, or more photos of the same ones. Repeated photos count once."""
-        both = self.gallery + load_gallery(gallery, naming=naming, name=name, enrolled=self.gallery.names)
-        if self.threshold is not None:
-            note("the saved threshold was dropped, because distances change with the people enrolled")
-        return replace(self, gallery=both, threshold=None)
+    def add(
+        self,
+        gallery: GalleryLike,
+        *,
+        naming: Naming | None = None,
+        name: str | None = None,
+        cropped: bool = False,
+    ) -> UserBase:
+        """This user base with more people, or more photos of the same ones. Repeated photos count once.
+
+        The parameters are those of `enroll`.
+        """
+        more = _checked(gallery, self.method, cropped, naming, name, self.gallery.names)
+        if self.threshold is None or self.method == "aligned":
+            return replace(self, gallery=self.gallery + more)
+        note("the saved threshold was dropped, because distances change with the people enrolled")
+        return replace(self, gallery=self.gallery + more, threshold=None)
 
     def with_settings(
         self, *, method: Method | None = None, count: int | None = None, size: SizeLike | None = None
     ) -> UserBase:
         """The same faces under other settings. Those not given stay, as long as the method does."""
-        kept = self if method in (None, self.method) else UserBase(self.gallery, method or self.method)
-        changed = UserBase(
-            self.gallery,
-            kept.method,
-            kept.count if count is None else count,
-            kept.size if size is None else face_size(size),
-        )
-        if changed.method != "elastic":
+        changed = self if method in (None, self.method) else UserBase(self.gallery, method or self.method)
+        if count is not None or size is not None:
+            changed = UserBase(
+                self.gallery,
+                changed.method,
+                changed.count if count is None else count,
+                changed.size if size is None else face_size(size),
+            )
+        if changed.method in _WITH_EIGENFACES:
             _ = changed.matcher  # What the faces do not allow is refused now, not at the first recognition.
         return changed
 
     def with_threshold(self, threshold: float) -> UserBase:
+        """This user base with `threshold` as the largest distance that verification accepts."""
         return replace(self, threshold=float(threshold))
 
     def save(self, path: PathLike) -> None:
@@ -156,26 +218,83 @@ class UserBase:
             "shapes": np.array([face.shape for face in faces], np.int32),
             "pixels": np.concatenate([face.ravel() for face in faces]),
         }
+        if self.method == "aligned":
+            fields["statistics"] = face_statistics().fingerprint
+            arrays["signatures"] = self.signatures.astype(np.float16)
         write_archive(Archive(USER_BASE, _VERSION, fields, arrays), path)
 
 
 def enroll(
     gallery: GalleryLike,
     *,
-    method: Method = "elastic",
+    method: Method = "aligned",
     count: int | None = None,
     size: SizeLike | None = None,
     naming: Naming | None = None,
     name: str | None = None,
+    cropped: bool = False,
 ) -> UserBase:
-    """A user base from a folder per person or a file per person. See `load_gallery` for the names."""
-    return UserBase(load_gallery(gallery, naming=naming, name=name)).with_settings(
-        method=method, count=count, size=size
+    """Make a user base. A picture without a face is refused by name.
+
+    Parameters
+    ----------
+    gallery
+        A folder per person or a file per person, list files of them, or a `FaceGallery`.
+    method
+        "aligned" is the only one that can verify without a threshold of your own. The others are "elastic",
+        "eigen" and "fisher".
+    count, size
+        The number of eigenfaces and their side, or width and height, for "eigen" and "fisher".
+    naming
+        Whether people are named after their "folder" or their "file". By default the layout decides.
+    name
+        One name for every face.
+    cropped
+        Take each picture whole. Only the aligned method then still needs to find a face in it.
+
+    Returns
+    -------
+    UserBase
+
+    Examples
+    --------
+    >>> users = arfftools.enroll("gallery").add("carol.jpg", name="carol")
+    >>> users.save("users.model")
+    """
+    faces = _checked(gallery, method, cropped, naming, name, ())
+    return UserBase(faces).with_settings(method=method, count=count, size=size)
+
+
+def _checked(
+    gallery: GalleryLike,
+    method: Method,
+    cropped: bool,
+    naming: Naming | None,
+    name: str | None,
+    enrolled: Sequence[str],
+) -> FaceGallery:
+    """The faces to enrol. Arrays have no file's name, so one that shows no face is named by its position."""
+    faces = load_gallery(
+        gallery, naming=naming, name=name, enrolled=enrolled, faceless="trust" if cropped else "refuse"
     )
+    if method == "aligned" and len(blank := np.flatnonzero(~signatures_of(faces.faces).any(axis=1))):
+        person = faces.names[blank[0]]
+        raise no_face_error(f"picture {faces.names[: blank[0] + 1].count(person)} of {person}")
+    return faces
 
 
 def load_user_base(path: PathLike) -> UserBase:
-    """Open what `UserBase.save` wrote."""
+    """Open a user base.
+
+    Parameters
+    ----------
+    path
+        A file from `UserBase.save` or `faces enroll`.
+
+    Returns
+    -------
+    UserBase
+    """
     with open_archive(path, USER_BASE, newest_version=_VERSION) as archive:
         fields, shapes, pixels = (
             archive.fields,
@@ -190,13 +309,30 @@ def load_user_base(path: PathLike) -> UserBase:
         rows = np.split(pixels, shapes.prod(axis=1).cumsum()[:-1])
         faces = [row.reshape(shape) for row, shape in zip(rows, shapes, strict=True)]
         count, size, threshold = fields["count"], fields["size"], fields["threshold"]
+        # In version 1 elastic was the default, and its own threshold let strangers in.
+        was_default = archive.version == 1 and fields["method"] == "elastic" and threshold is None
         return UserBase(
             FaceGallery(faces, names),
-            fields["method"],
+            "aligned" if was_default else fields["method"],
             None if count is None else int(count),
             None if size is None else face_size(size),
             None if threshold is None else float(threshold),
+            _stored_signatures(archive, faces),
         )
+
+
+def _stored_signatures(archive: Archive, faces: Sequence[Bytes]) -> dict[FaceKey, Singles]:
+    """None at all if other statistics made them: they are then worked out again from the faces."""
+    if "signatures" not in archive.arrays or archive.fields["statistics"] != face_statistics().fingerprint:
+        return {}
+    rows = archive.arrays["signatures"].astype(np.float32)
+    if rows.shape != (len(faces), face_statistics().length) or not np.isfinite(rows).all():
+        raise ValueError("its signatures do not fit its faces")
+    return dict(zip(map(_key, faces), rows, strict=True))
+
+
+def _key(face: Bytes) -> FaceKey:
+    return face.shape, hashlib.sha256(face.tobytes()).digest()
 
 
 def _in_fixed_order(gallery: FaceGallery) -> FaceGallery:

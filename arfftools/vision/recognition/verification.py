@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,21 +20,34 @@ _TOO_MANY_REJECTED = 0.5
 
 @dataclass(frozen=True)
 class Verdict:
+    """The answer to a claim. `distance` is None if the picture shows no face, which is never accepted."""
+
     name: str
     accepted: bool
-    distance: float
+    distance: float | None
     threshold: float
 
 
 @dataclass(frozen=True)
 class OperatingPoint:
-    """A threshold, and the errors that its rule makes on probes that took no part in setting it."""
+    """A threshold, and the errors that it makes on the probes.
+
+    The probes chose it, so it will do a little worse on new ones. `expected` estimates how much: it counts
+    each probe's errors at the threshold that the same rule gives without that probe.
+    """
 
     threshold: float
     false_accepts: int
     impostor_pairs: int
     false_rejects: int
     true_pairs: int
+    expected: OperatingPoint | None = None
+
+    @classmethod
+    def of(cls, threshold: float, accepted: Flags, is_true: Flags) -> OperatingPoint:
+        counts = accepted & ~is_true, ~is_true, ~accepted & is_true, is_true
+        false_accepts, impostor_pairs, false_rejects, true_pairs = (int(flags.sum()) for flags in counts)
+        return cls(threshold, false_accepts, impostor_pairs, false_rejects, true_pairs)
 
     @property
     def false_accept_rate(self) -> float:
@@ -71,25 +84,60 @@ class ThresholdChoice:
 
 
 def verify(users: UserBase, image: ImageLike, name: str, *, threshold: float | None = None) -> Verdict:
-    """Accept the image's largest face as `name` if its distance to that person is at most the threshold."""
+    """Decide whether a face is the person whom it claims to be.
+
+    Parameters
+    ----------
+    users
+        The user base in which that person is enrolled.
+    image
+        A file or an array: a cropped face, or a photo whose main face is meant.
+    name
+        The person.
+    threshold
+        The largest distance to accept. By default the stored one, or else the aligned method's own, which is
+        set to accept at most 1% of strangers.
+
+    Returns
+    -------
+    Verdict
+
+    Examples
+    --------
+    >>> arfftools.verify(users, "photo.jpg", "alice").accepted
+    True
+    """
     person = users.position_of(name)
     limit = users.usable_threshold if threshold is None else threshold
     if limit is None:
         raise UsageError(
             f"the {users.method} method needs a threshold, since its distances depend on the gallery",
-            hint="give --threshold, or store one with: arfftools faces threshold PROBES -l MODEL -d MODEL",
+            hint="enrol with --method aligned, give --threshold, or store one with: "
+            "arfftools faces threshold PROBES -l MODEL -d MODEL",
         )
     if not limit >= 0:
         raise UsageError(f"a threshold is a distance of 0 or more, not {limit}")
-    _, face = max(
-        face_views(users, as_grey(image)), key=lambda view: view[0][2] - view[0][0] if view[0] else 0
-    )
-    distance = float(users.distances([face])[0, person])
+    if not (views := face_views(users, as_grey(image))):
+        return Verdict(users.people[person], False, None, limit)
+    distance = float(users.distances([views[0][1]])[0, person])
     return Verdict(users.people[person], distance <= limit, distance, limit)
 
 
 def choose_threshold(users: UserBase, probes: GalleryLike) -> ThresholdChoice:
-    """Choose from every probe against every person. Probes of people who are not enrolled are impostors."""
+    """Choose a threshold for `verify` by letting every probe claim to be every person.
+
+    Parameters
+    ----------
+    users
+        The user base.
+    probes
+        Faces that are not enrolled, named as in a gallery. Those of other people are impostors.
+
+    Returns
+    -------
+    ThresholdChoice
+        Its `recommended.threshold` is the one to use.
+    """
     unseen = load_probes(probes, users.people).without(users.gallery)
     return threshold_choice(users.distances(unseen.faces), users.truth(unseen.names))
 
@@ -123,26 +171,24 @@ def error_counts(distances: Floats, is_true: Flags, thresholds: Floats) -> tuple
 
 
 def _cross_validated(distances: Floats, is_true: Flags, *, balanced: bool) -> OperatingPoint:
-    """The threshold comes from all probes, and each probe's errors from one set by the other folds."""
+    """The best threshold for all the probes, with the errors to expect from thresholds set by other folds."""
     # Dealing the enrolled people's probes first leaves true pairs outside every fold.
     folds = np.argsort(np.argsort(~is_true.any(axis=1), kind="stable")) % FOLDS
     accepted = np.zeros_like(is_true)
     for fold in np.unique(folds):
         held = folds == fold
         accepted[held] = distances[held] <= _best_threshold(distances[~held], is_true[~held], balanced)
-    return OperatingPoint(
-        _best_threshold(distances, is_true, balanced),
-        false_accepts=int((accepted & ~is_true).sum()),
-        impostor_pairs=int((~is_true).sum()),
-        false_rejects=int((~accepted & is_true).sum()),
-        true_pairs=int(is_true.sum()),
-    )
+    threshold = _best_threshold(distances, is_true, balanced)
+    point = OperatingPoint.of(threshold, distances <= threshold, is_true)
+    return replace(point, expected=OperatingPoint.of(threshold, accepted, is_true))
 
 
 def _best_threshold(distances: Floats, is_true: Flags, balanced: bool) -> float:
     """Halfway between the last distance that is best accepted and the first that is best rejected."""
     levels = np.unique(distances)
-    candidates = (np.append(0, levels) + np.append(levels, levels[-1])) / 2
+    halfway = (np.append(0, levels) + np.append(levels, levels[-1] * 1.001)) / 2
+    # Rounded as they are printed, so that typing one in gives the errors that were shown beside it.
+    candidates = np.array([float(f"{level:.5g}") for level in halfway.tolist()])
     false_accepts, false_rejects = error_counts(distances, is_true, candidates)
     reject_cost = (~is_true).sum() / is_true.sum() if balanced else 1
     return float(candidates[np.argmin(false_accepts + reject_cost * false_rejects)])

@@ -6,13 +6,14 @@ import pytest
 from PIL import Image
 
 from arfftools.core.errors import ArffToolsError, DataError
-from arfftools.vision.images import save_image
+from arfftools.vision.images import load_image, save_image
 from arfftools.vision.recognition.colour import colour_weights, face_colour, unit_colour
 from arfftools.vision.recognition.eigenfaces import Eigenfaces, load_eigenfaces
 from arfftools.vision.recognition.morph import morph, save_frames, steps
 from arfftools.vision.recognition.search import DetailSpace, find_faces
 from arfftools.vision.recognition.tables import eigenface_tables
 from arfftools.vision.resizing import resized
+from arfftools_datasets.demo_photos import demo_photos
 from arfftools_native.image.boxes import overlaps
 from tests.vision.recognition.drawn_faces import SKIN, coloured, face, gallery, scene
 from tests.vision.recognition.plain_search import plain_errors
@@ -100,7 +101,9 @@ def test_the_face_colour_is_the_tint_and_grey_faces_have_none(tmp_path):
 def test_strangers_of_two_sizes_beat_the_wall_and_the_cloth(colour):
     photo = scene({(20, 30): coloured(face(50)), (150, 15): coloured(resized(face(51), (72, 84)))})
 
-    found = find_faces(SMALL, photo, count=5, min_scale=0.25, max_scale=0.6, step=0.025, colour=colour)
+    found = find_faces(
+        SMALL, photo, count=5, min_scale=0.25, max_scale=0.6, step=0.025, colour=colour, plain=True
+    )
 
     edges = np.add([window.box for window in found], (0.0, 0, 1, 1))
     assert (overlaps(np.array([[20.0, 30, 68, 86], [150, 15, 222, 99]]), edges[:2]).max(axis=1) > 0.7).all()
@@ -112,6 +115,17 @@ def test_colour_prefers_skin_to_a_blue_face():
 
     assert find_faces(SMALL, photo)[0].box[0] > 130
     assert find_faces(SMALL, photo, colour=(0.5, 0.8, 1))[0].box[0] < 40
+
+
+@pytest.mark.parametrize(("name", "nose"), [("astronaut", (0.44, 0.25)), ("grace_hopper", (0.52, 0.36))])
+def test_the_face_of_an_ordinary_portrait_is_found(name, nose):
+    photo = load_image(demo_photos().portrait.with_name(f"{name}.jpg"))
+    x, y = np.multiply(nose, photo.shape[1::-1])
+
+    x0, y0, x1, y1 = find_faces(SMALL, photo)[0].box
+
+    assert x0 + 20 < x < x1 - 20
+    assert y0 + 20 < y < y1 - 10
 
 
 def test_a_blank_photo_has_only_terrible_windows():

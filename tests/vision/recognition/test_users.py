@@ -9,8 +9,9 @@ from arfftools.core.errors import ArffToolsError, DataError
 from arfftools.vision.images import load_grey, save_image
 from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
-from arfftools.vision.recognition.gallery import FaceGallery, load_split
+from arfftools.vision.recognition.gallery import FaceGallery, load_gallery
 from arfftools.vision.recognition.naming import recognize
+from arfftools.vision.recognition.signatures import _signature
 from arfftools.vision.recognition.users import METHODS, enroll, load_user_base
 from tests.vision.recognition.drawn_faces import coloured, face, gallery, scene
 
@@ -45,17 +46,21 @@ def test_adding_people_later_equals_enrolling_all_at_once(method, tmp_path):
     np.testing.assert_array_equal(later.distances(probes), at_once.distances(probes))
 
 
-def test_distances_do_not_depend_on_threads(monkeypatch):
+@pytest.mark.parametrize("method", ["aligned", "elastic"])
+def test_distances_do_not_depend_on_threads(monkeypatch, method):
     results = []
     for threads in "13":
         monkeypatch.setenv("ARFFTOOLS_THREADS", threads)
-        results.append(enroll(gallery(range(10), [0])).distances(gallery(range(10), [1, 2]).faces))
+        _signature.cache_clear()
+        results.append(
+            enroll(gallery(range(5), [0]), method=method).distances(gallery(range(5), [1, 2]).faces)
+        )
 
     np.testing.assert_array_equal(*results)
 
 
 def test_a_gallery_of_several_blocks_keeps_faces_and_names_together():
-    users = enroll(gallery(range(270), [0]))
+    users = enroll(gallery(range(270), [0]), method="elastic")
 
     assert [users.recognize(face(person, 1))[0].name for person in (0, 255, 269)] == ["p0", "p255", "p269"]
 
@@ -75,8 +80,9 @@ def test_the_eigen_distance_is_the_mean_squared_error_of_coefficients():
 )
 def test_a_far_tighter_or_looser_crop_is_reframed(recut):
     probes = gallery(range(12), [1])
+    users = enroll(gallery(range(12), [0]), method="elastic")
 
-    assert correct(enroll(gallery(range(12), [0])), [recut(f) for f in probes.faces], probes.names) == 12
+    assert correct(users, [recut(f) for f in probes.faces], probes.names) == 12
 
 
 def test_a_blank_image_is_like_nobody():
@@ -93,8 +99,9 @@ def test_a_blank_image_is_like_nobody():
         (gallery([0], [0]), {"method": "eigen"}, "at least two faces"),
         (gallery([0], [0, 1]), {"method": "fisher"}, "at least two people"),
         (gallery(range(4), [0]), {"method": "eigen", "size": "0x9"}, "sides must be"),
-        (gallery(range(4), [0]), {"count": 2}, "elastic method has no"),
-        (gallery(range(4), [0]), {"method": "deep"}, "must be elastic"),
+        (gallery(range(4), [0]), {"count": 2}, "aligned method has no"),
+        (gallery(range(4), [0]), {"method": "deep"}, "must be aligned"),
+        (FaceGallery.of([face(0), np.zeros((40, 40), np.uint8)], "aa"), {}, "picture 2 of a: no face"),
     ],
 )
 def test_what_cannot_be_enrolled_is_explained(faces, options, cause):
@@ -109,10 +116,39 @@ def test_the_first_format_still_opens():
     assert users.recognize(face(1))[0].name == "p1"
 
 
+@pytest.mark.parametrize(("threshold", "method"), [(None, "aligned"), (0.5, "elastic")])
+def test_the_old_default_method_is_replaced_unless_it_has_a_threshold(tmp_path, threshold, method):
+    with open_archive(Path(__file__).with_name("users-v1.model"), "face user base", newest_version=1) as old:
+        fields = {**old.fields, "method": "elastic", "count": None, "size": None, "threshold": threshold}
+        write_archive(replace(old, fields=fields), tmp_path / "users")
+
+    users = load_user_base(tmp_path / "users")
+
+    assert (users.method, users.threshold) == (method, threshold)
+    assert users.recognize(face(1, 5))[0].name == "p1"
+
+
+def test_the_second_format_opens_and_its_signatures_are_still_those_of_its_faces():
+    users = load_user_base(Path(__file__).with_name("users-v2.model"))
+
+    assert (users.people, users.method, users.threshold) == (["p0", "p1"], "aligned", 0.5)
+    np.testing.assert_allclose(users.distances(users.gallery.faces).diagonal(), 0, atol=0.03)
+
+
+def test_signatures_from_other_statistics_are_made_again(tmp_path):
+    users = enroll(gallery(range(2), [0]))
+    users.save(path := tmp_path / "users")
+    with open_archive(path, "face user base", newest_version=2) as saved:
+        arrays = {**saved.arrays, "signatures": saved.arrays["signatures"][::-1]}
+        write_archive(replace(saved, fields={**saved.fields, "statistics": "other"}, arrays=arrays), path)
+
+    np.testing.assert_array_equal(load_user_base(path).signatures, users.signatures)
+
+
 @pytest.mark.parametrize("shapes", [[[56, 48]], [[56, 48], [56, 47]], [[-1, 48], [56, 48]]])
 def test_a_file_whose_arrays_disagree_is_refused(tmp_path, shapes):
     enroll(gallery(range(2), [0])).save(path := tmp_path / "users")
-    with open_archive(path, "face user base", newest_version=1) as archive:
+    with open_archive(path, "face user base", newest_version=2) as archive:
         write_archive(replace(archive, arrays={**archive.arrays, "shapes": np.array(shapes)}), path)
 
     with pytest.raises(DataError, match="damaged"):
@@ -131,9 +167,9 @@ def test_a_detected_face_is_framed_like_the_gallery(box):
 
 
 def test_orl_reaches_its_targets(public_data):
-    train, test = load_split(public_data / "faces/orl", first=5)
+    train, test = load_gallery(public_data / "faces/orl", faceless="trust").split(5)
 
-    assert correct(enroll(train), test.faces, test.names) >= 194
+    assert correct(enroll(train, method="elastic"), test.faces, test.names) >= 194
     assert correct(enroll(train, method="eigen"), test.faces, test.names) >= 176
 
 

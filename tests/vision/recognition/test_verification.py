@@ -2,21 +2,64 @@ import numpy as np
 import pytest
 
 from arfftools.core.errors import DataError, UsageError
+from arfftools.vision.images import load_grey
+from arfftools.vision.recognition.changes import recropped, relit
+from arfftools.vision.recognition.gallery import FaceGallery
 from arfftools.vision.recognition.users import enroll
 from arfftools.vision.recognition.verification import choose_threshold, threshold_choice, verify
-from tests.vision.recognition.drawn_faces import face, gallery
+from arfftools_datasets.demo_photos import demo_photos
+from benchmarks.people import photos_by_person
+from tests.vision.recognition.drawn_faces import face, gallery, scene
 
 
-@pytest.mark.parametrize("people", [1, 2, 10])
-def test_the_default_threshold_accepts_the_person_and_rejects_others(people):
-    users = enroll(gallery(range(people), [0]))
-
-    assert verify(users, face(0, 1), "p0").accepted
-    assert not any(verify(users, face(other, 1), "p0").accepted for other in range(1, 8))
+def portrait(name):
+    return load_grey(demo_photos().portrait.with_name(f"{name}.jpg"))
 
 
-def test_an_unknown_name_and_a_missing_threshold_are_explained():
-    users = enroll(gallery([10, 25], [0]), method="eigen")
+def test_a_verdict_is_the_same_whoever_else_is_enrolled():
+    grace, astronaut = portrait("grace_hopper"), portrait("astronaut")
+    again = relit(recropped(grace, np.random.default_rng(0)), np.random.default_rng(0))
+    alone = enroll(demo_photos().portrait.with_name("grace_hopper.jpg"), name="grace")
+
+    verdicts = [
+        [verify(users, probe, "grace") for probe in (again, astronaut)]
+        for users in (alone, alone.add(gallery(range(10), [0])))
+    ]
+
+    for true_claim, stranger in verdicts:
+        assert (true_claim.accepted, stranger.accepted) == (True, False)
+        assert true_claim.threshold == verdicts[0][0].threshold
+        assert true_claim.distance == pytest.approx(verdicts[0][0].distance, abs=1e-5)
+
+
+def test_no_threshold_accepts_a_picture_without_a_face():
+    verdict = verify(enroll(gallery([0], [0])), scene({}), "p0", threshold=100)
+
+    assert (verdict.accepted, verdict.distance) == (False, None)
+
+
+def test_strangers_from_the_same_studio_are_kept_out(public_data):
+    people = photos_by_person(public_data, "london", "held out")
+    photos = [(path, name) for name, paths in people.items() for path in paths[:3]]
+    known, probes = FaceGallery.of(*zip(*photos, strict=True)).split(1)
+    users = enroll(known)
+
+    accepted, is_true = users.distances(probes.faces) <= users.usable_threshold, users.truth(probes.names)
+
+    assert accepted[~is_true].mean() <= 0.01
+    assert accepted[is_true].mean() >= 0.5
+
+
+@pytest.mark.parametrize(("method", "kept"), [("aligned", 0.5), ("elastic", None)])
+def test_a_threshold_outlives_enrolling_only_where_distances_do(method, kept):
+    users = enroll(gallery([0], [0]), method=method).with_threshold(0.5)
+
+    assert users.add(gallery([1], [0])).with_settings().threshold == kept
+
+
+@pytest.mark.parametrize("method", ["elastic", "eigen", "fisher"])
+def test_an_unknown_name_and_a_missing_threshold_are_explained(method):
+    users = enroll(gallery([10, 25], [0]), method=method)
 
     with pytest.raises(DataError, match="did you mean 'p10'"):
         verify(users, face(0), "P10", threshold=1)
@@ -38,19 +81,21 @@ def test_no_threshold_makes_fewer_errors_with_or_without_ties(seed):
     choice = threshold_choice(distances, is_true)
 
     for point, average in ((choice.fewest_errors, np.sum), (choice.balanced, np.mean)):
+        printed = float(f"{point.threshold:.5g}")
+        assert point.false_accepts + point.false_rejects == errors(printed, np.sum)
         assert errors(point.threshold, average) == pytest.approx(
             min(errors(t, average) for t in [0, *distances.flat])
         )
 
 
-def test_errors_come_from_probes_that_did_not_set_the_threshold():
+def test_expected_errors_come_from_probes_that_did_not_set_the_threshold():
     # One threshold separates these, but only the last probe shows that it must be over 8.
     distances = np.array([[1, 9.0]] * 4 + [[8, 9.0]])
 
     choice = threshold_choice(distances, np.array([[True, False]] * 5))
 
     assert (choice.fewest_errors.threshold, choice.equal_error_rate) == (8.5, 0)
-    assert choice.fewest_errors.false_rejects == 1
+    assert (choice.fewest_errors.false_rejects, choice.fewest_errors.expected.false_rejects) == (0, 1)
 
 
 def test_many_impostors_make_the_balanced_threshold_the_recommended_one():

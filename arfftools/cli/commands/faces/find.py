@@ -25,6 +25,9 @@ def command(
         str | None, typer.Option(metavar="R,G,B", help="The face colour. By default the training faces' own.")
     ] = None,
     no_color: Annotated[bool, typer.Option("--no-color", help="Do not weight by skin colour.")] = False,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Judge by face space alone, without putting detected faces first.")
+    ] = False,
     output: OptionalOutputFolder = None,
     crop: Annotated[bool, typer.Option("--crop", help="Write the faces, not the marked photo.")] = False,
     as_json: AsJson = False,
@@ -32,8 +35,8 @@ def command(
 ) -> None:
     """Find the windows of a photo that lie closest to face space.
 
-    -o writes STEM.found.png, or with --crop STEM.face1.png and so on. --report shows the results with and
-    without colour, beside those of `faces detect`.
+    -o writes STEM.found.png, or with --crop STEM.face1.png and so on. --report shows the plain search with
+    and without colour, beside the default search and `faces detect`.
 
     Example: arfftools faces find group.jpg -l space.model -n 3 --min-scale 0.4 --max-scale 0.7 -o out
     """
@@ -55,6 +58,7 @@ def command(
         max_scale=max_scale,
         step=step,
         colour=colour,
+        plain=plain,
     )
     chosen = functools.partial(finder, colour=False) if no_color else finder
     batch = find_in_files(chosen, find_images(images, skipping=output), output, crop=crop)

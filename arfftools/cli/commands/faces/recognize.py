@@ -26,12 +26,13 @@ def command(
 ) -> None:
     """Name cropped faces, or every face in a group photo.
 
-    Where a file or its folder is named after an enrolled person, the correct answers are counted. -o writes
-    each image with its names as STEM.named.png.
+    A stranger is "unknown", and a picture without a face is "no face". Where a file or its folder is named
+    after an enrolled person, the correct answers are counted. -o writes each image with its names as
+    STEM.named.png.
 
     Example: arfftools faces recognize probes -l users.model --top 3
     """
-    from arfftools.studies.recognition.matches import match_records, matches_report
+    from arfftools.studies.recognition.matches import matches_report
     from arfftools.vision.listing import find_images
     from arfftools.vision.recognition.naming import recognize, save_named_photos
     from arfftools.vision.recognition.users import load_user_base
@@ -41,7 +42,7 @@ def command(
     if batch.results:
         report = matches_report(users, batch.results, model=load)
         if as_json:
-            print_json(match_records(batch.results))
+            print_json(report.results["faces"])
             say(report.subtitle)
         else:
             typer.echo(str(report))

@@ -1,5 +1,6 @@
 """`arfftools faces threshold`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 from arfftools.cli.face_options import Users
 from arfftools.cli.options import AsJson, ReportPaths
 from arfftools.cli.output import say, show_report
+from arfftools.core.overwriting import rewriting
 
 
 def command(
@@ -27,11 +29,14 @@ def command(
     Example: arfftools faces threshold probes -l users.model -d users.model --report roc.pdf
     """
     from arfftools.studies.recognition.thresholds import threshold_report
+    from arfftools.vision.recognition.updating import lock_user_base
     from arfftools.vision.recognition.users import load_user_base
 
-    users = load_user_base(load)
-    report = threshold_report(users, probes, model=load)
-    show_report(report, as_json=as_json, paths=reports)
-    if save:
-        users.with_threshold(report.results["threshold"]).save(save)
-        say(f"Wrote {save} with the threshold {report.results['threshold']:.5g}")
+    with lock_user_base(save) if save else nullcontext():
+        users = load_user_base(load)
+        report = threshold_report(users, probes, model=load)
+        show_report(report, as_json=as_json, paths=reports)
+        if save:
+            with rewriting(load):
+                users.with_threshold(report.results["threshold"]).save(save)
+            say(f"Wrote {save} with the threshold {report.results['threshold']:.5g}")

@@ -12,7 +12,7 @@ from arfftools.cli.output import print_json
 
 
 def command(
-    image: Annotated[Path, typer.Argument(help="A cropped face, or a photo whose largest face is meant.")],
+    image: Annotated[Path, typer.Argument(help="A cropped face, or a photo whose main face is meant.")],
     name: Annotated[str, typer.Argument(help="The enrolled person whom it claims to be.")],
     load: Users,
     threshold: Annotated[
@@ -24,6 +24,8 @@ def command(
 ) -> None:
     """Is this face that person?
 
+    The default threshold is set to accept at most 1% of strangers, however many people are enrolled.
+
     Example: arfftools faces verify photo.jpg alice -l users.model
     """
     from arfftools.vision.recognition.users import load_user_base
@@ -32,6 +34,8 @@ def command(
     verdict = verify(load_user_base(load), image, name, threshold=threshold)
     if as_json:
         print_json({"image": str(image), **asdict(verdict)})
+    elif verdict.distance is None:
+        typer.echo(f"Rejected as {verdict.name}: no face was found in {image}")
     else:
         answer, relation = ("Accepted", "within") if verdict.accepted else ("Rejected", "above")
         typer.echo(

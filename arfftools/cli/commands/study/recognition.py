@@ -25,7 +25,7 @@ def command(
     as_json: AsJson = False,
     reports: ReportPaths = None,
 ) -> None:
-    """Study eigenfaces, Fisherfaces and elastic matching on a gallery: accuracy, verification and mistakes.
+    """Study eigenfaces and the three other methods on a gallery: accuracy, verification and mistakes.
 
     Example: arfftools study recognition orl --first 5 --report recognition.pdf
     """

@@ -1,0 +1,58 @@
+"""The default method: faces are turned to the front, and compared by their signatures.
+
+A distance depends on the probe and on one person's photos alone. So it means the same whoever else is
+enrolled, and one threshold serves every user base.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from arfftools.vision.recognition.signatures import FaceStatistics, face_statistics, signatures_of, unit
+from arfftools_native.arrays import Bytes, Floats, Indices, Singles
+from arfftools_native.runtime.blas import one_blas_thread
+
+# Strangers look alike when pose, light and camera are alike. Part of that likeness is held against them.
+_SAME_CONDITIONS_PENALTY, _PENALTY_POWER = 0.35, 1.5
+# The mean of several photos is less noisy than one, and is stretched for it. The limit keeps a look-alike
+# from creeping nearer with every photo that is added.
+_MOST_STRETCH = 1.35
+
+
+class AlignedMatcher:
+    """Distances are near 1 between strangers, and near 0 between copies of one photo."""
+
+    def __init__(self, signatures: Singles) -> None:
+        self._signatures = signatures
+
+    def distances(self, faces: Sequence[Bytes]) -> Floats:
+        return np.maximum(1 - likeness(face_statistics(), signatures_of(faces), self._signatures), 0)
+
+
+@one_blas_thread()
+def likeness(statistics: FaceStatistics, probes: Singles, enrolled: Singles) -> Floats:
+    """For each pair of signatures, 1 if they are the same and about 0 if they are strangers'."""
+    identity, conditions = (
+        (ours @ theirs.T).astype(float)
+        for ours, theirs in zip(statistics.parts(probes), statistics.parts(enrolled), strict=True)
+    )
+    penalty = _SAME_CONDITIONS_PENALTY * np.maximum(conditions, 0) ** _PENALTY_POWER
+    return np.asarray((identity - penalty) / (1 - _SAME_CONDITIONS_PENALTY))
+
+
+def person_distances(
+    statistics: FaceStatistics, probes: Singles, enrolled: Singles, owners: Indices
+) -> Floats:
+    """Each probe's distance from all of each person's photos together. `owners` never falls."""
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    photos = np.maximum(np.add.reduceat(enrolled.any(axis=1), firsts, dtype=np.intp), 1)
+    means = np.add.reduceat(unit(statistics.parts(enrolled)[0]), firsts) / photos[:, None]
+    stretch = 1 / np.maximum(np.linalg.norm(means, axis=1), 1 / _MOST_STRETCH)
+    totals = np.add.reduceat(likeness(statistics, probes, enrolled), firsts, axis=1)
+    return np.asarray(np.maximum(1 - totals / photos * stretch, 0))
+
+
+def naming_margin(people: int) -> float:
+    """How much nearer a face must be to be named than to be verified: a stranger has a chance at everyone."""
+    return face_statistics().tail * math.log(people)
