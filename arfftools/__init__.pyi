@@ -58,6 +58,7 @@ from .studies.compare import compare as compare
 from .studies.demo import run_demo as run_demo
 from .studies.detection.evaluate import evaluate_detector as evaluate_detector
 from .studies.detection.study import study_detection as study_detection
+from .studies.experiment import analyze_experiment as analyze_experiment
 from .studies.experiment import experiment as experiment
 from .studies.predict import predict as predict
 from .studies.rank import rank_report as rank_report

@@ -31,6 +31,20 @@ Ignore = Annotated[
     list[str] | None,
     typer.Option("--ignore", metavar="NAME", help="Drop this column before anything else. May be repeated."),
 ]
+Group = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Keep rows that share this column's value on one side. It is no feature."
+    ),
+]
+Costs = Annotated[
+    str | None,
+    typer.Option("-m", "--costs", metavar="COSTS", help='A cost file in Weka\'s form, or "[0 1; 5 0]".'),
+]
+LearningCurve = Annotated[
+    str | None,
+    typer.Option(metavar="PERCENTS", help="Also train on these shares of the training rows: 10,25,50."),
+]
 Filters = Annotated[
     list[str] | None,
     typer.Option("-F", "--filter", help="A filter to fit on each training set first. May be repeated."),

@@ -1,21 +1,32 @@
-"""The three ways to test a learner: on test data, by cross-validation, and on a percentage split."""
+"""The ways to test a learner: on test data, by cross-validation, and on a percentage split."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arfftools.core.errors import DataError
+from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Fold, Learner, Model
 from arfftools.core.matching import match_header, refuse_foreign_labels
 from arfftools.core.progress import track
 from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table
-from arfftools.prepare.folds import CrossValidationFolds, split_fold
+from arfftools.prepare.folds import CrossValidationFolds, ThinnedFolds, split_fold
+from arfftools.prepare.split import group_codes
 from arfftools.schemes.capabilities import check_class_size
+from arfftools.scores.costs import Costs, read_costs
 from arfftools.scores.evaluation import Evaluation
-from arfftools.scores.truth import Truth, truth_of
+from arfftools.scores.truth import Truth, truth_of, truth_of_parts
+from arfftools_native.arrays import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A number for each row. Rows that share one stay together. `name` is the column that they came from."""
+
+    name: str
+    numbers: Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +38,7 @@ class Protocol:
 
     train: Table
     test: Table | None
-    folds: CrossValidationFolds | list[Fold]
+    folds: CrossValidationFolds | ThinnedFolds | list[Fold]
     truth: Truth
     description: str
 
@@ -39,37 +50,160 @@ class Protocol:
         tracked = track(parts, f"Testing {learner.scheme} ({learner.engine})", len(self.folds))
         return Evaluation(self.truth, np.concatenate(list(tracked)))
 
+    def with_costs(self, costs: Costs | None) -> Protocol:
+        """This protocol, with each answer priced by a cost matrix: a file, "[0 1; 5 0]" or an array."""
+        if costs is None:
+            return self
+        return replace(self, truth=replace(self.truth, costs=read_costs(costs, self.truth.class_attribute)))
+
+    def thinned(self, percent: float, *, seed: int = 1) -> Protocol:
+        """The same test rows, after training on only `percent` of the training rows of each class."""
+        if percent == 100:
+            return self
+        if isinstance(self.folds, ThinnedFolds) or not 0 < percent < 100:
+            raise UsageError(f"cannot train on {percent:g}% of these training rows")
+        whole = self.folds if self.test is None else [_whole(self.train, self.test)]
+        folds = ThinnedFolds(self.train, whole, percent, seed)
+        tested = self.train if self.test is None else self.test
+        truth = replace(truth_of(self.train, tested, folds), costs=self.truth.costs)
+        if self.test is None:
+            return replace(self, folds=folds, truth=truth)
+        return replace(self, train=self.train.take(next(iter(folds)).train), truth=truth)
+
+    @property
+    def training_sizes(self) -> Floats:
+        """The number of rows that each fold trains on."""
+        if isinstance(self.folds, CrossValidationFolds):  # Its training sets are not shuffled just to count.
+            return np.array([len(self.train) - len(test) for test in self.folds.tests], np.float64)
+        return np.array([len(fold.train) for fold in self.folds] or [len(self.train)], np.float64)
+
 
 def holdout(train: Data, test: Data) -> Protocol:
-    """Train on one table and test on another, matched to it by attribute and label name."""
+    """Train on one table and test on another.
+
+    Parameters
+    ----------
+    train, test
+        Tables or data frames. The test rows are matched to the training rows by attribute and label name.
+
+    Returns
+    -------
+    Protocol
+        Its `evaluate(learner)` gives an `Evaluation`.
+    """
     train = _trainable(train)
-    test = match_header(as_table(test, like=train), train)
+    test = _testable(test, train)
+    refuse_foreign_labels(train, test)
+    truth = truth_of(train, test, [_whole(train, test)])
+    return Protocol(train, test, [], truth, f"{len(test):,} separate test rows")
+
+
+def cross_validation(
+    table: Data, folds: int = 10, *, seed: int = 1, group: str | Groups | None = None
+) -> Protocol:
+    """Hold out each of several parts of the rows in turn. These are the folds that Weka draws.
+
+    Parameters
+    ----------
+    table
+        A table or a data frame.
+    folds
+        The number of parts. Each keeps the balance of the classes.
+    seed
+        The same seed gives the same folds, here and in Weka.
+    group
+        The name of a column, such as a patient's id. Rows that share a value of it land in the same fold,
+        and the column is not learned from.
+
+    Returns
+    -------
+    Protocol
+        Its `evaluate(learner)` gives an `Evaluation`.
+
+    Examples
+    --------
+    >>> arfftools.cross_validation(iris).evaluate(arfftools.learner("J48")).accuracy
+    0.96
+    """
+    table, groups, grouped = _grouped(table, group)
+    drawn = CrossValidationFolds(table, folds, seed=seed, groups=groups)
+    kind = "stratified " if table.class_attribute.is_nominal else ""
+    description = f"{kind}{folds:,}-fold cross-validation{grouped}, seed {seed}"
+    return Protocol(table, None, drawn, truth_of_parts(table, drawn.tests), description)
+
+
+def percentage_split(
+    table: Data,
+    percent: float,
+    *,
+    seed: int = 1,
+    preserve_order: bool = False,
+    group: str | Groups | None = None,
+) -> Protocol:
+    """Train on a share of the shuffled rows, and test on the rest. This is the split that Weka makes.
+
+    Parameters
+    ----------
+    table, seed, group
+        As for `cross_validation`.
+    percent
+        The share to train on, between 0 and 100.
+    preserve_order
+        Train on the first rows, without shuffling.
+
+    Returns
+    -------
+    Protocol
+        Its `evaluate(learner)` gives an `Evaluation`.
+    """
+    table, groups, grouped = _grouped(table, group)
+    fold = split_fold(table, percent, seed=seed, preserve_order=preserve_order, groups=groups)
+    order = "in file order" if preserve_order else f"seed {seed}"
+    sizes = f"{len(fold.train):,} rows train, {len(fold.test):,} test"
+    return one_fold(table, fold, f"a {percent:g}% split ({sizes}){grouped}, {order}")
+
+
+def one_fold(table: Table, fold: Fold, description: str) -> Protocol:
+    return Protocol(_trainable(table), None, [fold], truth_of(table, table, [fold]), description)
+
+
+def on_training_data(table: Data) -> Protocol:
+    """Test on the very rows that were learned from, as Weka does when it is told not to cross-validate."""
+    table = _trainable(table)
+    return replace(holdout(table, table), description="the training rows themselves, which flatters a model")
+
+
+def for_saved_model(header: Table, test: Table) -> Protocol:
+    """Test a model whose training rows are not at hand. `train` is only its `header`."""
+    test = _testable(test, header)
+    truth = truth_of(None, test, [_whole(header, test)])
+    return Protocol(header, test, [], truth, f"{len(test):,} separate test rows")
+
+
+def _whole(train: Table, test: Table) -> Fold:
+    return Fold(np.arange(len(train)), np.arange(len(test)))
+
+
+def _grouped(data: Data, group: str | Groups | None) -> tuple[Table, Indices | None, str]:
+    """The table without the group's column, each row's group, and the words for that."""
+    if isinstance(group, str):
+        table = as_table(data, labelled=True)
+        if table.index_of(group) == table.class_index:
+            raise UsageError(f"the group, {group!r}, is also the class", hint="choose the class: with_class")
+        data, group = table.without([group]), Groups(group, group_codes(table, group))
+    if group is None:
+        return _trainable(data), None, ""
+    return _trainable(data), group.numbers, f", grouped by {group.name!r}"
+
+
+def _testable(data: Data, header: Table) -> Table:
+    test = match_header(as_table(data, like=header), header)
     if np.isnan(test.class_values()).all():
         raise DataError(
-            f"no row of the test data has a value for the class, {train.class_attribute.name!r}",
+            f"no row of the test data has a value for the class, {header.class_attribute.name!r}",
             hint="to label new data, save a model with classify -d, and use: arfftools predict",
         )
-    refuse_foreign_labels(train, test)
-    fold = Fold(np.arange(len(train)), np.arange(len(test)))
-    return Protocol(train, test, [], truth_of(train, test, [fold]), f"{len(test):,} separate test rows")
-
-
-def cross_validation(table: Data, folds: int = 10, *, seed: int = 1) -> Protocol:
-    """The folds that Weka draws with this seed."""
-    table = _trainable(table)
-    drawn = CrossValidationFolds(table, folds, seed=seed)
-    kind = "stratified " if table.class_attribute.is_nominal else ""
-    description = f"{kind}{folds:,}-fold cross-validation, seed {seed}"
-    return Protocol(table, None, drawn, truth_of(table, table, drawn), description)
-
-
-def percentage_split(table: Data, percent: float, *, seed: int = 1, preserve_order: bool = False) -> Protocol:
-    """The split that Weka makes with this seed."""
-    table = _trainable(table)
-    fold = split_fold(table, percent, seed=seed, preserve_order=preserve_order)
-    order = "in file order" if preserve_order else f"seed {seed}"
-    description = f"a {percent:g}% split ({len(fold.train):,} rows train, {len(fold.test):,} test), {order}"
-    return Protocol(table, None, [fold], truth_of(table, table, [fold]), description)
+    return test
 
 
 def _trainable(data: Data) -> Table:

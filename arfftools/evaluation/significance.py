@@ -1,11 +1,12 @@
-"""The corrected resampled t-test of Nadeau and Bengio (Machine Learning 52, 2003), as Weka applies it."""
+"""Tests of two schemes on one data set, and the correction for making many."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools_native.arrays import Floats
+from arfftools_native.arrays import Flags, Floats
 
 # Weka takes a deviation up to this for none at all.
 _NO_DEVIATION = 1e-6
@@ -24,7 +25,12 @@ class PairedTest:
 
 
 def corrected_t_test(first: Floats, second: Floats, *, test_to_train: float) -> PairedTest:
-    """Compare paired scores from overlapping training sets. A pair that holds NaN is left out."""
+    """Compare paired scores from overlapping training sets. A pair that holds NaN is left out.
+
+    This is the test of Nadeau and Bengio (Machine Learning 52, 2003), as Weka applies it.
+    """
+    from scipy.special import stdtr
+
     differences = first - second
     differences = differences[np.isfinite(differences)]
     if (count := len(differences)) < 2:
@@ -33,16 +39,39 @@ def corrected_t_test(first: Floats, second: Floats, *, test_to_train: float) -> 
     if deviation <= _NO_DEVIATION:
         # Weka calls any steady difference significant, even that between two roundings of one number.
         return PairedTest(mean, 0.0 if abs(mean) > _NO_DEVIATION else 1.0)
-    return PairedTest(mean, two_sided_p(mean / (deviation * math.sqrt(1 / count + test_to_train)), count - 1))
+    t = mean / (deviation * math.sqrt(1 / count + test_to_train))
+    return PairedTest(mean, float(2 * stdtr(count - 1, -abs(t))))
 
 
-def two_sided_p(t: float, freedom: int) -> float:
-    """The chance that Student's t is this far from zero. For whole `freedom` it is a finite series."""
-    angle = math.atan2(abs(t), math.sqrt(freedom))
-    is_odd, cosine = freedom % 2, math.cos(angle)
-    term, series = cosine if is_odd else 1.0, 0.0
-    for power in range(is_odd, freedom - 1, 2):
-        series += term
-        term *= cosine * cosine * (power + 1) / (power + 2)
-    within = math.sin(angle) * series
-    return max(0.0, 1 - ((angle + within) * 2 / math.pi if is_odd else within))
+def corrected_margin(deviation: float, count: int, test_to_train: float, level: float) -> float:
+    """Half the width of a mean's confidence interval, with the correction of `corrected_t_test`."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(count - 1, 1 - level / 2)) * deviation * math.sqrt(1 / count + test_to_train)
+
+
+@dataclass(frozen=True)
+class McNemar:
+    """The rows that only the first model got right, those that only the second did, and the two-sided p."""
+
+    only_first: int
+    only_second: int
+    p: float
+
+
+def mcnemar_test(first_is_right: Flags, second_is_right: Flags) -> McNemar:
+    """The exact test of two models on the same rows."""
+    from scipy.special import bdtr
+
+    first, second = (
+        int((first_is_right & ~second_is_right).sum()),
+        int((second_is_right & ~first_is_right).sum()),
+    )
+    return McNemar(first, second, min(1.0, 2 * float(bdtr(min(first, second), first + second, 0.5))))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values raised by Holm's method, so that the level holds for all the tests together."""
+    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
+    return [min(1.0, p) for p in adjusted.tolist()]

@@ -30,7 +30,10 @@ def filtered_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine
     """
     if engine is None and is_sklearn_name(Scheme.parse(scheme)):
         engine = "sklearn"
-    base = learner(scheme, engine=engine)
+    return behind_filters(learner(scheme, engine=engine), filters)
+
+
+def behind_filters(base: Learner, filters: Sequence[str]) -> Learner:
     if not filters:
         return base
     return FilteredLearner([make_filter(text) for text in as_texts(filters)], base)

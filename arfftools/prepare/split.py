@@ -26,12 +26,13 @@ def split(
     """
     table = as_table(table)
     size = training_size(table, percent)
-    classes = _strata(table, stratify=stratify)
+    classes = strata(table, stratify=stratify)
     if group is None:
         training = _share_of_each(classes, size, seed)
     else:
         training = (
-            _deal_groups(_groups(table, group), classes, np.array([percent, 100 - percent]) / 100, seed) == 0
+            deal_groups(group_codes(table, group), classes, np.array([percent, 100 - percent]) / 100, seed)
+            == 0
         )
     return table.take(training), table.take(~training)
 
@@ -46,9 +47,9 @@ def split_folds(
             f"{len(table):,} rows cannot be dealt into {folds:,} folds",
             hint="ask for 2 or more, but no more than rows",
         )
-    classes = _strata(table, stratify=stratify)
+    classes = strata(table, stratify=stratify)
     if group is not None:
-        fold_of = _deal_groups(_groups(table, group), classes, np.full(folds, 1 / folds), seed)
+        fold_of = deal_groups(group_codes(table, group), classes, np.full(folds, 1 / folds), seed)
     else:
         order, fold_of = shuffled(np.arange(len(table)), seeded(seed)), np.empty(len(table), dtype=np.intp)
         balanced = stratify and _has_nominal_class(table)
@@ -64,7 +65,7 @@ def _has_nominal_class(table: Table) -> bool:
     return table.class_index is not None and table.class_attribute.is_nominal
 
 
-def _strata(table: Table, *, stratify: bool) -> Indices:
+def strata(table: Table, *, stratify: bool) -> Indices:
     """A number from 0 for each row's class, a missing one included."""
     if stratify and _has_nominal_class(table):
         return label_codes(table.class_values()) + 1
@@ -84,7 +85,7 @@ def _share_of_each(classes: Indices, size: int, seed: int) -> Flags:
     return chosen
 
 
-def _groups(table: Table, group: int | str) -> Indices:
+def group_codes(table: Table, group: int | str) -> Indices:
     attribute, values = table.attributes[table.index_of(group)], table.column(group)
     if len(missing := np.flatnonzero(np.isnan(values))):
         raise DataError(
@@ -96,7 +97,7 @@ def _groups(table: Table, group: int | str) -> Indices:
     return np.unique(values, return_inverse=True)[1]
 
 
-def _deal_groups(groups: Indices, classes: Indices, shares: Floats, seed: int) -> Indices:
+def deal_groups(groups: Indices, classes: Indices, shares: Floats, seed: int) -> Indices:
     """Each row's part. Groups go, large ones first, to the part furthest from its share of their classes."""
     sizes, totals = np.bincount(groups), np.bincount(classes)
     if len(sizes) < len(shares):

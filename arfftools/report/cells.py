@@ -80,3 +80,8 @@ def largest_confusions(matrix: Matrix) -> Grid:
     rows = [[row, column, f"{value:,.10g}"] for value, row, column in cells[:_LISTED_CELLS]]
     caption = f"{matrix.caption} (the {len(rows)} largest of {len(cells)} cells off the diagonal)".strip()
     return Grid([matrix.row_title, matrix.column_title, "count"], rows, caption)
+
+
+def p_text(p: float) -> str:
+    """A p-value as papers print it."""
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

@@ -37,15 +37,6 @@ class ThresholdCurve:
         pairs = self.true_positives[-1] * self.false_positives[-1]
         return float(np.trapezoid(self.true_positives, self.false_positives) / pairs) if pairs else math.nan
 
-    @property
-    def prc_area(self) -> float:
-        """Average precision: the sum of steps, not interpolated. NaN without a positive."""
-        steps = np.flatnonzero(gained := np.diff(self.true_positives))
-        if len(steps) == 0:
-            return math.nan
-        found, wrong = self.true_positives[steps + 1], self.false_positives[steps + 1]
-        return float(np.sum(found / (found + wrong) * (gained[steps] / found[-1])))
-
     def roc_points(self) -> tuple[list[float], list[float]]:
         """False and true positive rates, thinned for drawing."""
         found, wrong = self._thinned()

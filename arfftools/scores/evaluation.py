@@ -6,7 +6,17 @@ from arfftools.scores.text import evaluation_text
 
 
 class Evaluation(Scores):
-    """Every count is a sum of row weights, and rows whose class is missing are left out, as in Weka."""
+    """A model's predictions beside the truth, with Weka's statistics. It prints as Weka's report.
+
+    Every count is a sum of row weights, and rows whose class is missing are left out, as in Weka.
+
+    Parameters
+    ----------
+    truth
+        The rows that were tested: `truth.rows` are their positions, and `truth.actual` their classes.
+    distributions
+        Each row's class probabilities, or its predicted number.
+    """
 
     _repr_pretty_ = display_text
 

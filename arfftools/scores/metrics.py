@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from arfftools.core.errors import UsageError
-from arfftools.core.table import Attribute
 from arfftools.scores.curves import ThresholdCurve
+from arfftools.scores.statistics import Statistics
 from arfftools.scores.truth import Truth
-from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -46,32 +46,41 @@ class Scores:
     def labels(self) -> tuple[str, ...]:
         return self.truth.class_attribute.labels
 
-    @cached_property
+    @property
     def predicted(self) -> Floats:
         """Each row's class index or number, and NaN where the model gave no answer."""
-        return predictions_of(self.distributions, self.truth.class_attribute)
+        return self._pooled.predicted
 
     @property
     def total(self) -> float:
-        return self._weight_of(~np.isnan(self.truth.actual))
+        return float(self._pooled.total[0])
 
     @property
     def missing_class(self) -> float:
-        return self._weight_of(np.isnan(self.truth.actual))
+        return float(self._pooled.missing_class[0])
 
     @property
     def unclassified(self) -> float:
-        return self._weight_of(~np.isnan(self.truth.actual) & np.isnan(self.predicted))
+        return float(self._pooled.unclassified[0])
 
     @property
     def correct(self) -> float:
         self._require_nominal()
-        return self._weight_of(self.predicted == self.truth.actual)
+        return float(self._pooled.correct[0])
 
     @property
     def incorrect(self) -> float:
         self._require_nominal()
-        return self._weight_of(self._scored & (self.predicted != self.truth.actual))
+        return float(self._pooled.incorrect[0])
+
+    @property
+    def total_cost(self) -> float:
+        """The sum of each answer's cost; NaN without costs. No answer costs as much as the worst one."""
+        return float(self._pooled.total_cost[0])
+
+    @property
+    def average_cost(self) -> float:
+        return ratio(self.total_cost, self.total)
 
     @property
     def accuracy(self) -> float:
@@ -82,49 +91,41 @@ class Scores:
     def confusion(self) -> Floats:
         """`confusion[actual, predicted]`."""
         self._require_nominal()
-        size, scored = len(self.labels), self._scored
+        size, scored = len(self.labels), self._pooled.scored
         cells = (self.truth.actual[scored] * size + self.predicted[scored]).astype(np.intp)
         return np.bincount(cells, self.truth.weights[scored], size * size).astype(float).reshape(size, size)
 
     @property
     def kappa(self) -> float:
-        matrix, total = self.confusion, _ordered_sum(self.confusion.ravel())
-        chance = ratio(_ordered_sum(matrix.sum(axis=1) * matrix.sum(axis=0)), total * total)
-        return (_ordered_sum(matrix.diagonal()) / total - chance) / (1 - chance) if chance < 1 else 1.0
+        self._require_nominal()
+        return float(self._pooled.kappa[0])
 
     @property
     def correlation(self) -> float:
         """Pearson's, between the predicted and actual numbers; 0 if either is constant."""
         if self.is_nominal:
             raise UsageError("a correlation needs a numeric class, and this one is nominal")
-        scored = self._scored
-        weights, columns = self.truth.weights[scored], (self.truth.actual[scored], self.predicted[scored])
-        if not weights.any():
-            return math.nan
-        if any(np.ptp(column) == 0 for column in columns):
-            return 0.0
-        x, y = (column - np.average(column, weights=weights) for column in columns)
-        return ratio(float(weights @ (x * y)), math.sqrt((weights @ (x * x)) * (weights @ (y * y))))
+        return float(self._pooled.correlation[0])
 
     @property
     def mae(self) -> float:
         """Mean absolute error. With a nominal class it is that of the probabilities, over all classes."""
-        return ratio(self._errors[0], self.total - self.unclassified)
+        return float(self._pooled.errors["mae"][0])
 
     @property
     def rmse(self) -> float:
         """Root mean squared error, likewise."""
-        return math.sqrt(ratio(self._errors[1], self.total - self.unclassified))
+        return float(self._pooled.errors["rmse"][0])
 
     @property
     def rae(self) -> float:
         """Relative absolute error: `mae` as a percentage of the priors'."""
-        return ratio(100 * self.mae, ratio(self._prior_errors[0], self.total))
+        return float(self._pooled.errors["rae"][0])
 
     @property
     def rrse(self) -> float:
         """Root relative squared error: `rmse` as a percentage of the priors'."""
-        return ratio(100 * self.rmse, math.sqrt(ratio(self._prior_errors[1], self.total)))
+        return float(self._pooled.errors["rrse"][0])
 
     def curve(self, label: int) -> ThresholdCurve:
         """The curve of the class at this index. Weka counts a row without a class as a negative here."""
@@ -133,29 +134,26 @@ class Scores:
 
     @cached_property
     def per_class(self) -> tuple[ClassScores, ...]:
-        matrix = self.confusion
-        errors = matrix - np.diag(matrix.diagonal())
-        # Row by row, so that no rounding is left over where there are no true negatives.
-        elsewhere = matrix.sum(axis=1, keepdims=True) - matrix
-        np.fill_diagonal(elsewhere, 0)
-        counts = np.array([matrix.diagonal(), errors.sum(axis=0), errors.sum(axis=1), elsewhere.sum(axis=0)])
-        return tuple(self._class_scores(label, *cells) for label, cells in enumerate(counts.T.tolist()))
+        self._require_nominal()
+        figures = {name: values[0].tolist() for name, values in self._pooled.by_class.items()}
+        return tuple(
+            ClassScores(label, **{name: values[index] for name, values in figures.items()})
+            for index, label in enumerate(self.labels)
+        )
 
     @cached_property
     def weighted_average(self) -> ClassScores:
         """The mean of `per_class`, weighted by the classes' true sizes."""
-        present = [scores for scores in self.per_class if scores.support > 0]
-        total, means = sum(scores.support for scores in present), {}
-        for name in (field.name for field in fields(ClassScores)[2:]):
-            terms = np.array([getattr(scores, name) * scores.support for scores in present])
-            means[name] = ratio(_ordered_sum(terms), total)
-        return ClassScores("Weighted Avg.", total, **means)
+        total, figures = sum(scores.support for scores in self.per_class), self._pooled.by_class
+        means = self._pooled.average(np.array(list(figures.values())), weighted=True)[:, 0].tolist()
+        return ClassScores("Weighted Avg.", **dict(zip(figures, means, strict=True), support=total))
 
     def to_dict(self) -> dict[str, Any]:
         """The statistics as plain data."""
         names = ["mae", "rmse", "rae", "rrse", "total", "unclassified", "missing_class"]
         if not self.is_nominal:
             return {name: getattr(self, name) for name in ("correlation", *names)}
+        names += [] if self.truth.costs is None else ["total_cost", "average_cost"]
         whole = bool((self.confusion % 1 == 0).all())
         return {
             **{name: getattr(self, name) for name in ("accuracy", "kappa", "correct", "incorrect", *names)},
@@ -166,62 +164,14 @@ class Scores:
         }
 
     @cached_property
-    def _scored(self) -> Flags:
-        return ~np.isnan(self.truth.actual + self.predicted)
-
-    @cached_property
-    def _errors(self) -> tuple[float, float]:
-        return self._error_sums(self.distributions, np.flatnonzero(self._scored))
-
-    @cached_property
-    def _prior_errors(self) -> tuple[float, float]:
-        return self._error_sums(self.truth.priors, self.truth.folds[self._scored])
-
-    def _error_sums(self, guesses: Floats, rows: Indices) -> tuple[float, float]:
-        """The absolute and squared errors of giving `guesses[rows]` for the scored rows."""
-        actual, weights = self.truth.actual[self._scored], self.truth.weights[self._scored]
-        absolute, squared, width = np.zeros(len(rows)), np.zeros(len(rows)), guesses.shape[1]
-        for label in range(width):
-            error = guesses[rows, label] - (actual == label if self.is_nominal else actual)
-            absolute += np.abs(error)
-            squared += error * error
-        return _ordered_sum(weights * absolute / width), _ordered_sum(weights * squared / width)
-
-    def _class_scores(self, label: int, tp: float, fp: float, fn: float, tn: float) -> ClassScores:
-        recall, precision, curve = ratio(tp, tp + fn), ratio(tp, tp + fp), self.curve(label)
-        return ClassScores(
-            label=self.labels[label],
-            support=tp + fn,
-            recall=recall,
-            false_positive_rate=ratio(fp, fp + tn),
-            precision=precision,
-            f_measure=0.0 if precision + recall == 0 else 2 * precision * recall / (precision + recall),
-            mcc=ratio(tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))),
-            roc_area=curve.roc_area,
-            prc_area=curve.prc_area,
-        )
-
-    def _weight_of(self, rows: Flags) -> float:
-        return _ordered_sum(self.truth.weights[rows])
+    def _pooled(self) -> Statistics:
+        return Statistics(self.truth, self.distributions, pooled=True)
 
     def _require_nominal(self) -> None:
         if not self.is_nominal:
             raise UsageError("this figure needs a nominal class", hint="use correlation, mae or rmse")
 
 
-def predictions_of(distributions: Floats, class_attribute: Attribute) -> Floats:
-    """Each row's likeliest class, the first on ties, or its number. All zeros is no answer, and so NaN."""
-    if not class_attribute.is_nominal:
-        return distributions[:, 0]
-    shares = np.fmax(distributions, 0)
-    return np.where(shares.any(axis=1), shares.argmax(axis=1), np.nan)
-
-
 def ratio(numerator: float, denominator: float) -> float:
     """Division as Java does it: NaN or infinity in place of an exception."""
     return numerator / denominator if denominator else numerator * math.inf
-
-
-def _ordered_sum(values: Floats) -> float:
-    """Summed from first to last, as Weka sums, so that a figure on a rounding edge falls the same way."""
-    return float(values.cumsum()[-1]) if len(values) else 0.0

@@ -48,12 +48,16 @@ def summary_text(evaluation: Scores) -> str:
             lines.append(count("Correctly Classified Instances", evaluation.correct))
             lines.append(count("Incorrectly Classified Instances", evaluation.incorrect))
             lines.append(figure("Kappa statistic", evaluation.kappa))
+            if evaluation.truth.costs is not None:
+                lines.append(figure("Total Cost", evaluation.total_cost))
+                lines.append(figure("Average Cost", evaluation.average_cost))
         else:
             lines.append(figure("Correlation coefficient", evaluation.correlation))
         lines.append(figure("Mean absolute error", evaluation.mae))
         lines.append(figure("Root mean squared error", evaluation.rmse))
-        lines.append(figure("Relative absolute error", evaluation.rae, " %"))
-        lines.append(figure("Root relative squared error", evaluation.rrse, " %"))
+        if evaluation.truth.priors is not None:
+            lines.append(figure("Relative absolute error", evaluation.rae, " %"))
+            lines.append(figure("Root relative squared error", evaluation.rrse, " %"))
     if evaluation.unclassified > 0:
         lines.append(count("UnClassified Instances", evaluation.unclassified))
     lines.append(figure("Total Number of Instances", evaluation.total))

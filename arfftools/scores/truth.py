@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,8 @@ class Truth:
     """The rows that are tested, fold after fold.
 
     `rows` are their positions in the table that they came from. `priors[fold]` is what that fold's training
-    set alone would predict: smoothed class shares, or the mean. Relative errors are measured against it.
+    set alone would predict: smoothed class shares, or the mean. Relative errors are measured against it, so
+    there are none if the training data is not at hand. `costs[actual, predicted]` prices each answer.
     """
 
     class_attribute: Attribute
@@ -25,34 +26,53 @@ class Truth:
     weights: Floats
     rows: Indices
     folds: Indices
-    priors: Floats
-
-    def of_fold(self, fold: int) -> Truth:
-        """The part that one fold tests."""
-        part = slice(*np.searchsorted(self.folds, [fold, fold + 1]))
-        columns = {name: getattr(self, name)[part] for name in ("actual", "weights", "rows", "folds")}
-        return replace(self, **columns)
+    priors: Floats | None
+    costs: Floats | None = None
 
 
-def truth_of(train: Table, test: Table, folds: Iterable[Fold]) -> Truth:
+def truth_of(train: Table | None, test: Table, folds: Iterable[Fold]) -> Truth:
     """What `folds` test, when they take training rows from `train` and test rows from `test`."""
-    attribute, classes = train.class_attribute, np.ascontiguousarray(train.class_values())
-    tests, priors = [], []
+    tests, sums = [], []
     for fold in folds:
         tests.append(fold.test)
-        priors.append(_prior(classes[fold.train], train.weights[fold.train], len(attribute.labels)))
-    rows, fold_of_row = np.concatenate(tests), np.repeat(np.arange(len(tests)), list(map(len, tests)))
-    return Truth(
-        attribute, test.class_values()[rows], test.weights[rows], rows, fold_of_row, np.array(priors)
-    )
+        if train is not None:
+            sums.append(_class_sums(_tested(train, [fold.train]), 1)[0])
+    tested = _tested(test, tests)
+    return tested if train is None else _with_priors(tested, np.array(sums))
 
 
-def _prior(classes: Floats, weights: Floats, label_count: int) -> Floats:
+def truth_of_parts(table: Table, tests: Sequence[Indices]) -> Truth:
+    """What a cross-validation tests, when each of `tests` is held out from all the others."""
+    tested = _tested(table, tests)
+    own = _class_sums(tested, len(tests))
+    # Those before plus those after. Taking a part from the whole would lose small sums beside a huge one.
+    others = np.zeros_like(own)
+    others[1:] += own.cumsum(axis=0)[:-1]
+    others[:-1] += own[::-1].cumsum(axis=0)[-2::-1]
+    return _with_priors(tested, others)
+
+
+def _tested(table: Table, tests: Sequence[Indices]) -> Truth:
+    rows, folds = np.concatenate(tests), np.repeat(np.arange(len(tests)), list(map(len, tests)))
+    classes = np.ascontiguousarray(table.class_values())
+    return Truth(table.class_attribute, classes[rows], table.weights[rows], rows, folds, None)
+
+
+def _class_sums(truth: Truth, count: int) -> Floats:
+    """For each fold, the weight of each class, or else the sums of weighted numbers and of weights."""
+    known, labels = ~np.isnan(truth.actual), len(truth.class_attribute.labels)
+    actual, weights = np.where(known, truth.actual, 0), truth.weights * known
+    if labels == 0:
+        return np.column_stack(
+            [np.bincount(truth.folds, each, count) for each in (actual * weights, weights)]
+        )
+    cells = truth.folds * labels + actual.astype(np.intp)
+    return np.bincount(cells, weights, count * labels).astype(np.float64).reshape(count, labels)
+
+
+def _with_priors(truth: Truth, sums: Floats) -> Truth:
     """Class shares with one row added to each class, or without labels the mean."""
-    known = ~np.isnan(classes)
-    classes, weights = classes[known], weights[known]
-    if label_count == 0:
-        return np.array([classes @ weights / weights.sum() if weights.any() else np.nan])
-    counts = 1.0 + np.bincount(classes.astype(np.intp), weights, label_count)
-    shares: Floats = counts / counts.sum()
-    return shares
+    if truth.class_attribute.labels:
+        return replace(truth, priors=(1 + sums) / (1 + sums).sum(axis=1, keepdims=True))
+    with np.errstate(all="ignore"):
+        return replace(truth, priors=sums[:, :1] / sums[:, 1:])

@@ -22,7 +22,7 @@ from arfftools.formats.options import ReadOptions, check_options
 from arfftools.formats.passing import pass_through
 from arfftools.formats.text import is_standard_stream, rereading
 from arfftools.learners.saved import load_model
-from arfftools.scores.metrics import predictions_of
+from arfftools.scores.statistics import predictions_of
 from arfftools_native.arrays import Floats
 
 

@@ -59,12 +59,23 @@ def weka_command_line(scheme: Scheme, arguments: Sequence[str]) -> str:
 
 
 @in_worker
-def weka_experiment(schemes: Sequence[Scheme], paths: Sequence[Path], *, runs: int, folds: int) -> Table:
+def weka_experiment(
+    schemes: Sequence[Scheme],
+    paths: Sequence[Path],
+    *,
+    runs: int,
+    folds: int = 10,
+    split: float | None = None,
+) -> Table:
     """The Experimenter's row for each fold. Under a `stopwatch` this counts as "fit"."""
-    producer = java("weka.experiment.CrossValidationResultProducer")()
+    if split is None:
+        producer = java("weka.experiment.CrossValidationResultProducer")()
+        producer.setNumFolds(folds)
+    else:
+        producer = java("weka.experiment.RandomSplitResultProducer")()
+        producer.setTrainPercent(split)
     is_nominal = _loaded(paths[0]).classAttribute().isNominal()
     evaluator = java(f"weka.experiment.{'Classifier' if is_nominal else 'Regression'}SplitEvaluator")()
-    producer.setNumFolds(folds)
     producer.setSplitEvaluator(evaluator)
     experiment, listener = (
         java("weka.experiment.Experiment")(),

@@ -94,3 +94,17 @@ def test_wekas_samples(name, public_data):
     scheme = "J48" if table.class_attribute.is_nominal else "LinearRegression"
 
     assert texts(cross_validation(table), scheme) == weka_cross_validation(Scheme(scheme), table)
+
+
+@pytest.mark.parametrize("scheme", ["NaiveBayes", "Vote -R PROD -B OneR -B ZeroR -B RandomTree"])
+def test_costs_equal_the_command_lines(scheme, tmp_path):
+    write(table := sample_table(weighted=True, missing_class=True), path := tmp_path / "data.arff")
+    (costs := tmp_path / "data.cost").write_text("% Rows Columns\n3 3\n0 1 2.5\n7 -1 1\n4 0.25 0\n")
+    name, *options = scheme.split()
+
+    ours = texts(cross_validation(table, 3).with_costs(costs), scheme).summary
+
+    printed = weka_command_line(Scheme(name), [*options, "-t", str(path), "-x", "3", "-m", str(costs)])
+    assert "Average Cost" in ours
+    assert ("UnClassified" in ours) == (name == "Vote")
+    assert ours in printed

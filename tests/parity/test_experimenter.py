@@ -4,13 +4,20 @@ import numpy as np
 import pytest
 
 from arfftools.core.scheme import Scheme
-from arfftools.evaluation.experiment.measures import MEASURES
+from arfftools.evaluation.measures import AS_IN_WEKA
 from arfftools.formats.files import read, write
-from arfftools.studies.experiment import experiment
+from arfftools.studies.experiment import analyze_experiment, experiment
 from tests.evaluation.samples import sample_table
 from tests.oracles.weka_evaluation import weka_experiment, weka_t_tests
 
 MARKS = {1: "v", 0: "", -1: "*"}
+
+
+def assert_same_folds(ours, theirs):
+    # Weka goes through the schemes outermost, and we through the data sets.
+    order = np.argsort(theirs.column("Key_Dataset"), kind="stable")
+    for name in {*ours.names} & {*theirs.names} - {name for name in ours.names if name.startswith("Key_")}:
+        np.testing.assert_allclose(ours.column(name), theirs.column(name)[order], atol=1e-5, err_msg=name)
 
 
 def assert_same_table(cells, weka_tests):
@@ -38,13 +45,26 @@ def test_every_fold_and_the_table_equal_the_experimenters(schemes, classes, meas
     report = experiment(schemes, paths, runs=runs, output=output, checkpoint=tmp_path / "done")
 
     theirs, ours = weka_experiment(list(map(Scheme.parse, schemes)), paths, runs=runs, folds=10), read(output)
-    # Weka goes through the schemes outermost, and we through the data sets.
-    order = np.argsort(theirs.column("Key_Dataset"), kind="stable")
-    for name in {*ours.names} & {*theirs.names} - {name for name in ours.names if name.startswith("Key_")}:
-        np.testing.assert_allclose(ours.column(name), theirs.column(name)[order], atol=1e-5, err_msg=name)
-    suited = [each.name for each in MEASURES if each.needs in (None, "nominal" if classes else "numeric")]
+    assert_same_folds(ours, theirs)
+    suited = [each.name for each in AS_IN_WEKA if not np.isnan(ours.column(each.name)).all()]
     assert set(suited) <= set(theirs.names)
     assert report.results["measure"] == measure
     assert_same_table(report.results["cells"], weka_t_tests(theirs, measure))
     assert_same_table(report.results["cells"], weka_t_tests(ours, measure))  # Weka can analyse our file.
     assert {cell["mark"] for cell in report.results["cells"]} > {""}
+    write(theirs, tmp_path / "from_weka.arff")  # And we can analyse Weka's.
+    again = analyze_experiment(tmp_path / "from_weka.arff", measure=measure)
+    cells = sorted(again.results["cells"], key=lambda cell: cell["data_set"] != "plain")
+    assert_same_table(cells, weka_t_tests(theirs, measure))
+
+
+@pytest.mark.parametrize(("scheme", "classes"), [("RandomTree", 3), ("REPTree", 0)])
+def test_random_splits_are_the_experimenters(scheme, classes, tmp_path):
+    write(sample_table(3, classes=classes, missing_class=True), path := tmp_path / "data.arff")
+
+    experiment(
+        scheme, path, runs=4, split=62.5, output=tmp_path / "splits.arff", checkpoint=tmp_path / "done"
+    )
+
+    theirs = weka_experiment([Scheme(scheme)], [path], runs=4, split=62.5)
+    assert_same_folds(read(tmp_path / "splits.arff"), theirs)

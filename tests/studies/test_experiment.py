@@ -7,12 +7,15 @@ import sys
 import time
 from contextlib import nullcontext
 
+import numpy as np
 import pytest
 
 from arfftools.core.errors import UsageError
 from arfftools.core.progress import listening
 from arfftools.evaluation.experiment.checkpoint import DEFAULT_FOLDER
 from arfftools.formats.files import read, write
+from arfftools.learners.filtered import filtered_learner
+from arfftools.report.run_file import to_json
 from arfftools.studies.experiment import experiment
 from tests.evaluation.samples import sample_table
 
@@ -31,20 +34,23 @@ def after_each_task(action):
 
 
 def test_a_killed_process_resumes_and_ends_with_the_same_results(tmp_path, cli):
+    def saved_runs():
+        return sum(path.read_bytes().count(b"\n") for path in tmp_path.glob(f"{DEFAULT_FOLDER}/*"))
+
     write(sample_table(rows=300), "data.arff")
     arguments = ["experiment", *SCHEMES, "-t", "data.arff", "--runs", "25", "--json", "-o", "folds.csv"]
     unhurried = {**os.environ, "ARFFTOOLS_JIT": "never"}
     with subprocess.Popen([sys.executable, "-m", "arfftools", *arguments], env=unhurried) as process:
-        while len(list(tmp_path.glob(f"{DEFAULT_FOLDER}/*.json"))) < 3 and process.poll() is None:
+        while saved_runs() < 4 and process.poll() is None:
             time.sleep(0.005)
         process.kill()
-    finished = len(list(tmp_path.glob(f"{DEFAULT_FOLDER}/*.json")))
+    finished = saved_runs()
 
     resumed = json.loads(cli(*arguments).stdout)
     rows = (tmp_path / "folds.csv").read_bytes()
     fresh = json.loads(cli(*arguments).stdout)
 
-    assert 3 <= resumed["resumed"] == finished < 50
+    assert 3 <= finished - 1 <= resumed["resumed"] <= finished < 50  # The kill may cut the last line short.
     assert fresh["resumed"] == 0
     assert resumed["cells"] == fresh["cells"]
     assert rows == (tmp_path / "folds.csv").read_bytes()
@@ -80,9 +86,10 @@ def test_finished_work_is_reused_only_for_the_same_data_and_options(tmp_path):
     assert [resumed(), resumed(), resumed(runs=3), resumed(["ZeroR", "NaiveBayes -D"])] == [0, 4, 4, 2]
     assert resumed(data=table.replace(values=changed)) == 0
     assert resumed(data=table.replace(weights=2 * table.weights)) == 0
+    assert resumed(positive="k1") == resumed(split=50) == resumed(costs=1 - np.eye(3)) == 0
     assert resumed(class_attribute="colour") == resumed(folds=5) == resumed(filters=["Normalize"]) == 0
     for path in (tmp_path / "kept").iterdir():
-        path.write_text("[[1, 2")
+        path.write_bytes(b"\n".join(line[:-8] for line in path.read_bytes().split(b"\n")))
     assert resumed() == 0
 
 
@@ -112,11 +119,11 @@ def test_a_failing_cell_loses_nothing_else(cli):
 
 
 def test_twins_tie_and_a_scheme_skips_an_engine_that_lacks_it():
-    found = experiment(["NaiveBayes", "OneR"], sample_table(), runs=2, engines=["native", "weka"]).results
+    found = experiment(["NaiveBayes", "KStar"], sample_table(), runs=2, engines=["native", "weka"]).results
 
-    native, weka, one_rule = found["cells"]
+    native, weka, other = found["cells"]
     assert [cell["engine"] for cell in found["cells"]] == ["native", "weka", "weka"]
-    assert (weka["mean"], weka["p"], one_rule["scheme"]) == (native["mean"], 1, "OneR")
+    assert (weka["mean"], weka["p"], other["scheme"]) == (native["mean"], 1, "KStar")
 
 
 def test_a_lower_error_is_marked_lower_and_wins():
@@ -124,6 +131,7 @@ def test_a_lower_error_is_marked_lower_and_wins():
 
     assert found["cells"][1]["mark"] == "*"
     assert found["ranking"][0] == {
+        "label": "NaiveBayes",
         "scheme": "NaiveBayes",
         "engine": "native",
         "wins": 1,
@@ -148,6 +156,14 @@ def test_namesakes_stay_apart():
         (["ZeroR", "RandomForrest"], {}, "RandomForest"),
         (["OneR -Z"], {}, "-Z"),
         (SCHEMES, {"measure": "kapa"}, "kappa"),
+        (SCHEMES, {"measure": "cost"}, "cost matrix"),
+        (SCHEMES, {"positive": "k9"}, "no label 'k9'"),
+        (SCHEMES, {"positive": ["k9", "minority"]}, "no data set has"),
+        (SCHEMES, {"folds": 5, "split": 50}, "more than one way"),
+        (SCHEMES, {"learning_curve": "0,50"}, "percentages"),
+        (SCHEMES, {"tune": True}, "nothing to tune"),
+        (["IBk -K {1..9999}"], {}, "9,999 schemes"),
+        (["J48 -C {0.1,7}"], {}, "between 0 and 1"),
         (SCHEMES, {"significance": 5}, "between 0 and 1"),
         (SCHEMES, {"output": "folds.docx"}, "docx"),
     ],
@@ -162,9 +178,13 @@ def test_a_mistake_is_refused_before_any_work(schemes, options, words, tmp_path)
 def test_dask_gives_identical_results_though_the_worker_with_the_data_is_killed(tmp_path):
     from distributed import Client, LocalCluster
 
-    write(sample_table(), "data.arff")
+    table = sample_table()
+    write(table.take(~np.isnan(table.column("colour"))), "data.arff")
+    schemes = ["IBk -K {1,5}", filtered_learner("NaiveBayes", ["Discretize"])]
+    design = {"runs": 3, "folds": 3, "group": "colour", "costs": 1 - np.eye(3), "learning_curve": [50]}
+    design |= {"tune": True, "measure": "f1,cost", "positive": "minority"}
     (elsewhere := tmp_path / "elsewhere").mkdir()
-    local = experiment(SCHEMES, "data.arff", output="local.csv")
+    local = experiment(schemes, "data.arff", output="local.csv", **design)
     workers, done = [], []
 
     def start_worker():
@@ -185,7 +205,7 @@ def test_dask_gives_identical_results_though_the_worker_with_the_data_is_killed(
             start_worker()
             with after_each_task(advance):
                 remote = experiment(
-                    SCHEMES, "data.arff", output="dask.csv", scheduler=cluster.scheduler_address
+                    schemes, "data.arff", output="dask.csv", scheduler=cluster.scheduler_address, **design
                 )
             with Client(cluster) as client:
                 counts = client.run(lambda dask_worker: dask_worker.state.executed_count)
@@ -195,7 +215,8 @@ def test_dask_gives_identical_results_though_the_worker_with_the_data_is_killed(
                 worker.wait()
 
     assert max(counts.values()) > 1  # The second worker was sent the data again, and did its share.
-    assert remote.results == local.results
+    assert to_json(remote.results) == to_json(local.results)
+    assert not local.results["failures"]
     assert (tmp_path / "dask.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
 
 
@@ -204,8 +225,9 @@ def test_marks_stand_in_their_cells_and_the_chart_shows_the_tables_figures():
 
     report = experiment(SCHEMES, ["data.arff"], runs=1)
 
-    grid, chart = report.sections[0].blocks[1], report.sections[-1].blocks[0]
-    assert grid.rows[0][2].endswith(") v")
+    grid, chart = report.sections[1].blocks[0], report.sections[1].blocks[-1]
+    assert f"{grid.rows[0][2]} v" in str(report)
+    assert grid.bold == [(0, 2)]
     assert [series.y[0] for series in chart.series] == [float(cell.split()[0]) for cell in grid.rows[0][1:]]
 
 
@@ -215,7 +237,7 @@ def test_an_undefined_cell_is_explained():
     text = str(experiment(["ZeroR"], ["data.arff"], runs=1, measure="correlation_coefficient"))
 
     assert "? (undefined)" in text
-    assert "Undefined: the measure has no value" in text
+    assert "Undefined: the measure has no value" in " ".join(text.split())
 
 
 @pytest.mark.parametrize("data", [["sets"], ["sets/a.arff", "sets/b.arff"]])

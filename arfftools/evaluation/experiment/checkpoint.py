@@ -1,26 +1,26 @@
-"""Finished tasks on disk, a file each, so that a killed experiment goes on where it stopped."""
+"""Finished tasks on disk, so that a killed experiment goes on where it stopped."""
 
-import json
+import base64
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from arfftools.core.atomic import PathLike, write_bytes
-from arfftools.core.errors import DataError, note
-from arfftools.core.overwriting import rewriting
-from arfftools.evaluation.experiment.measures import COLUMNS
-from arfftools.evaluation.experiment.tasks import Task
+from arfftools.core.atomic import PathLike
+from arfftools.core.errors import note
+from arfftools.evaluation.experiment.columns import COLUMNS
+from arfftools.evaluation.experiment.tasks import Cell, Task
 from arfftools_native.arrays import Floats
 
 DEFAULT_FOLDER = ".arfftools-experiment"
 
 
 class Checkpoint:
-    """A file is named by a hash of the data, the options and the versions, so a stale one is never found.
+    """A file for each cell, named by a hash of the data, options and versions, so a stale one is never found.
 
-    A folder that the caller names is kept. The default one lasts only until the experiment is complete.
+    Each run appends a line, since making a file takes as long as a small cross-validation. A folder that the
+    caller names is kept. The default one lasts only until the experiment is complete.
     """
 
     def __init__(self, folder: PathLike | None) -> None:
@@ -28,32 +28,40 @@ class Checkpoint:
         self._is_temporary = folder is None
         self._is_writable = True
 
-    def load(self, task: Task) -> Floats | None:
-        """A finished task's scores. A damaged file counts as none, and the task is done again."""
-        with suppress(OSError, ValueError, TypeError):
-            scores = np.array(json.loads(self._path(task).read_bytes()), dtype=np.float64)
-            if scores.shape == (task.folds, len(COLUMNS)):
-                return scores
-        return None
+    def load(self, cell: Cell) -> dict[Task, Floats]:
+        """The scores of the cell's finished runs. A damaged line counts as none, so its run is repeated."""
+        found, shape = {}, (cell.design.folds, len(COLUMNS))
+        with suppress(OSError):
+            for line in self._path(cell).read_bytes().splitlines() if cell.key else ():
+                with suppress(ValueError):
+                    run, encoded = line.split()
+                    if int(run) in cell.design.seeds:
+                        scores = np.frombuffer(base64.b64decode(encoded, validate=True), "<f8")
+                        found[Task(cell, int(run))] = scores.reshape(shape)
+        return found
 
     def save(self, task: Task, scores: Floats) -> None:
         """A disk that cannot be written is no reason to give up results that are in memory."""
-        if not self._is_writable:
+        if not (self._is_writable and task.cell.key):
             return
+        # The line end comes first, to close a line that a kill cut short.
+        line = b"\n%d %s" % (task.run, base64.b64encode(scores.astype("<f8").tobytes()))
         try:
-            with rewriting(self._path(task)):  # The same data may be given twice.
-                write_bytes(self._path(task), json.dumps(scores.tolist()).encode())
-        except (DataError, OSError):
+            if not self.folder.is_dir():
+                self.folder.mkdir(parents=True, exist_ok=True)
+            with self._path(task.cell).open("ab") as stream:
+                stream.write(line)
+        except OSError:
             self._is_writable = False
             note(f"{self.folder} cannot be written, so this run cannot be resumed; see --checkpoint")
 
-    def release(self, tasks: Iterable[Task]) -> None:
-        """Remove these tasks from the default folder. Those of other experiments stay."""
+    def release(self, cells: Iterable[Cell]) -> None:
+        """Remove these cells from the default folder. Those of other experiments stay."""
         if self._is_temporary:
             with suppress(OSError):
-                for task in tasks:
-                    self._path(task).unlink(missing_ok=True)
+                for cell in cells:
+                    self._path(cell).unlink(missing_ok=True)
                 self.folder.rmdir()
 
-    def _path(self, task: Task) -> Path:
-        return self.folder / f"{task.key}.json"
+    def _path(self, cell: Cell) -> Path:
+        return self.folder / f"{cell.key}.runs"

@@ -1,97 +1,95 @@
 """Planning an experiment, and running whatever part of it is not yet done."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import hashlib
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 
 import numpy as np
 
 from arfftools.core.errors import UsageError, note
-from arfftools.core.fitted import Engine
 from arfftools.core.progress import job
-from arfftools.core.scheme import as_texts
-from arfftools.core.table import Table
+from arfftools.core.version import VERSION, WEKA_VERSION
 from arfftools.evaluation.experiment.checkpoint import Checkpoint
-from arfftools.evaluation.experiment.results import Contender, ExperimentResults
+from arfftools.evaluation.experiment.columns import COLUMNS
+from arfftools.evaluation.experiment.contenders import Contender, recipe_of
+from arfftools.evaluation.experiment.design import DataSet, Design
+from arfftools.evaluation.experiment.results import WHOLE, ExperimentResults, Place
 from arfftools.evaluation.experiment.runners import run_locally, run_on_cluster
-from arfftools.evaluation.experiment.tasks import Outcome, Task, table_digest
-from arfftools.learners.filtered import checked_learner
+from arfftools.evaluation.experiment.tasks import Cell, Outcome, Task
+from arfftools.evaluation.measures import Measure
 
 MAX_TASKS = 1_000_000
 
 
-def choose_contenders(
-    schemes: Iterable[str], engines: Collection[Engine] | None, filters: Sequence[str]
-) -> list[Contender]:
-    """Each scheme on each of `engines` that has it, or on its default one. A mistake is refused at once."""
-    wanted: list[Engine | None] = [*dict.fromkeys(engines)] if engines else [None]
-    contenders = []
-    for scheme in as_texts(schemes):
-        refusals = []
-        for engine in wanted:
-            try:
-                learner = checked_learner(scheme, filters, engine=engine)
-            except UsageError as error:
-                refusals.append(error)
-            else:
-                contenders.append(Contender(learner.scheme, learner.engine))
-        if len(refusals) == len(wanted):
-            raise refusals[0]
-        for refusal in refusals:
-            note(f"{scheme} does not run on every engine: {refusal.message}")
-    if not contenders:
-        raise UsageError("there is no scheme to run", hint="name some, such as J48 and NaiveBayes")
-    return list(dict.fromkeys(contenders))
-
-
 def run_experiment(
-    data_sets: Mapping[str, Table],
+    data_sets: Mapping[str, DataSet],
     contenders: Sequence[Contender],
+    design: Design,
     checkpoint: Checkpoint,
     *,
-    runs: range,
-    folds: int,
-    filters: Sequence[str] = (),
+    description: str,
+    tuned_by: Measure,
     scheduler: str | None = None,
-) -> tuple[ExperimentResults, list[Task]]:
-    """Cross-validate every contender on every data set, once for each seed in `runs`.
+) -> tuple[ExperimentResults, list[Cell]]:
+    """Run every contender on every data set, once for each of the design's seeds.
 
-    The tasks come back too, to be released from `checkpoint` once the results are safe.
+    The cells come back too, to be released from `checkpoint` once the results are safe.
     """
-    if not runs or folds < 2:
-        raise UsageError("an experiment needs at least 1 run and 2 folds")
-    if len(data_sets) * len(contenders) * len(runs) > MAX_TASKS:
+    if len(data_sets) * len(contenders) * len(design.seeds) * (1 + len(design.sizes)) > MAX_TASKS:
         raise UsageError(f"that is more than {MAX_TASKS:,} cross-validations", hint="ask for fewer runs")
-    digests = {name: table_digest(table) for name, table in data_sets.items()}
-    cells = {
-        (name, each): [Task(digest, each.scheme, each.engine, tuple(filters), folds, run) for run in runs]
-        for name, digest in digests.items()
-        for each in contenders
-    }
-    tasks = list(dict.fromkeys(task for cell in cells.values() for task in cell))
-    outcomes: dict[Task, Outcome] = {
-        task: scores for task in tasks if (scores := checkpoint.load(task)) is not None
-    }
+    cell_at = _plan(data_sets, contenders, design, tuned_by)
+    cells, by_digest = (
+        list(dict.fromkeys(cell_at.values())),
+        {each.digest: each for each in data_sets.values()},
+    )
+    outcomes: dict[Task, Outcome] = {}
+    for cell in cells:
+        outcomes |= checkpoint.load(cell)
+    tasks = [Task(cell, run) for run in design.seeds for cell in cells]
     if resumed := len(outcomes):
         note(f"resuming: {resumed:,} of {len(tasks):,} cross-validations were already done")
-    tables = {digests[name]: table for name, table in data_sets.items()}
-    _complete([task for task in tasks if task not in outcomes], tables, outcomes, checkpoint, scheduler)
+    _complete([task for task in tasks if task not in outcomes], by_digest, outcomes, checkpoint, scheduler)
 
-    scores_by_cell, failures = {}, {}
-    for cell, cell_tasks in cells.items():
-        found = [outcomes[task] for task in cell_tasks]
+    scores, failures = {}, {}
+    for place, cell in cell_at.items():
+        found = [outcomes[Task(cell, run)] for run in design.seeds]
         if reasons := [outcome for outcome in found if isinstance(outcome, str)]:
-            failures[cell] = reasons[0]
+            failures[place] = reasons[0]
         else:
-            scores_by_cell[cell] = np.array(found)
-    results = ExperimentResults(
-        tuple(data_sets), tuple(contenders), runs, folds, scores_by_cell, failures, resumed
-    )
-    return results, tasks
+            scores[place] = np.array(found)
+    labels = {name: (each.table.class_attribute.labels, each.positive) for name, each in data_sets.items()}
+    return ExperimentResults(
+        description=description,
+        data_sets=tuple(data_sets),
+        contenders=tuple(contenders),
+        runs=tuple(design.seeds),
+        folds=design.folds,
+        positives={name: names[positive] for name, (names, positive) in labels.items() if names},
+        scores=scores,
+        failures=failures,
+        resumed=resumed,
+    ), cells
+
+
+def _plan(
+    data_sets: Mapping[str, DataSet], contenders: Sequence[Contender], design: Design, tuned_by: Measure
+) -> dict[Place, Cell]:
+    """Places that ask for the same work share a cell."""
+    cell_at, known = {}, dict[str, Cell]()
+    for name, data in data_sets.items():
+        for contender in contenders:
+            recipe, goal = recipe_of(contender.learners), len(contender.learners) > 1 and tuned_by.name
+            for size in (*design.sizes, WHOLE):
+                work = (data.digest, recipe, goal, design.folds, design.split, size, VERSION, WEKA_VERSION)
+                key = recipe and hashlib.sha256(repr((work, COLUMNS)).encode()).hexdigest()[:32]
+                cell = Cell(key, data.digest, contender.learners, design, size, tuned_by)
+                cell_at[Place(name, contender, size)] = known.setdefault(key, cell) if key else cell
+    return cell_at
 
 
 def _complete(
     tasks: list[Task],
-    tables: Mapping[str, Table],
+    data_sets: Mapping[str, DataSet],
     outcomes: dict[Task, Outcome],
     checkpoint: Checkpoint,
     scheduler: str | None,
@@ -101,10 +99,13 @@ def _complete(
         if not isinstance(outcome, str):  # A failure is tried again next time: it may have been a mishap.
             checkpoint.save(task, outcome)
 
+    # Small data comes last, so that no core is left alone with a long task at the end. Schemes alternate, so
+    # that one which spends its time in Python runs beside one which spends it in a kernel.
+    tasks.sort(key=lambda task: -data_sets[task.cell.data].cell_count)
     if scheduler is None or not tasks:
-        steps = run_locally(tasks, tables, record)
+        steps = run_locally(tasks, data_sets, record)
     else:
-        steps = run_on_cluster(tasks, tables, record, scheduler=scheduler)
+        steps = run_on_cluster(tasks, data_sets, record, scheduler=scheduler)
     with closing(steps), job("Cross-validating", len(tasks)) as advance:
         for _ in steps:
             advance(1)

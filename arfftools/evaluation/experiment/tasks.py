@@ -1,72 +1,101 @@
-"""An experiment's unit of work: one cross-validation of one scheme on one data set."""
+"""An experiment's unit of work: one run of one scheme on one data set."""
 
 from __future__ import annotations
 
-import hashlib
+import copy
 import threading
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from arfftools.core.errors import ArffToolsError, SetupError
-from arfftools.core.fitted import Engine
-from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
-from arfftools.core.version import VERSION, WEKA_VERSION
-from arfftools.evaluation.experiment.measures import COLUMNS, fold_scores
-from arfftools.evaluation.protocols import cross_validation
-from arfftools.learners.filtered import filtered_learner
-from arfftools.scores.evaluation import Evaluation
+from arfftools.core.learning import Learner
+from arfftools.core.version import VERSION
+from arfftools.evaluation.experiment.design import DataSet, Design
+from arfftools.evaluation.experiment.tuning import best_candidate
+from arfftools.evaluation.measures import Measure, measured
+from arfftools.evaluation.protocols import Protocol
+from arfftools.learners.filtered import FilteredLearner
+from arfftools.schemes.declaration import NativeScheme
+from arfftools.scores.statistics import Statistics
 from arfftools_native.arrays import Floats
 
 # The scores, shaped (folds, COLUMNS), or else why there are none.
 Outcome = Floats | str
 
 
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """What the runs of one table cell share. `data` is the data set's digest.
+
+    Its learners train on `size` percent of each training set. If there are several, each fold takes the best
+    by `tuned_by`. `key` stands for all of this, and is None if the work cannot be recognised again.
+    """
+
+    key: str | None
+    data: str
+    learners: tuple[Learner, ...]
+    design: Design
+    size: float
+    tuned_by: Measure
+
+
 @dataclass(frozen=True)
 class Task:
-    """All that decides the scores. `data` is the table's digest, and `run` seeds the folds."""
+    """`run` seeds the folds."""
 
-    data: str
-    scheme: str
-    engine: Engine
-    filters: tuple[str, ...]
-    folds: int
+    cell: Cell
     run: int
     version: str = VERSION
 
-    @property
-    def key(self) -> str:
-        return hashlib.sha256(repr((self, WEKA_VERSION, COLUMNS)).encode()).hexdigest()[:32]
 
-
-def table_digest(table: Table) -> str:
-    """A hash of everything in a table that a learner can see."""
-    digest = hashlib.sha256(repr((table.attributes, table.class_index, table.is_sparse, len(table))).encode())
-    values = table.values
-    arrays = (values.data, values.indices, values.indptr) if isinstance(values, SparseRows) else (values,)
-    for array in (*arrays, table.weights):
-        digest.update(np.ascontiguousarray(array).ravel().data)
-    for attribute in table.attributes:
-        for bag in attribute.bags:
-            digest.update(table_digest(bag).encode())
-    return digest.hexdigest()
-
-
-def run_task(task: Task, table: Table, cancelled: threading.Event | None = None) -> Outcome:
+def run_task(task: Task, data: DataSet, cancelled: threading.Event | None = None) -> Outcome:
     """Whatever goes wrong becomes the outcome, so that one cell never costs the others."""
     try:
         if task.version != VERSION:
             raise SetupError(f"a worker has arfftools {VERSION}, but the experiment uses {task.version}")
-        protocol = cross_validation(table, task.folds, seed=task.run)
-        learner, scores = filtered_learner(task.scheme, task.filters, engine=task.engine), []
-        for fold, distributions in enumerate(learner.fold_distributions(table, protocol.folds)):
+        protocol = task.cell.design.protocol(data, task.run).thinned(task.cell.size, seed=task.run)
+        handed_over = threading.Event()
+        learners = [_watched(each, handed_over.set) for each in task.cell.learners]
+        parts, choices = [], []
+        for distributions, choice in _fold_answers(task, learners, data, protocol):
             if cancelled and cancelled.is_set():
                 return "it was cancelled"
-            evaluation = Evaluation(protocol.truth.of_fold(fold), distributions)
-            scores.append(fold_scores(evaluation, len(table) - len(distributions)))
-        return np.array(scores, dtype=np.float64)
+            parts.append(distributions)
+            choices.append(choice)
+        statistics = Statistics(protocol.truth, np.concatenate(parts))
+        scores, in_weka = measured(statistics, data.positive), [handed_over.is_set()] * len(parts)
+        return np.column_stack([protocol.training_sizes, statistics.total, scores, choices, in_weka])
     except ArffToolsError as error:
         return error.message
     except Exception as error:
         return f"{type(error).__name__}: {error}"
+
+
+def _fold_answers(
+    task: Task, learners: list[Learner], data: DataSet, protocol: Protocol
+) -> Iterator[tuple[Floats, float]]:
+    """Each fold's distributions, and the candidate that tuning chose for it."""
+    if len(learners) == 1:
+        yield from ((each, np.nan) for each in learners[0].fold_distributions(data.table, protocol.folds))
+        return
+    for fold in protocol.folds:
+        best = best_candidate(learners, data, fold.train, task.cell.tuned_by, task.run)
+        yield from ((each, best + 1) for each in learners[best].fold_distributions(data.table, [fold]))
+
+
+def _watched(learner: Learner, on_handing_over: Callable[[], None]) -> Learner:
+    """A copy that tells when it leaves the data to Weka, so that the results name the engine that ran."""
+    if isinstance(learner, FilteredLearner):
+        return FilteredLearner(learner.filters, _watched(learner.base, on_handing_over))
+    if not isinstance(learner, NativeScheme) or (in_weka := learner.stand_in) is None:
+        return learner
+
+    def stand_in() -> object:
+        on_handing_over()
+        return in_weka()
+
+    watched = copy.copy(learner)
+    watched.stand_in = stand_in
+    return watched

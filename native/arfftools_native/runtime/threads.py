@@ -45,8 +45,8 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """`map` on all cores, in order. Only a few results wait at a time, so memory stays bounded."""
+def parallel_map(function: Callable[[T], R], items: Iterable[T], *, ahead: int = 4) -> Iterator[R]:
+    """`map` on all cores, in order. Only `ahead` results for each core wait, so memory stays bounded."""
     jobs = list(items)
     if min(workers := thread_count(), len(jobs)) <= 1:
         yield from map(function, jobs)
@@ -58,7 +58,7 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         _state.abandoned = abandoned
         return context.copy().run(function, job)
 
-    running = [pool.submit(run, job) for job in itertools.islice(unstarted, 4 * workers)]
+    running = [pool.submit(run, job) for job in itertools.islice(unstarted, ahead * workers)]
     try:
         while running:
             result = _result(running.pop(0))
