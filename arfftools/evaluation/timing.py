@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from arfftools.bridge.worker import stopwatch
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Fold, Learner
 from arfftools.core.table import Table
+from arfftools_native.runtime.jit import loaded_kernels
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ _PATIENCE_SECONDS = 0.5
 
 @contextmanager
 def compiled_kernels() -> Iterator[None]:
-    """Small jobs run uncompiled to spare loading numba, which is not the speed that is to be measured."""
+    """Small jobs run uncompiled to spare loading kernels, which is not the speed to be measured."""
     if "ARFFTOOLS_JIT" in os.environ:
         yield
         return
@@ -46,12 +47,10 @@ def timed(work: Callable[[], T], *, may_compile: bool = True) -> tuple[T, float]
     """The result, and the best wall time of a few runs. A run that had to load a kernel does not count."""
 
     def attempt() -> tuple[T, float | None]:
-        compilations: list[float] = []
-        with _noting(compilations) if may_compile else nullcontext():
-            start = time.perf_counter()
-            result = work()
-            seconds = time.perf_counter() - start
-        return result, None if compilations else seconds
+        loaded, start = loaded_kernels(), time.perf_counter()
+        result = work()
+        seconds = time.perf_counter() - start
+        return result, None if may_compile and loaded_kernels() > loaded else seconds
 
     return _best(attempt)
 
@@ -74,11 +73,3 @@ def _best(attempt: Callable[[], tuple[T, float | None]]) -> tuple[T, float]:
             times.append(seconds)
         if len(times) == _MOST_RUNS or sum(times) > _PATIENCE_SECONDS:
             return result, min(times)
-
-
-@contextmanager
-def _noting(compilations: list[float]) -> Iterator[None]:
-    from numba.core.event import install_timer
-
-    with install_timer("numba:compiler_lock", compilations.append):
-        yield

@@ -29,7 +29,7 @@ def provenance(
 ) -> Provenance:
     """Record a run. `options` include its seed. Inputs appear by name only, to keep home folders private."""
     versions = {"arfftools": VERSION, "Python": sys.version.split()[0]}
-    for name, module in {"NumPy": "numpy", "numba": "numba", "scikit-learn": "sklearn"}.items():
+    for name, module in {"NumPy": "numpy", "scikit-learn": "sklearn"}.items():
         if module in sys.modules:
             versions[name] = sys.modules[module].__version__
     if used_weka:

@@ -16,6 +16,16 @@ CALLER = """
 from arfftools_native.weka.java_random import next_int, seeded
 from arfftools_native.runtime.jit import kernel
 draw = kernel(lambda state: next_int(state, 100))
+
+@kernel
+def total(values, start=0):
+    if not len(values):
+        raise ValueError("nothing to add")
+    return start + values.sum()
+
+@kernel
+def doubled(values):
+    return 2 * values
 """
 SMALL_JOB = """
 from arfftools_native.calling import draw, seeded
@@ -24,6 +34,23 @@ import numpy as np
 before = draw.sized(10_000) is draw
 _shuffle(np.arange(3), seeded(1))
 print(before + 2 * (draw.sized(10_000) is draw))
+"""
+EVERY_KIND = """
+import sys, numpy as np
+from arfftools_native.calling import doubled, total
+frozen = np.arange(6.0)
+frozen.flags.writeable = False
+for values in (np.arange(6.0), np.arange(6), np.arange(12.0)[::2] / 2, frozen):
+    assert total(values) == total(values, start=0) == total(values, np.int64(1)) - 1 == 15
+had_numba = "numba" in sys.modules
+assert doubled(np.arange(3.0)).tolist() == [0, 2, 4]
+try:
+    total(np.empty(0))
+except ValueError as error:
+    assert error.args == ("nothing to add",)
+    import numba
+    assert numba.njit(lambda x: x + np.ones(2))(1).tolist() == [2, 2]
+    print(int(had_numba))
 """
 
 
@@ -48,23 +75,30 @@ def draw(package, program=SHUFFLE, **environment):
 
 def test_a_kernel_compiles_once_and_again_when_a_callee_changes_or_the_cache_is_damaged(package_copy):
     assert [draw(package_copy), draw(package_copy)] == [(85, True), (85, False)]
-    for cached in package_copy.glob("__pycache__/*.nbc"):
-        cached.write_bytes(b"damaged")
-    assert draw(package_copy) == (85, True)
-    for index in package_copy.glob("__pycache__/*.nbi"):
-        index.write_bytes(index.read_bytes()[:40])
-    assert [draw(package_copy), draw(package_copy)] == [(85, True), (85, False)]
+    for damage in (
+        lambda content: content[:-9] + b"x" * 9,
+        lambda content: content[:40],
+        lambda content: b"",
+    ):
+        (cached,) = package_copy.glob("__pycache__/kernels/*")
+        cached.write_bytes(damage(cached.read_bytes()))
+        assert draw(package_copy) == (85, True)
+    assert draw(package_copy) == (85, False)
     assert draw(package_copy, NUMBA_DISABLE_JIT="1") == (85, False)
     callee = package_copy / "weka/java_random.py"
     callee.write_text(callee.read_text().replace("return draw % bound", "return -1"))
     assert draw(package_copy) == (-1, True)
 
 
-def test_a_small_job_runs_compiled_only_once_numba_is_loaded_and_its_kernel_is_cached(package_copy):
+def test_a_small_job_runs_compiled_only_once_another_is_loaded_and_its_kernel_is_cached(package_copy):
     neither_time, only_after_loading = 0, 2
     assert draw(package_copy, SMALL_JOB, ARFFTOOLS_JIT="") == (neither_time, True)
     draw(package_copy)
     assert draw(package_copy, SMALL_JOB, ARFFTOOLS_JIT="") == (only_after_loading, False)
+
+
+def test_cached_code_runs_without_numba_and_beside_it(package_copy):
+    assert [draw(package_copy, EVERY_KIND), draw(package_copy, EVERY_KIND)] == [(1, True), (0, False)]
 
 
 def test_kernels_run_where_no_cache_can_be_written(package_copy):

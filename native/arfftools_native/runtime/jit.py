@@ -1,90 +1,135 @@
-"""Decorators for hot loops. numba is loaded only when a job is big enough to repay loading it.
+"""Decorators for hot loops. A job is compiled only when it is big enough to repay that.
 
 `@kernel` marks a function that Python calls and `@subkernel` one that kernels call. Both stay valid Python,
 so one source serves small jobs uncompiled and large jobs compiled. ARFFTOOLS_JIT=always or never forces
 either.
 """
 
-import functools
 import os
-import re
 import threading
-import zlib
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
+from arfftools_native.runtime.cache import KernelFiles
 from arfftools_native.runtime.threads import stop_if_abandoned
 
 P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
-# A step is about a microsecond of uncompiled work. Loading numba and a cached kernel costs about this
-# many, so a process that stops interpreting here never takes more than twice as long as the better choice.
-INTERPRETED_STEP_BUDGET = 300_000
-_STEPS_TO_LOAD_ANOTHER = 5_000  # Once numba is loaded, a further cached kernel costs only this many.
+# A step is about a microsecond of uncompiled work. A process stops interpreting once it has spent what the
+# other way costs to begin with, so it never takes more than twice as long as the better choice.
+_STEPS_TO_LOAD_FIRST = 20_000  # Most of which is loading LLVM.
+_STEPS_TO_LOAD_ANOTHER = 1_500
+# Compiling costs far more than this, but only once, and every later run gains.
+_STEPS_TO_COMPILE = 300_000
 
-_NATIVE_IMPORT = re.compile(
-    rb"^from arfftools_native\.(?!runtime\.(?:threads|blas)\b)([\w.]+) import", re.MULTILINE
+_LAYOUT = 0x503  # The flags of an array that decide its type: C and Fortran order, aligned and writable.
+_SETTINGS = sorted(
+    pair for pair in os.environ.items() if pair[0].startswith("NUMBA_") and "CACHE" not in pair[0]
 )
+_IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 _lock = threading.RLock()
 _pending_setups: list[Callable[[], object]] = []
 _interpreted_steps = 0.0
-_numba_is_loaded = False
+_loaded_kernels = 0
 
 
 class Kernel(Generic[P, R]):
-    """A function that is compiled, or loaded from the cache, when first called."""
+    """A function that is compiled, or loaded from the cache, when first called with each set of types."""
 
     def __init__(self, function: Callable[P, R], options: dict[str, Any]) -> None:
-        self._function = function
-        self._options = options
-        self._dispatcher: Callable[P, R] | None = None
-        self._runs_compiled = False
+        self._function, self._options, self._files = function, options, KernelFiles(function)
+        self._entries: dict[Hashable, Callable[..., R]] = {}
         self._steps = 0.0
-        self._stamp = _source_stamp(Path(function.__code__.co_filename))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         stop_if_abandoned()
-        if os.environ.get("ARFFTOOLS_JIT") == "never":
+        if os.environ.get("ARFFTOOLS_JIT") == "never" or _IS_DISABLED:
             return self._interpret(*args, **kwargs)
-        self._runs_compiled = True
-        return (self._dispatcher or self._load_dispatcher())(*args, **kwargs)
+        arguments = args if len(args) == self._function.__code__.co_argcount else self._in_order(args, kwargs)
+        # Compiled code checks nothing, so arguments of other types must never reach it.
+        types = _types_of(arguments)
+        return (self._entries.get(types) or self._entry(types, arguments))(*arguments)
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The quicker form for a job that would take about `steps` microseconds uncompiled."""
         global _interpreted_steps
-        affordable = _interpreted_steps + steps <= INTERPRETED_STEP_BUDGET
-        if self._runs_compiled or not affordable or os.environ.get("ARFFTOOLS_JIT") == "always":
+        if self._entries or os.environ.get("ARFFTOOLS_JIT") == "always":
             return self
         self._steps += steps
-        if self._steps > _STEPS_TO_LOAD_ANOTHER and _numba_is_loaded and self._is_cached:
+        spent = _interpreted_steps + steps
+        repays_loading = (
+            self._steps > _STEPS_TO_LOAD_ANOTHER if _loaded_kernels else spent > _STEPS_TO_LOAD_FIRST
+        )
+        if spent > _STEPS_TO_COMPILE or (repays_loading and self._files.exist()):
             return self
-        _interpreted_steps += steps
+        _interpreted_steps = spent
         return self._interpret
 
     def _interpret(self, *args: P.args, **kwargs: P.kwargs) -> R:
         with np.errstate(all="ignore"):  # Compiled code wraps around and divides by zero in silence.
             return self._function(*args, **kwargs)
 
-    @functools.cached_property
-    def _is_cached(self) -> bool:
-        from arfftools_native.runtime.cache import is_cached
+    def _in_order(self, args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        import inspect
 
-        return is_cached(self._load_dispatcher())
+        bound = inspect.signature(self._function).bind(*args, **kwargs)
+        bound.apply_defaults()
+        return bound.args
 
-    def _load_dispatcher(self) -> Callable[P, R]:
-        global _numba_is_loaded
-        from arfftools_native.runtime.cache import cached_dispatcher
+    def _entry(self, types: Hashable, arguments: Sequence[Any]) -> Callable[..., R]:
+        global _loaded_kernels
+        from arfftools_native.runtime.machine_code import MachineCode, linked, machine
 
         with _lock:
-            if self._dispatcher is None:
-                self._dispatcher = cached_dispatcher(self._function, self._options, self._stamp, _run_setups)
-                _numba_is_loaded = True
-            return self._dispatcher
+            variant = f"{_spelled(tuple(arguments))} {machine()} {_SETTINGS}"
+            if variant not in self._entries:
+                saved = self._files.load(variant)
+                if (entry := saved and linked(MachineCode(*saved), self._function)) is None:
+                    from arfftools_native.runtime.compiling import compiled
+
+                    entry, code = compiled(self._function, self._options, arguments, _run_setups)
+                    self._files.save(variant, tuple(code))
+                self._entries[variant] = entry
+                _loaded_kernels += 1
+            self._entries[types] = self._entries[variant]
+            return self._entries[types]
+
+
+def loaded_kernels() -> int:
+    """How many kernels this process has compiled or loaded. A timing during which this grew is not warm."""
+    return _loaded_kernels
+
+
+def _types_of(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A key that differs wherever numba's types do. It is worked out at every call."""
+    return tuple(
+        [
+            (each.dtype, each.ndim, each.flags.num & _LAYOUT)
+            if isinstance(each, np.ndarray)
+            else (type(each), _types_of(each))
+            if isinstance(each, tuple)
+            else type(each)
+            for each in values
+        ]
+    )
+
+
+def _spelled(value: Any) -> str:
+    """A value's type as text, which is the same wherever numba's is, as for `int` and `np.int64`."""
+    if isinstance(value, np.ndarray):
+        order = "C" if value.flags.c_contiguous else "F" if value.flags.f_contiguous else "A"
+        return f"{value.dtype.str}[{value.ndim}{order}{value.flags.writeable:d}{value.flags.aligned:d}]"
+    if isinstance(value, tuple):
+        return f"{type(value).__name__}{getattr(value, '_fields', '')}({','.join(map(_spelled, value))})"
+    if isinstance(value, bool | int | float | np.generic):
+        return np.dtype(type(value)).str
+    if value is None:
+        return "None"
+    raise TypeError(f"kernels take arrays, numbers and tuples of those, not {type(value).__name__}")
 
 
 def kernel_with(**options: Any) -> Callable[[Callable[P, R]], Kernel[P, R]]:
@@ -125,17 +170,3 @@ def before_compiling(setup: Callable[[], object]) -> None:
 def _run_setups() -> None:
     while _pending_setups:
         _pending_setups.pop(0)()
-
-
-@functools.cache
-def _source_stamp(path: Path) -> int:
-    """A checksum of a module and the native modules that it imports, since numba misses edits to callees."""
-    stamp, queue = 0, [path]
-    for module in queue:
-        source = module.read_bytes()
-        stamp = zlib.crc32(source, stamp)
-        for name in _NATIVE_IMPORT.findall(source):
-            imported = Path(__file__).parents[1].joinpath(*name.decode().split(".")).with_suffix(".py")
-            if imported not in queue and imported.is_file():
-                queue.append(imported)
-    return stamp
