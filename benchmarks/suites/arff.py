@@ -1,9 +1,10 @@
-"""Reading and writing ARFF.
+"""Reading and writing ARFF, and reading Parquet.
 
 The files are generated from a seed. Every reader gets the same file, from the page cache, and builds its own
 in-memory form; every writer gets that form and writes to the same folder. Weka's times are taken inside its
 JVM, warm. polars reads the same rows without the header, as CSV. Weka writes six decimals and arfftools every
 digit, so the values that are written have six. SciPy has no strings, sparse rows or writer.
+arfftools keeps a string column in one array until it is asked for Python's strings, which has its own row.
 """
 
 import sys
@@ -20,6 +21,7 @@ from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.read import read_arff
 from arfftools.formats.arff.write import write_arff
+from arfftools.formats.files import read, write
 from benchmarks.harness import Bench, Figure, Race, best_time, cli_cost, process_cost
 from tests.oracles.weka_files import weka_row_count, weka_write
 
@@ -38,9 +40,12 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     yield Race("Read 500,000 x 11 pixels, 17 digits", ours, peers, {"Weka": 10, "polars": 1})
     yield from _races("100,000 x 40 nominal", nominal(100_000), path)
     yield from _races("200,000 rows of quoted text", quoted_text(200_000), path)
+    as_strings = best_time(lambda: read_arff(path).attributes[1].labels)
+    yield Figure("Reading that text, and making Python's strings of it", as_strings, "s")
     yield from _races("300 x 10,000 numeric", wide(300, 10_000), path)
     yield from _races("100,000 x 50,000 sparse", sparse(100_000, 50_000), path)
     yield _memory_growth("100,000 x 50,000 sparse", path, bench.scratch)
+    yield from _parquet_races(bench.scratch / "arff-suite.parquet")
     for what, make in {
         "rows": lambda size: pixels(50_000 * size),
         "columns": lambda size: wide(100, 10_000 * size),
@@ -101,7 +106,9 @@ def _words(rng: np.random.Generator, count: int) -> list[str]:
 
 def _races(name: str, table: Table, path: Path, weka_targets: tuple[int, int] = (10, 10)) -> Iterator[Race]:
     copy, loaded = path.with_name("arff-suite-copy.arff"), {}
-    writing = best_time(lambda: write_arff(table, path))
+    write_arff(table, path)
+    own_form = read_arff(path)
+    writing = best_time(lambda: write_arff(own_form, path))
 
     def liac_read() -> None:
         with path.open(encoding="utf-8") as stream:
@@ -127,6 +134,19 @@ def _races(name: str, table: Table, path: Path, weka_targets: tuple[int, int] = 
         "liac-arff": best_time(liac_write, runs=1),
     }
     yield Race(f"Write {name}", writing, writers, {"Weka": weka_targets[1], "liac-arff": 10})
+
+
+def _parquet_races(path: Path) -> Iterator[Race]:
+    """arfftools also checks the file's checksum, and turns its columns into rows."""
+    tables = {
+        "1,000,000 x 11 pixels": pixels(1_000_000),
+        "100,000 x 40 nominal": nominal(100_000),
+        "200,000 rows of text": quoted_text(200_000),
+    }
+    for name, table in tables.items():
+        write(table, path)
+        peers = {"polars": best_time(lambda: pl.read_parquet(path))}
+        yield Race(f"Read Parquet, {name}", best_time(lambda: read(path)), peers, {"polars": 0.5})
 
 
 def _weka_time(stage: str, work: Callable[[], object]) -> float:

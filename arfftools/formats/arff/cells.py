@@ -9,7 +9,9 @@ import numpy as np
 from arfftools.core.errors import DataError, note
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute
+from arfftools.formats.arff.packed import packed_texts
 from arfftools_native.arrays import Floats
+from arfftools_native.text.pool import Pool, pool_of, pool_of_entries
 
 T = TypeVar("T")
 
@@ -35,11 +37,28 @@ def row_range(values: Floats | SparseRows, start: int, stop: int, *, sparse: boo
 
 def named_by(attribute: Attribute, choices: tuple[T, ...], known: Floats) -> Sequence[T]:
     """The labels or bags that a column's cells stand for."""
-    if not ((known >= 0) & (known < len(choices)) & (known == np.floor(known))).all():
-        raise stray_code(attribute)
+    _check_codes(attribute, len(choices), known)
     if len(known) and (np.diff(known) == 1).all():  # As in a column of texts that all differ.
         return choices[int(known[0]) : int(known[-1]) + 1]
     return [choices[code] for code in known.astype(np.intp).tolist()]
+
+
+def string_pool(attribute: Attribute, known: Floats) -> Pool:
+    """The texts that a string column's cells stand for."""
+    if (packed := packed_texts(attribute)) is None:
+        return pool_of(named_by(attribute, attribute.labels, known))
+    pool, entries = packed
+    _check_codes(attribute, len(entries), known)
+    return pool_of_entries(pool, entries[known.astype(np.intp)])
+
+
+def typical_length(attribute: Attribute) -> int:
+    """Of a string column's texts, judged by a sample."""
+    if packed := packed_texts(attribute):
+        (_, starts), sample = packed[0], packed[1][:: len(packed[1]) // 64 + 1]
+        return int((starts[sample + 1] - starts[sample]).sum()) // (len(sample) or 1)
+    texts = attribute.labels[:: len(attribute.labels) // 64 + 1]
+    return sum(map(len, texts)) // (len(texts) or 1)
 
 
 def date_texts(attribute: Attribute, known: Floats) -> list[str]:
@@ -55,6 +74,11 @@ def stray_code(attribute: Attribute) -> DataError:
         f"{attribute.type} attribute {attribute.name!r} holds a number that stands for none of its values",
         hint="such cells are positions counted from 0, or NaN when missing",
     )
+
+
+def _check_codes(attribute: Attribute, count: int, known: Floats) -> None:
+    if not ((known >= 0) & (known < count) & (known == np.floor(known))).all():
+        raise stray_code(attribute)
 
 
 def _is_sound(rows: SparseRows) -> bool:

@@ -14,11 +14,12 @@ from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.bags import distinct_bags, own_texts
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import FileError, Findings, Place
+from arfftools.formats.arff.packed import Packed, PackedAttribute
 from arfftools.formats.arff.scan import layout_of, scan
 from arfftools.formats.arff.store import CellStore, TextStore
 from arfftools.formats.arff.values import CellOptions, GrowingLabels, PlaceOf, dates_from, numbers_from
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.text.pool import pool_of_tokens, texts_of
+from arfftools_native.text.pool import Pool, pool_of_tokens, texts_of
 from arfftools_native.text.scan_rows import NUMBER, TEXT
 
 if TYPE_CHECKING:
@@ -112,11 +113,14 @@ class RowReader:
         for index, labels in self._labels.items():
             attributes[index] = labels.attribute
         if len(columns := np.flatnonzero(self._groups == _STRINGS)):
-            texts, positions = self._strings.distinct(len(attributes))
+            pool, entries, positions = self._strings.distinct(columns)
             _renumber(values, columns, positions, omitted)
-            for index in columns.tolist():
-                kept = ("", *texts[index]) if omitted[index] else texts[index]
-                attributes[index] = replace(attributes[index], labels=kept)
+            for index, own in zip(columns.tolist(), entries, strict=True):
+                packed = attributes[index] = PackedAttribute.of(
+                    attributes[index], functools.partial(_pair, pool, own)
+                )
+                if omitted[index]:
+                    attributes[index] = replace(packed, labels=("", *packed.labels))
         for index, reader in self._bags.items():
             attributes[index], positions = reader.take(attributes[index], empty_first=bool(omitted[index]))
             _renumber(values, np.array([index]), positions, omitted)
@@ -182,6 +186,10 @@ class RowReader:
                 "omitted text", place, f"{message}, which is read there as empty", "misreads"
             )
         return omitted
+
+
+def _pair(pool: Pool, entries: Indices) -> Packed:
+    return pool, entries
 
 
 def _renumber(values: Floats | SparseRows, columns: Indices, positions: Floats, omitted: Flags) -> None:

@@ -1,6 +1,5 @@
 """The arrays that rows are read into."""
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from arfftools.core.sparse import SparseRows
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.text.pool import Pool, index_texts, pool_of_tokens, texts_of
-from arfftools_native.text.tokens import PADDING, WORD, copy_tokens
-
-_TEXTS_AT_A_TIME = 1 << 11
+from arfftools_native.text.pool import Pool, index_texts
+from arfftools_native.text.tokens import PADDING, copy_tokens
 
 
 class Growing:
@@ -79,31 +76,15 @@ class TextStore:
         self._data.size += int(starts[-1])
         return np.arange(self._ends.size - len(tokens), self._ends.size)
 
-    def distinct(self, width: int) -> tuple[list[tuple[str, ...]], Floats]:
-        """Each column's distinct texts in order of appearance, as in Weka, and each text's position there."""
+    def distinct(self, columns: Indices) -> tuple[Pool, list[Indices], Floats]:
+        """The texts, each column's distinct ones in order of appearance, and each text's place there."""
         self._data.append(np.frombuffer(PADDING, dtype=np.uint8))
-        pool, columns = Pool(self._data.filled, np.append(0, self._ends.filled)), self._columns.filled
-        firsts = index_texts(pool, columns, width)[1]
+        pool, owners = Pool(self._data.filled, np.append(0, self._ends.filled)), self._columns.filled
+        firsts = index_texts(pool, owners, int(columns[-1]) + 1)[1]
         new = np.flatnonzero(firsts == np.arange(len(firsts)))
-        owners = columns[new].astype(np.min_scalar_type(width))  # Small integers are sorted by radix.
-        edges = np.append(0, np.cumsum(np.bincount(owners, minlength=width)))
-        order = np.argsort(owners, kind="stable")
-        new, positions = new[order], np.empty(len(firsts))
-        positions[new] = np.arange(len(new)) - edges[owners[order]]
-        spans = itertools.pairwise(edges.tolist())
-        return [_texts(pool, new[start:stop]) if start < stop else () for start, stop in spans], positions[
-            firsts
-        ]
-
-
-def _texts(pool: Pool, chosen: Indices) -> tuple[str, ...]:
-    """Some of a pool's texts, decoded in pieces that stay in the processor's cache."""
-
-    def decoded(start: int) -> list[str]:
-        piece = chosen[start : start + _TEXTS_AT_A_TIME]
-        if piece[-1] - piece[0] == len(piece) - 1:
-            return texts_of(Pool(pool.data, pool.starts[piece[0] : piece[-1] + 2]))
-        spans = np.column_stack((np.full_like(piece, WORD), pool.starts[piece], pool.starts[piece + 1] - 1))
-        return texts_of(pool_of_tokens(pool.data, spans))
-
-    return tuple(itertools.chain.from_iterable(map(decoded, range(0, len(chosen), _TEXTS_AT_A_TIME))))
+        if len(columns) > 1:  # Small integers are sorted by radix.
+            new = new[np.argsort(owners[new].astype(np.min_scalar_type(columns[-1])), kind="stable")]
+        entries, positions = np.split(new, owners[new].searchsorted(columns[1:])), np.empty(len(firsts))
+        for own in entries:
+            positions[own] = np.arange(len(own))
+        return pool, entries, positions[firsts]

@@ -10,14 +10,23 @@ from arfftools.core.errors import DataError
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
-from arfftools.formats.arff.cells import TEXT_TYPES, date_texts, named_by, row_range, stray_code
+from arfftools.formats.arff.cells import (
+    TEXT_TYPES,
+    date_texts,
+    named_by,
+    row_range,
+    stray_code,
+    string_pool,
+    typical_length,
+)
 from arfftools.formats.arff.declare import declarations, writable_attributes
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Bytes, Floats
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.text.format_number import LONGEST_NUMBER, NUMBER_REACH
 from arfftools_native.text.format_rows import QUOTING_GROWTH, Cells, Spelling, format_rows, quoted
-from arfftools_native.text.pool import pool_of
+from arfftools_native.text.pool import Pool, joined_pools, pool_of
+from arfftools_native.text.tokens import PADDING
 
 _CHUNK_BYTES = 1 << 22
 _LONGEST_INDEX = 11
@@ -104,18 +113,14 @@ class _RowWriter:
         cells = np.arange(len(table) + 1) * (len(self.attributes) + 1)
         if isinstance(table.values, SparseRows) and sparse:
             cells = table.values.indptr + np.arange(len(table) + 1)
-        sizes = cells * self._cell_bytes + np.arange(len(table) + 1) * self._typical_text_bytes(table)
+        text_bytes = sum(typical_length(table.attributes[index]) for index in self._text_columns)
+        sizes = cells * self._cell_bytes + np.arange(len(table) + 1) * text_bytes
         cuts = {*np.searchsorted(sizes, np.arange(0, sizes[-1], _CHUNK_BYTES)).tolist(), len(table)}
         steps = 12.0 * cells[-1]
         return parallel_map(
             lambda span: (span[1] - span[0], self._format(table, *span, sparse, steps)),
             itertools.pairwise(sorted(cuts)),
         )
-
-    def _typical_text_bytes(self, table: Table) -> int:
-        columns = (table.attributes[index].labels for index in self._text_columns)
-        samples = (labels[:: len(labels) // 64 + 1] for labels in columns)
-        return sum(sum(map(len, sample)) // (len(sample) or 1) for sample in samples)
 
     def _format(self, table: Table, start: int, stop: int, sparse: bool, steps: float) -> Bytes:
         values = row_range(table.values, start, stop, sparse=sparse)
@@ -129,30 +134,37 @@ class _RowWriter:
         spelling = self._spelling(table, values)
         count = len(cells.values) + len(weights) * (len(self._text_columns) + 2)
         size = count * (self._cell_bytes + sparse * _LONGEST_INDEX) + NUMBER_REACH
-        out = np.empty(size + QUOTING_GROWTH * len(spelling.texts.data), dtype=np.uint8)
-        written = format_rows.sized(steps + len(spelling.texts.data))(cells, spelling, out)
+        text_bytes = int(spelling.texts.starts[-1] - spelling.texts.starts[0]) + len(PADDING)
+        out = np.empty(size + QUOTING_GROWTH * text_bytes, dtype=np.uint8)
+        written = format_rows.sized(steps + text_bytes)(cells, spelling, out)
         if written < 0:
             raise stray_code(self.attributes[-1 - written])
         return out[:written]
 
     def _spelling(self, table: Table, values: Floats | SparseRows) -> Spelling:
-        texts: list[str] = []
+        pools, count = list[Pool](), 0
         next_texts = np.full(len(self.attributes), -1, dtype=np.intp)
         for index in self._text_columns:
             column = values.column(index) if isinstance(values, SparseRows) else values[:, index]
-            next_texts[index] = len(texts)
-            texts += self._texts(index, table.attributes[index], column[~np.isnan(column)])
+            pools.append(self._texts(index, table.attributes[index], known := column[~np.isnan(column)]))
+            next_texts[index], count = count, count + len(known)
         text_columns = np.array([*self._text_columns, len(self.attributes)], dtype=np.intp)
         return Spelling(
-            self._labels, self._first_labels, self._label_counts, pool_of(texts), text_columns, next_texts
+            self._labels,
+            self._first_labels,
+            self._label_counts,
+            joined_pools(pools),
+            text_columns,
+            next_texts,
         )
 
-    def _texts(self, index: int, attribute: Attribute, known: Floats) -> Iterable[str]:
+    def _texts(self, index: int, attribute: Attribute, known: Floats) -> Pool:
         if attribute.type == "date":
-            return date_texts(self.attributes[index], known)
+            return pool_of(date_texts(self.attributes[index], known))
         if attribute.type == "string":
-            return named_by(attribute, attribute.labels, known)
-        return [self._inner[index]._bag_text(bag) for bag in named_by(attribute, attribute.bags, known)]
+            return string_pool(attribute, known)
+        bags = named_by(attribute, attribute.bags, known)
+        return pool_of([self._inner[index]._bag_text(bag) for bag in bags])
 
     def _bag_text(self, bag: Table) -> str:
         text = self._format(bag, 0, len(bag), bag.is_sparse, 12.0 * len(bag) * len(self.attributes))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import cast
 
 import numpy as np
@@ -12,12 +13,14 @@ from arfftools.core.errors import note
 from arfftools.core.joining import concatenate
 from arfftools.core.matching import EXACT_INTEGERS
 from arfftools.core.table import WHOLE, Attribute, Table
+from arfftools.formats.arff.packed import Packed, PackedAttribute
 from arfftools.formats.column_types import MOST_INFERRED_LABELS, date_pattern, is_categorical
 from arfftools.formats.java_calendar import DAY, SECOND
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.retyping import retyped, with_nominal_class
 from arfftools_native.arrays import Floats
-from arfftools_native.runtime.threads import map_ranges
+from arfftools_native.runtime.threads import parallel_map
+from arfftools_native.text.pool import Pool, padded
 
 _CACHED_CELLS = 1 << 16
 
@@ -90,8 +93,12 @@ def frame_header(schema: pl.Schema, frames: Frames, known: Mapping[str, Attribut
 
 def table_of(frame: pl.DataFrame, header: Table) -> Table:
     attributes, columns = list(header.attributes), {}
+    codes = frame.select(pl.selectors.enum().to_physical()).to_dict()  # All at once, which is quicker.
     for index, attribute in enumerate(attributes):
-        attributes[index], columns[str(index)] = _encoded(_column(frame, attribute.name), attribute)
+        if attribute.name in codes:
+            columns[str(index)] = codes[attribute.name]
+        else:
+            attributes[index], columns[str(index)] = _encoded(_column(frame, attribute.name), attribute)
     values = _row_major(pl.DataFrame(columns), frame.height)
     weights = (
         frame[WEIGHT_COLUMN].cast(pl.Float64).fill_null(1).to_numpy() if WEIGHT_COLUMN in frame else None
@@ -103,15 +110,19 @@ def _row_major(numbers: pl.DataFrame, height: int) -> Floats:
     """Columns are turned into rows on all cores, in pieces that stay in the processor's cache."""
     values, step = np.empty((height, numbers.width)), max(256, _CACHED_CELLS // max(numbers.width, 1))
 
-    def fill(start: int, stop: int) -> None:
-        columns = [column.to_numpy() for column in numbers.slice(start, stop - start)]
-        for at in range(0, stop - start, step):
-            values[start:stop][at : at + step] = np.array(
-                [each[at : at + step] for each in columns], dtype=np.float64
-            ).T
+    def fill(span: tuple[int, int]) -> None:
+        rows, columns = values[slice(*span)], [each.to_numpy() for each in numbers[slice(*span)]]
+        for at in range(0, len(rows), step):
+            rows[at : at + step] = np.array([each[at : at + step] for each in columns]).T
 
-    if values.size:
-        map_ranges(fill, height, smallest=step)
+    if values.size:  # Within one of the frame's own chunks, NumPy can view a column without a copy.
+        chunks = max((each.chunk_lengths() for each in numbers), key=len)
+        cuts = (
+            list(accumulate(chunks))
+            if 1 < len(chunks) <= height // 1024
+            else range(0, height, 16 * max(step, 1024))
+        )
+        list(parallel_map(fill, pairwise(sorted({0, *cuts, height}))))
     return values
 
 
@@ -145,7 +156,9 @@ class _ColumnSurvey:
             self._values += len(column)
             texts = column.cast(pl.String).unique(maintain_order=True)
             self._labels.update(
-                dict.fromkeys(texts if self._kind == pl.Categorical else texts[: MOST_INFERRED_LABELS + 1])
+                dict.fromkeys(
+                    (texts if self._kind == pl.Categorical else texts[: MOST_INFERRED_LABELS + 1]).to_list()
+                )
             )
 
     def attribute(self, *, is_last: bool) -> Attribute:
@@ -178,7 +191,7 @@ def _column(frame: pl.DataFrame, name: str) -> pl.Series:
 def _evident(name: str, kind: pl.DataType) -> Attribute | None:
     """The attribute for a type that decides it alone."""
     if isinstance(kind, pl.Enum):
-        return Attribute.nominal(name, kind.categories)
+        return Attribute.nominal(name, kind.categories.to_list())
     if kind == pl.Boolean:
         return Attribute.nominal(name, ("false", "true"))
     if kind == pl.Date:
@@ -208,15 +221,26 @@ def _encoded(column: pl.Series, attribute: Attribute) -> tuple[Attribute, pl.Ser
         column = column.cast(pl.String).cast(
             pl.Float64
         )  # Parsing rounds correctly, where dividing by the scale may not.
-    elif isinstance(column.dtype, pl.Enum) and attribute.is_nominal:
-        column = column.to_physical()
     elif attribute.type != "numeric":
         column = column.cast(pl.String)
         if attribute.type == "string":
-            attribute = replace(attribute, labels=tuple(column.drop_nulls().unique(maintain_order=True)))
+            return _strings(column, attribute)
         column = column.cast(pl.Enum(attribute.labels)).to_physical()
     is_plain = column.dtype in (pl.UInt8, pl.UInt16, pl.UInt32, pl.Int32, pl.Int64) and not column.has_nulls()
     return attribute, column if is_plain else column.cast(pl.Float64)
+
+
+def _strings(column: pl.Series, attribute: Attribute) -> tuple[Attribute, pl.Series]:
+    """Each cell gets a text of its own: finding the equal ones would cost more than it saves."""
+    texts, present = column.drop_nulls(), column.is_not_null().to_numpy()
+    codes = pl.Series(np.where(present, np.cumsum(present) - 1, np.nan))
+
+    def pack() -> Packed:
+        starts = np.append(0, np.cumsum(texts.str.len_bytes().to_numpy() + 1, dtype=np.intp))
+        data = padded(texts.str.join("\0").cast(pl.Binary).item(), b"\0")
+        return Pool(data, starts), np.arange(len(texts))
+
+    return PackedAttribute.of(attribute, pack), codes
 
 
 def cell_as_text(cell: object) -> str:

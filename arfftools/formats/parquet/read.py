@@ -40,9 +40,10 @@ def read_parquet(path: PathLike, *, streaming: bool = False) -> Iterator[Table]:
     source, where = _checked_source(path), text.input_name(path)
     with _reading(where):
         metadata = _metadata(source)
-        saved, lazy = _saved_header(metadata, where), _scan(source, metadata)
-        lazy = lazy if streaming else lazy.collect().lazy()
-        schema, rows = lazy.collect_schema(), max(1, lazy.select(pl.len()).collect().item())
+        saved, (lazy, schema) = _saved_header(metadata, where), _scan(source, metadata)
+        whole = None if streaming else lazy.collect()
+        lazy = lazy if whole is None else whole.lazy()
+        rows = max(1, lazy.select(pl.len()).collect().item())
         step = rows_per_batch(len(schema)) if streaming else rows
         positions = {name: at for at, name in enumerate(schema)}
 
@@ -59,7 +60,7 @@ def read_parquet(path: PathLike, *, streaming: bool = False) -> Iterator[Table]:
             header = header.replace(class_index=header.index_of(saved["class"]))
     for start in range(0, rows, step):
         with _reading(where):
-            table = table_of(lazy.slice(start, step).collect(), header)
+            table = table_of(lazy.slice(start, step).collect() if whole is None else whole, header)
         yield table.replace(values=as_sparse(table.values)) if saved.get("sparse") else table
 
 
@@ -89,7 +90,7 @@ def _checked_source(path: PathLike) -> Path | bytes:
     return source
 
 
-def _scan(source: Path | bytes, metadata: dict[str, str]) -> pl.LazyFrame:
+def _scan(source: Path | bytes, metadata: dict[str, str]) -> tuple[pl.LazyFrame, pl.Schema]:
     lazy = pl.scan_parquet(source, glob=False, hive_partitioning=False)
     schema = lazy.collect_schema()
     # Spark's times are read as nanoseconds, which reach only from 1677 to 2262, and stop there.
@@ -104,7 +105,10 @@ def _scan(source: Path | bytes, metadata: dict[str, str]) -> pl.LazyFrame:
     listed = json.loads(metadata.get("pandas", "{}")).get("index_columns", ())
     index = {name: positions.pop(name) for name in listed if isinstance(name, str) and name in positions}
     named = [at for name, at in index.items() if not name.startswith("__index_level_")]
-    return lazy.select(pl.nth([*named, *positions.values()])) if index else lazy
+    if not index:
+        return lazy, schema
+    lazy = lazy.select(pl.nth([*named, *positions.values()]))
+    return lazy, lazy.collect_schema()
 
 
 def _metadata(source: Path | bytes) -> dict[str, str]:
@@ -131,7 +135,7 @@ def _known_attributes(described: list[dict[str, Any]], schema: pl.Schema) -> dic
         if kind == pl.Int64:
             attribute = replace(attribute, spelling=WHOLE)
         elif isinstance(kind, pl.Enum):
-            attribute = replace(attribute, labels=tuple(kind.categories))
+            attribute = replace(attribute, labels=tuple(kind.categories.to_list()))
         elif isinstance(kind, pl.List) and isinstance(kind.inner, pl.Struct):
             inner = _known_attributes(fields["inner"], pl.Schema(kind.inner.to_schema()))
             attribute = replace(attribute, inner=tuple(inner.values()))

@@ -19,7 +19,7 @@ from arfftools_native.runtime.machine_words import (
     trailing_zeros,
 )
 from arfftools_native.runtime.threads import map_ranges
-from arfftools_native.text.tokens import PADDING, copy_tokens
+from arfftools_native.text.tokens import PADDING, WORD, copy_tokens
 
 _MIXER = 0x9E3779B97F4A7C15 - (1 << 64)
 _SALT = 0x243F6A8885A308D3
@@ -79,6 +79,23 @@ def pool_of_tokens(text: Bytes, tokens: Indices) -> Pool:
     pool = Pool(np.empty(size + len(PADDING), dtype=np.uint8), np.zeros(len(tokens) + 1, dtype=np.intp))
     copy_tokens.sized(4 * len(tokens) + size / 4)(text, np.ascontiguousarray(tokens), *pool)
     return pool
+
+
+def pool_of_entries(pool: Pool, entries: Indices) -> Pool:
+    """Some of a pool's texts, in this order. A run of neighbours shares the pool's bytes."""
+    if len(entries) and (np.diff(entries) == 1).all():
+        return Pool(pool.data, pool.starts[entries[0] : entries[-1] + 2])
+    spans = np.column_stack((np.full_like(entries, WORD), pool.starts[entries], pool.starts[entries + 1] - 1))
+    return pool_of_tokens(pool.data, spans)
+
+
+def joined_pools(pools: Sequence[Pool]) -> Pool:
+    """The texts of all the pools, in order."""
+    if len(pools) == 1:
+        return pools[0]
+    sizes = (np.diff(pool.starts) for pool in pools)
+    data = padded(*(pool.data.data[pool.starts[0] : pool.starts[-1]] for pool in pools))
+    return Pool(data, np.cumsum(np.concatenate([[0], *sizes]), dtype=np.intp))
 
 
 def texts_of(pool: Pool) -> list[str]:

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import pickle
 import sys
+from dataclasses import replace
 
 import arff as liac
 import numpy as np
@@ -212,3 +214,20 @@ def test_twenty_thousand_labels_and_ten_thousand_columns(tmp_path):
     assert (
         plain(read_arff(tmp_path / "wide.arff")) == plain(weka_read(tmp_path / "wide.arff")) == plain(table)
     )
+
+
+def test_texts_that_stay_packed_behave_as_plain_attributes(tmp_path):
+    plain = [Attribute("a", "string", ("é", "it's", "x\0y")), Attribute("b", "string", ("p", ""))]
+    table = Table(plain, [[0, 0], [1, np.nan], [0, 1], [2, 0]])
+    write_arff(table, tmp_path / "a.arff")
+
+    packed = read_arff(tmp_path / "a.arff")
+    write_arff(packed.take([3, 0, 1]), tmp_path / "b.arff")
+    write_arff(table.take([3, 0, 1]), tmp_path / "c.arff")
+
+    assert "labels" not in vars(packed.attributes[0])
+    assert (tmp_path / "b.arff").read_bytes() == (tmp_path / "c.arff").read_bytes()
+    for ours, expected in zip(packed.attributes, plain, strict=True):
+        assert (ours, expected, hash(ours), repr(ours)) == (expected, ours, hash(expected), repr(expected))
+        assert (type(ours.labels), pickle.loads(pickle.dumps(ours))) == (tuple, expected)
+        assert replace(ours, labels=("new",)).labels == ("new",)
