@@ -55,6 +55,13 @@ def examine_dates(texts: Sequence[str], pattern: str, *, century: int, zone: str
     return _Parser(texts, century).parse(split_pattern(pattern), zone)
 
 
+def from_serials(days: Floats, zone: str) -> Floats:
+    """Days as spreadsheets count them, on the clocks of `zone`, as milliseconds since 1970 UTC."""
+    local = np.rint((days - calendar.SERIAL_OF_1970) * (DAY // SECOND)) * SECOND
+    offsets, exists = calendar.zone_offsets(np.nan_to_num(local).astype(np.int64), calendar.time_zone(zone))
+    return np.where(exists, local - offsets, np.nan)
+
+
 def format_dates(values: ArrayLike, pattern: str) -> list[str]:
     """Each value in UTC, to the nearest millisecond. A missing one gives the empty text."""
     times = np.asarray(values, dtype=np.float64)

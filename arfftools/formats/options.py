@@ -58,5 +58,9 @@ def check_options(options: Mapping[str, object], known: type) -> None:
     """Refuse a mistyped keyword, which a TypedDict alone would let pass."""
     for name in options.keys() - known.__annotations__.keys():
         raise UsageError(f"there is no option {name!r}", hint=suggestion(name, known.__annotations__))
+    if zone := options.get("zone"):
+        from arfftools.formats.java_calendar import time_zone
+
+        time_zone(str(zone))
     if options.get("decimal") not in (None, ".", ","):
         raise UsageError(f"the decimal mark must be '.' or ',', not {options['decimal']!r}")

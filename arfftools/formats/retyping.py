@@ -59,7 +59,7 @@ def parsed(
 
     texts, codes = as_text(column, found)
     cells = np.array([*texts, ""], dtype=object)[label_codes(codes)].tolist()
-    words, evidence = Words.of(cells, np.arange(len(cells)) + 1, Conventions.of(options)), Evidence()
+    words, evidence = Words.of(cells, np.arange(len(cells)) + 1, Conventions(options)), Evidence()
     evidence.add(words)
     survey = Survey(where, options, ",", {found.name: evidence})
     reader = ColumnReader(survey, wanted := completed(wanted, [survey]), set(wanted.spelling.split()))

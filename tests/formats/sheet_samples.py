@@ -1,11 +1,17 @@
 """Helpers for the tests of formats other than ARFF."""
 
+import csv
+import io
 import math
+import re
+import shlex
 
 import numpy as np
+import xlsxwriter
 from hypothesis import strategies as st
 
 from arfftools.core.table import Attribute, Table, cell_text
+from arfftools.formats.files import read
 
 
 def columns(table):
@@ -32,6 +38,55 @@ def saved(folder, content, name="data.csv"):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
 
+
+def follow_hints(cli, path):
+    """Converting `path` must stop. The table that each option in the hint then gives."""
+    out = path.with_name("followed.arff")
+    stopped = cli("convert", path, out)
+    assert stopped.code == 1
+    hint, found = " ".join(stopped.stderr.partition("hint:")[2].split()), {}
+    for option in re.findall(r"--(?:repair|[a-z-]*(?:quotes|first))|--[a-z-]+ (?:'[^']+'|\S[^\s,]*)", hint):
+        assert cli("convert", path, out, *shlex.split(option)).code == 0, option
+        found[option] = read(out)
+    return found
+
+
+def _surrounded(rows, rng):
+    """Perhaps with a title above, and a blank row and a remark below."""
+    blank = (None,) * len(rows[0])
+    title, remark = [("Survey of 2024", *blank[1:]), blank], [blank, ("Source: the lab", *blank[1:])]
+    return title * rng.integers(2) + rows + remark * rng.integers(2)
+
+
+def _text_saver(separator, decimal, encoding, **style):
+    def spelled(cell):
+        return f"{cell:.10g}".replace(".", decimal) if isinstance(cell, float) else cell
+
+    def save(folder, rows, rng):
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator, **style).writerows(
+            map(spelled, row) for row in _surrounded(rows, rng)
+        )
+        return saved(folder, text.getvalue().encode(encoding))
+
+    return save
+
+
+def _workbook_saver(folder, rows, rng):
+    with xlsxwriter.Workbook(path := folder / "data.xlsx", {"strings_to_formulas": False}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(_surrounded(rows, rng)):
+            sheet.write_row(number, 0, row)
+    return path
+
+
+SAVERS = [
+    _text_saver(",", ".", "utf-8", lineterminator="\n"),
+    _text_saver(",", ".", "utf-8-sig", quoting=csv.QUOTE_ALL),
+    _text_saver(";", ",", "cp1252"),
+    _text_saver("\t", ".", "utf-16"),
+    _workbook_saver,
+]
 
 AWKWARD = [
     "?",

@@ -1,5 +1,6 @@
 """Writing CSV that other programs read as usual, and that our reader takes back without a doubt."""
 
+import io
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -9,18 +10,20 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import note
 from arfftools.core.matching import EXACT_INTEGERS
 from arfftools.core.table import Attribute, Table
-from arfftools.formats.csv.dialect import checked_separator
-from arfftools.formats.csv.formulas import NEEDS_GUARD
+from arfftools.formats.csv.dialect import FORMULA, checked_separator
 from arfftools.formats.flattening import dense_slices, iso_dates, refuse_bags
 from arfftools.formats.names import WEIGHT_COLUMN
-from arfftools.formats.sheets import missing
+from arfftools.formats.read_ahead import read_ahead
+from arfftools.formats.sheets.cells import MISSING
 from arfftools.formats.sheets.layout import is_figure
 from arfftools.formats.sheets.totals import LABEL
+from arfftools.formats.sheets.traits import COMMA
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Floats
 
 # Any separator, since the reader has to find which one is used; and what it would trim or take for a comment.
-_NEEDS_QUOTES = rf"""[,;|\t"\r\n\xa0]|^[\s'#%<`\x{{feff}}]|^//|^sep=|[\s\x1a]$|^$|^(?:{LABEL.pattern})$"""
+_SPECIAL_LETTERS = ',;|\t"\r\n\xa0'
+_SPECIAL_START, _SPECIAL_END = r"^(?:[\s'#%<`\x{feff}]|//|sep=|$)", r"[\s\x1a]$"
 _SMALLEST_WITHOUT_EXPONENT = 1e-15
 
 
@@ -39,11 +42,8 @@ def write_csv(
     with open_output(path) as stream:
         names = [WEIGHT_COLUMN] * weighted + cells.names(header.attributes)
         stream.write(f"{cells.separator.join(names)}\n".encode())
-        for table in slices:
-            text = cells.frame(table, weighted=weighted).write_csv(
-                separator=cells.separator, include_header=False, quote_style="never", float_scientific=False
-            )
-            stream.write(text.encode())
+        frames = read_ahead(cells.frame(table, weighted=weighted) for table in slices)
+        stream.writelines(read_ahead(map(cells.text, frames)))
     if cells.guarded:
         note("text that spreadsheets would run has an apostrophe before it; --no-guard-formulas omits it")
 
@@ -55,7 +55,7 @@ class _Cells:
         self.separator = separator
         self.guarded = False
         self._guard_formulas = guard_formulas
-        self._labels: dict[str, pl.Series] = {}
+        self._labels: dict[str, tuple[Sequence[str], pl.Series]] = {}
 
     def names(self, attributes: Sequence[Attribute]) -> list[str]:
         """A name that could pass for a value is quoted, which marks its row as the header."""
@@ -71,22 +71,45 @@ class _Cells:
             columns[0] = columns[0].cast(pl.String).scatter(np.flatnonzero(blank), "NaN")
         return pl.DataFrame({str(position): column for position, column in enumerate(columns)})
 
+    def text(self, frame: pl.DataFrame) -> memoryview:
+        text = io.BytesIO()
+        frame.write_csv(
+            text, separator=self.separator, include_header=False, quote_style="never", float_scientific=False
+        )
+        return text.getbuffer()
+
     def _column(self, attribute: Attribute, values: Floats) -> pl.Series:
+        if attribute.type == "numeric" and COMMA in attribute.spelling:
+            # A fourth decimal keeps 1.234 from being read as thousands under this attribute.
+            texts = _numbers(values).cast(pl.String).str.strip_suffix(".0")
+            return texts.str.replace(r"^(-?[1-9][0-9]{0,2}\.[0-9]{3})$", "${1}0")
         if attribute.type == "numeric":
             return _numbers(values)
         if attribute.type == "date":
             return pl.Series(iso_dates(values, attribute), dtype=pl.String)
-        if not attribute.is_nominal or attribute.name not in self._labels:
-            self._labels[attribute.name] = self._quoted(attribute.labels)
-        return self._labels[attribute.name].gather(pl.Series(values, nan_to_null=True).cast(pl.Int64))
+        if self._labels.get(attribute.name, [None])[0] is not attribute.labels:
+            self._labels[attribute.name] = attribute.labels, self._quoted(attribute.labels)
+        return self._labels[attribute.name][1].gather(pl.Series(values, nan_to_null=True).cast(pl.UInt32))
 
     def _quoted(self, labels: Sequence[str], *, also: pl.Series | bool = False) -> pl.Series:
         texts = pl.Series(labels, dtype=pl.String)
-        if self._guard_formulas and (formulas := texts.str.contains(NEEDS_GUARD)).any():
+        if self._guard_formulas and (formulas := texts.str.contains(FORMULA)).any():
             texts, self.guarded = ("'" + texts).zip_with(formulas, texts), True
-        needed = texts.str.contains(_NEEDS_QUOTES) | texts.str.contains(self.separator, literal=True)
-        needed |= texts.is_in(list(missing.ANYWHERE)) | (texts != texts.str.normalize("NFC")) | also
-        return ('"' + texts.str.replace_all('"', '""', literal=True) + '"').zip_with(needed, texts)
+        needed = texts.str.contains_any([*_SPECIAL_LETTERS, self.separator]) | also
+        needed |= texts.str.contains(_SPECIAL_START) | texts.str.contains(_SPECIAL_END)
+        # Only short or accented texts can be taken for something else, and the checks are slow.
+        rows = ((sizes := texts.str.len_bytes()) < 50) | (sizes != texts.str.len_chars())
+        few = texts.filter(rows)
+        odd = (
+            few.is_in(list(MISSING))
+            | (few != few.str.normalize("NFC"))
+            | few.str.contains(f"^(?:{LABEL.pattern})$")
+        )
+        if not (needed := needed.scatter(rows.arg_true().filter(odd), True)).any():
+            return texts
+        return texts.scatter(
+            needed.arg_true(), ('"' + texts.filter(needed).str.replace_all('"', '""', literal=True) + '"')
+        )
 
 
 def _numbers(values: Floats) -> pl.Series:

@@ -43,26 +43,19 @@ class Package:
         xml = self._worksheet(sheet)
         formulas = _FORMULA.findall(xml) if b"<f>" in xml or b"<f " in xml else []
         unsaved = [cell for cell, kind, result in formulas if not result and b't="str"' not in kind]
-        if {result for *_, result in formulas} == {b"0"} and b'fullCalcOnLoad="1"' in self._read(
-            "xl/workbook.xml"
-        ):
-            unsaved = [formulas[0][0]]
-        if unsaved:
-            raise DataError(
-                f"the formula in cell {unsaved[0].decode()} was saved without its result",
-                where=self._where,
-                hint="open the workbook in a spreadsheet program and save it once",
-            )
+        are_zeros = {result for *_, result in formulas} == {b"0"}
+        if unsaved or (are_zeros and b'fullCalcOnLoad="1"' in self._read("xl/workbook.xml")):
+            problem = f"the formula in cell {(unsaved or formulas[0])[0].decode()} has no saved result"
+            hint = "open the workbook in a spreadsheet program and save it once"
+            raise DataError(problem, where=self._where, hint=hint)
 
     def merged_ranges(self, sheet: str) -> list[Range]:
         """Those of an OpenDocument sheet that span several rows."""
         if b"number-rows-spanned" not in (xml := self._read("content.xml")):
             return []
         tables = ElementTree.fromstring(xml).iterfind(".//{*}spreadsheet/{*}table")
-        ranges, row = [], 0
-        for line in next(each for each in tables if _value(each, "name") == sheet).iterfind(
-            ".//{*}table-row"
-        ):
+        table, ranges, row = next(each for each in tables if _value(each, "name") == sheet), [], 0
+        for line in table.iterfind(".//{*}table-row"):
             column = 0
             for cell in line:
                 if (rows := int(_value(cell, "number-rows-spanned") or 1)) > 1:

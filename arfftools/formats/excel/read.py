@@ -1,15 +1,17 @@
 """A sheet of a workbook as a source of rows."""
 
-import datetime
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from datetime import date, datetime, time, timedelta
+from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
 
 import python_calamine as calamine
+from python_calamine import CalamineWorkbook as Workbook
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError, note, suggestion
@@ -17,7 +19,7 @@ from arfftools.formats import text
 from arfftools.formats.endings import stem
 from arfftools.formats.excel.package import Package
 from arfftools.formats.options import ReadOptions
-from arfftools.formats.sheets.rows import SAMPLE_ROWS, Quoted, Row, Stored
+from arfftools.formats.sheets.cells import SAMPLE_ROWS, Quoted, Row, Stored
 from arfftools.formats.sheets.sheet import Source
 
 # Our writer's keyword. It leaves missing cells empty, so every text in such a workbook is exact.
@@ -27,7 +29,6 @@ BLANK_ROW = "#N/A N/A"
 
 _DAMAGE = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ElementTree.ParseError)
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(\d+)H(?:(\d+)M)?(?:([\d.]+)S)?")
-_DAY_ZERO = datetime.datetime(1899, 12, 31)
 
 
 def open_excel(path: PathLike, options: ReadOptions) -> Source:
@@ -35,34 +36,31 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
     where, content = text.input_name(path), b"".join(text.byte_blocks(path))
     try:
         package = Package(content, where) if content.startswith(b"PK") else None
-        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        workbook = Workbook.from_filelike(io.BytesIO(content))
         cells = _chosen_cells(workbook, package, options.get("sheet"), where)
         properties = workbook.workbook_properties
     except (*_DAMAGE, NotImplementedError, RuntimeError) as error:
-        raise DataError(
-            f"cannot read as a workbook: {str(error).partition(chr(10))[0]}",
-            where=where,
-            hint="save it again as .xlsx, without a password; if it is really CSV, add --from csv",
-        ) from error
+        problem = f"cannot read as a workbook: {str(error).partition(chr(10))[0]}"
+        hint = "save it again as .xlsx, without a password; if it is really CSV, add --from csv"
+        raise DataError(problem, where=where, hint=hint) from error
     is_ours, first = properties.keywords == EXACT_TEXT, options.get("skip_rows") or 0
-    spellers = _SPELLERS | ({str: _exact} if is_ours else {})
+    spellers = dict(_SPELLERS)
     if package is None:  # Old .xls files pad their texts with zero bytes.
-        spellers = spellers | {str: lambda cell: cell.replace("\0", "")}
+        spellers[str] = lambda cell: cell.replace("\0", "")
     elif package.is_open_document:
-        spellers = spellers | {str: _text_or_duration, datetime.time: _seconds}
+        spellers |= {str: _text_or_duration, time: _seconds}
+    elif is_ours:
+        spellers[str] = lambda cell: "?" if cell == BLANK_ROW else Quoted(cell)
 
     def rows(*_: object) -> Iterator[Row]:
         for place, row in enumerate(cells[first:], first + 1):
             yield Row(place, [spellers[type(cell)](cell) for cell in row])
 
-    sample = [row for _, row in zip(range(SAMPLE_ROWS), rows(), strict=False)]
     comments = tuple(properties.description.split("\n")) if is_ours and properties.description else ()
-    return Source(where, stem(path), sample, rows, None, comments)
+    return Source(where, stem(path), list(islice(rows(), SAMPLE_ROWS)), rows, None, comments)
 
 
-def _chosen_cells(
-    workbook: calamine.CalamineWorkbook, package: Package | None, wanted: str | int | None, where: str
-) -> list[list[Any]]:
+def _chosen_cells(workbook: Workbook, package: Package | None, wanted: object, where: str) -> list[Any]:
     """The rows of the sheet, with each merged cell's value in all of its rows."""
     is_open_document = package is not None and package.is_open_document
     sheets = {}
@@ -73,9 +71,7 @@ def _chosen_cells(
     name = _main_sheet(sheets, where)
     if package is not None:
         package.check_formulas(name)
-    cells: list[list[Any]] = sheets[name].to_python(
-        skip_empty_area=False, preserve_errors=True, empty_as_none=True
-    )
+    cells = sheets[name].to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     merges = package.merged_ranges(name) if package and is_open_document else sheets[name].merged_cell_ranges
     for (top, column), (bottom, _) in merges:
         for row in cells[top + 1 : bottom + 1]:
@@ -84,7 +80,7 @@ def _chosen_cells(
     return cells
 
 
-def _candidates(workbook: calamine.CalamineWorkbook, wanted: str | int | None, where: str) -> list[str]:
+def _candidates(workbook: Workbook, wanted: object, where: str) -> list[str]:
     names = workbook.sheet_names
     if wanted is None:
         sheets = [each for each in workbook.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -92,8 +88,8 @@ def _candidates(workbook: calamine.CalamineWorkbook, wanted: str | int | None, w
     shown = [name.replace("\0", "") for name in names]
     if wanted in shown:
         return [names[shown.index(str(wanted))]]
-    if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
-        return [names[int(wanted) - 1]]
+    if str(wanted).isdecimal() and 1 <= int(str(wanted)) <= len(names):
+        return [names[int(str(wanted)) - 1]]
     hint = suggestion(str(wanted), shown) or f"its sheets are {', '.join(map(repr, shown))}"
     raise UsageError(f"there is no sheet {wanted!r}", where=where, hint=hint)
 
@@ -116,55 +112,36 @@ def _main_sheet(sheets: dict[str, calamine.CalamineSheet], where: str) -> str:
 def _make_durations(cells: list[list[Any]]) -> None:
     """Times of day are durations too if others in their column are, or pass 24:00 into January 1900."""
     for index, column in enumerate(zip(*cells, strict=True)):
-        if datetime.time in (kinds := set(map(type, column))) and kinds & {
-            datetime.timedelta,
-            datetime.datetime,
-        }:
-            spans = [_as_duration(cell) for cell in column]
-            if not any(isinstance(cell, datetime.date) for cell in spans):
-                for row, span in zip(cells, spans, strict=True):
-                    row[index] = span
-
-
-def _as_duration(cell: Any) -> Any:
-    if type(cell) is datetime.time:
-        cell = datetime.datetime.combine(_DAY_ZERO, cell)
-    elif type(cell) is datetime.date and cell.year == 1900:
-        cell = datetime.datetime.combine(cell, datetime.time())
-    return cell - _DAY_ZERO if type(cell) is datetime.datetime and cell.year <= 1900 else cell
+        if time in set(map(type, column)) and any(isinstance(cell, date | timedelta) for cell in column):
+            for row in (row for row in cells if type(row[index]) is time or str(row[index])[:5] == "1900-"):
+                row[index] = _seconds(row[index])
 
 
 def _number(value: float) -> str:
     return Stored(repr(value).removesuffix(".0"))
 
 
-def _seconds(cell: datetime.time | datetime.timedelta) -> str:
-    return _number(_as_duration(cell).total_seconds())
+def _seconds(cell: date | time) -> str:
+    moment = datetime.fromisoformat(f"1899-12-31 {cell}" if isinstance(cell, time) else str(cell))
+    return _number((moment - datetime(1899, 12, 31)).total_seconds())
 
 
 def _text_or_duration(cell: str) -> str:
     """calamine leaves OpenDocument's durations of a day or more as they are written."""
-    if not cell.startswith(("P", "-P")) or not (parts := _DURATION.fullmatch(cell)):
+    if not (parts := _DURATION.fullmatch(cell)):
         return cell
-    seconds = sum(
-        float(part or 0) * size for part, size in zip(parts.groups()[1:], (86_400, 3600, 60, 1), strict=True)
-    )
-    return _number(-seconds if parts[1] else seconds)
-
-
-def _exact(cell: str) -> str:
-    return "?" if cell == BLANK_ROW else Quoted(cell)
+    sign, days, hours, minutes, seconds = parts.groups("0")
+    size = ((int(days) * 24 + int(hours)) * 60 + int(minutes)) * 60 + float(seconds)
+    return _number(-size if sign else size)
 
 
 _SPELLERS: dict[type, Callable[[Any], str]] = {
+    **dict.fromkeys([int, float], _number),
+    **dict.fromkeys([date, datetime, Stored], Stored),
     type(None): lambda _: "",
     str: str,
     bool: lambda cell: str(cell).upper(),
-    int: _number,
-    float: _number,
-    datetime.date: Stored,
-    datetime.datetime: Stored,
-    datetime.time: lambda cell: cell.isoformat("milliseconds").removesuffix(".000"),
-    datetime.timedelta: _seconds,
+    time: lambda cell: cell.isoformat("milliseconds").removesuffix(".000"),
+    timedelta: lambda cell: _number(cell.total_seconds()),
     calamine.CellError: lambda _: "#N/A",
 }

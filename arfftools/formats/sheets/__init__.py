@@ -1,5 +1,4 @@
-"""Cells that people wrote, from CSV or a workbook, as typed columns.
-
-`sheet` finds the data rows, with `layout` and `totals`. `survey` gathers the `traits` of each column's cells,
-`spelling` settles what they leave open, `attributes` chooses the types, and `read` puts the table together.
+"""Cells that people wrote, in CSV or a workbook, as typed columns. `read` takes them through these steps:
+`sheet` finds the data rows, `survey` gathers the `traits` of each column's cells, `attributes` chooses the
+types, `spelling` settles what the cells leave open, and `column_reader` gives the values.
 """

@@ -1,145 +1,123 @@
 """The attribute that fits a column in all the files that have it."""
 
 import re
-import shlex
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from arfftools.core.table import Attribute
-from arfftools.formats.column_types import class_labels, date_pattern, is_categorical
-from arfftools.formats.sheets import missing, traits
+from arfftools.formats.column_types import MOST_INFERRED_LABELS, class_labels, date_pattern, is_categorical
+from arfftools.formats.sheets import traits
+from arfftools.formats.sheets.cells import ABBREVIATIONS, MISSING
 from arfftools.formats.sheets.columns import Conventions
 from arfftools.formats.sheets.spelling import holds_dates, holds_numbers
 from arfftools.formats.sheets.survey import Survey
 
 VERBATIM = "verbatim"  # The spelling of a column that was asked for as a string.
 
-_NAMES_A_DATE = re.compile(r"(?i:(?<![a-z])(date|datum|fecha|dob)(?![a-z]))|[a-z]Date\b")
-_TRUTHS = ("true", "false")
-_OBSTACLES = {
+_DATE_NAME = r"(?i:(?<![a-z])(date|datum|fecha|dob|born|birthday|joined|created)(?![a-z])|_at$)|[a-z]Date\b"
+_PLACE_CODE = "[A-Z]{2}|APAC|EMEA|LATAM"  # Among these, NA is Namibia or North America.
+_NUMBER_OBSTACLES = {
     traits.NOT_NUMBER: "is not a number",
     traits.ACCOUNTING: "may be a label or a negative number",
     **dict.fromkeys(sorted(traits.UNITS), "has a unit that other cells do not share"),
     **dict.fromkeys([traits.COMMA, traits.POINT], "has another decimal mark than the other numbers"),
 }
-_DATE_OBSTACLES = {
-    traits.NOT_DATE: "is not a date",
-    traits.NOT_IN_ORDER[traits.DAY_FIRST]: "has the month first, and other cells the day",
-}
+_DATE_OBSTACLES = {traits.NOT_DATE: "is not a date", traits.TYPED_LATE: "has another order than other dates"}
 
 
 def is_numeric(name: str, surveys: Sequence[Survey]) -> bool:
-    currencies = {unit for each in surveys for unit in traits.UNITS - {"%"} if each.columns[name].has(unit)}
+    currencies = traits.UNITS.intersection(traits_of(name, surveys)) - {"%"}
     return len(currencies) < 2 and all(holds_numbers(each, each.columns[name]) for each in surveys)
 
 
-def is_dated(name: str, surveys: Sequence[Survey]) -> bool:
-    """A file may have no dates in the column, or only the serial numbers that spreadsheets keep them as."""
-    columns = [survey.columns[name] for survey in surveys]
-    others = [column for column in columns if not holds_dates(column)]
-    return len(others) < len(columns) and not any(each.has(traits.NOT_DATE, traits.DATE) for each in others)
+def traits_of(name: str, surveys: Sequence[Survey]) -> set[str]:
+    return {trait for survey in surveys for trait in survey.columns[name].traits}
 
 
 def inferred(name: str, surveys: Sequence[Survey], *, is_class: bool, is_last: bool) -> Attribute:
-    """Numbers, dates, texts that repeat, or else strings. A chosen class is nominal wherever it can be."""
-    columns = [survey.columns[name] for survey in surveys]
-    values = sum(column.values for column in columns)
-    if is_dated(name, surveys):
+    """Dates, numbers, texts that repeat, or else strings. A chosen class is nominal wherever it can be."""
+    columns, found = [survey.columns[name] for survey in surveys], traits_of(name, surveys)
+    values, dated = sum(each.values for each in columns), [each for each in columns if each.has(traits.DATE)]
+    if dated and all(map(holds_dates, dated)) and traits.NOT_DATE not in found:
         return completed(Attribute(name, "date", date_format=""), surveys)
     if not is_numeric(name, surveys):
-        _explain_text(name, surveys)
-        labels = _labels(name, surveys, is_declared=False)
-        if not is_class and not is_categorical(labels, values, is_last=is_last):
-            return Attribute(name, "string")
-        _point_out_twins(name, labels, surveys[0])
-        return Attribute.nominal(name, labels)
-    if _NAMES_A_DATE.search(name) and values and not any(each.has(traits.NOT_DATE) for each in columns):
-        dated, word = next(each for each in surveys if each.columns[name].values), shlex.quote(name)
-        hint = f"say which with --date {word} or --numeric {word}"
-        raise dated.doubt(name, traits.VALUE, "may be a date as spreadsheets count them, or a number", hint)
-    if is_class and may_be_labels(name, surveys):
-        found = class_labels(name, _labels(name, surveys, is_declared=False), values)
-        return Attribute.nominal(name, found) if found else Attribute(name)
-    return Attribute(name)
+        _explain_text(name, surveys, values)
+        has_many = any(len(each.labels) > MOST_INFERRED_LABELS for each in columns)
+        labels = () if has_many and not is_class else _labels(name, surveys, is_declared=False)
+        if is_class or (not has_many and is_categorical(labels, values, is_last=is_last)):
+            _point_out_twins(name, labels, surveys[0])
+            return Attribute.nominal(name, labels)
+        return Attribute(name, "string")
+    if values and traits.NOT_DATE not in found and re.search(_DATE_NAME, name):
+        filled = next(each for each in surveys if each.columns[name].values)
+        problem = "may be a date as spreadsheets count them, or a number"
+        raise filled.doubt(name, traits.VALUE, problem, "say which with --date NAME or --numeric NAME")
+    is_whole = is_class and found.isdisjoint([traits.FRACTION, *traits.UNITS])
+    classes = class_labels(name, _labels(name, surveys, is_declared=False), values) if is_whole else ()
+    return Attribute.nominal(name, classes) if classes else Attribute(name)
 
 
-def may_be_labels(name: str, surveys: Sequence[Survey]) -> bool:
-    """Whether a numeric class has only whole numbers."""
-    return not any(survey.columns[name].has(traits.FRACTION, *traits.UNITS) for survey in surveys)
-
-
-def completed(declared: Attribute, surveys: Sequence[Survey], *, is_declared: bool = True) -> Attribute:
-    """A type that the caller chose, with the labels or the date pattern that the cells need."""
-    if declared.is_nominal:
-        return replace(declared, labels=_labels(declared.name, surveys, is_declared=is_declared))
-    if declared.type != "date" or declared.date_format:
-        return declared
-    found = {trait for survey in surveys for trait in survey.columns[declared.name].traits}
+def completed(given: Attribute, surveys: Sequence[Survey], *, is_declared: bool = True) -> Attribute:
+    """A type that is already chosen, with the labels or the date pattern that the cells need."""
+    if given.is_nominal:
+        return replace(given, labels=_labels(given.name, surveys, is_declared=is_declared))
+    found = traits_of(given.name, surveys)
     pattern = date_pattern(time=traits.TIME in found, milliseconds=traits.MILLISECONDS in found)
-    return replace(declared, date_format=pattern)
+    return replace(given, date_format=given.date_format or pattern)
 
 
-def missing_texts(survey: Survey, name: str, attribute: Attribute | None) -> frozenset[str]:
-    """The unquoted texts that are missing in a column of words, given the attribute if it is known."""
-    column, spellings = survey.columns[name], Conventions.of(survey.options).missing
-    is_given = survey.options.get("missing") is not None
-    if attribute is not None and attribute.spelling == VERBATIM and not is_given:
-        return frozenset([""])
-    if is_given:
+def missing_texts(survey: Survey, attribute: Attribute) -> frozenset[str]:
+    """The unquoted texts that are missing in a column of words."""
+    column, spellings = survey.columns[attribute.name], Conventions(survey.options).missing
+    if survey.options.get("missing") is not None:
         return spellings
-    if attribute is not None and attribute.is_nominal:
-        kept = {text for text in spellings - {"?", ""} if text in attribute.label_index}
+    if attribute.spelling == VERBATIM:
+        return frozenset([""])
+    if attribute.is_nominal:
+        kept = (spellings - {"?", ""}).intersection(attribute.labels)
     else:
-        kept = {"NA"} if "NA" in column.bare and missing.na_is_a_place(column.labels) else set()
-    # A file that quotes the label NA leaves only its missing values bare.
-    return spellings - (kept - column.quoted)
+        others = [label for label in column.labels if label not in MISSING] if "NA" in column.bare else []
+        kept = frozenset(["NA"] if others and all(re.fullmatch(_PLACE_CODE, each) for each in others) else [])
+    return spellings - (kept - column.quoted)  # A file that quotes its label NA leaves missing values bare.
 
 
 def _labels(name: str, surveys: Sequence[Survey], *, is_declared: bool) -> tuple[str, ...]:
     """Texts in order of appearance, as Weka's CSV loader lists them; numbers in order of size."""
-    labels: dict[str, str] = {}
-    numeric = is_numeric(name, surveys)
+    labels, are_numbers = dict[str, str](), is_numeric(name, surveys)
     for survey in surveys:
-        column, absent = survey.columns[name], missing_texts(survey, name, None)
-        if is_declared and not numeric and survey.options.get("missing") is None:
-            absent -= missing.ABBREVIATIONS
-        absent -= column.quoted
-        for text in column.labels:
+        absent = missing_texts(survey, Attribute(name, "string")) - survey.columns[name].quoted
+        if is_declared and not are_numbers and survey.options.get("missing") is None:
+            absent -= ABBREVIATIONS
+        for text in survey.columns[name].labels:
             if text not in absent:  # Programs respell truth values, so True and TRUE are one.
-                labels.setdefault(
-                    text.lower() if len(text) < 6 and text.lower() in _TRUTHS else text, str(text)
-                )
-    if numeric:
-        with suppress(ValueError):  # Amounts with units stay in order of appearance.
-            return tuple(sorted(labels.values(), key=float))
+                labels.setdefault(text.lower() if text.lower() in ("true", "false") else text, str(text))
+    with suppress(ValueError):  # Amounts with units stay in order of appearance.
+        return tuple(sorted(labels.values(), key=float) if are_numbers else labels.values())
     return tuple(labels.values())
 
 
-def _explain_text(name: str, surveys: Sequence[Survey]) -> None:
+def _explain_text(name: str, surveys: Sequence[Survey], values: int) -> None:
     """Say why a column that is mostly numbers or dates is text, since one slip can cause that."""
-    columns = [survey.columns[name] for survey in surveys]
-    found, half = {trait for each in columns for trait in each.traits}, sum(c.values for c in columns) / 2
-    if sum(column.numbers for column in columns) >= half and not found & {traits.CODE, traits.LONG}:
-        reasons, option = _OBSTACLES, "--numeric NAME --repair"
-    elif sum(column.dates for column in columns) >= half:
-        reasons, option = _DATE_OBSTACLES, "--date NAME --repair"
+    columns, found = [survey.columns[name] for survey in surveys], traits_of(name, surveys)
+    remedy = "; --{} NAME --repair makes such cells missing"
+    if 2 * sum(each.numbers for each in columns) >= values and not found & {traits.CODE, traits.LONG}:
+        reasons, remedy = _NUMBER_OBSTACLES, remedy.format("numeric") * (traits.NOT_NUMBER in found)
+    elif 2 * sum(each.dates for each in columns) >= values:
+        reasons, remedy = _DATE_OBSTACLES, remedy.format("date") * (traits.NOT_DATE in found)
     else:
-        reasons, option = {} if traits.WORD in found else {traits.MEASURE: "has a unit"}, ""
-    for trait, reason in reasons.items():
-        for survey, column in zip(surveys, columns, strict=True):
-            if column.has(trait):
-                remedy = f"; {option} makes cells that do not fit missing" * bool(option)
-                survey.remark(name, column.traits[trait], f"{reason}, so the column is read as text{remedy}")
-                return
+        reasons, remedy = {} if traits.WORD in found else {traits.NOT_NUMBER: "has a unit"}, ""
+    if trait := next((trait for trait in reasons if trait in found), None):
+        survey = next(each for each in surveys if each.columns[name].has(trait))
+        remark = f"{reasons[trait]}, so the column is read as text{remedy}"
+        survey.remark(name, survey.columns[name].traits[trait], remark)
 
 
 def _point_out_twins(name: str, labels: Sequence[str], survey: Survey) -> None:
-    """Labels that are probably one, typed in two ways, stay apart as they do in Weka."""
     spellings: dict[str, str] = {}
     for label in labels:
         first = spellings.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
         if first != label:
-            survey.twins[name] = f"column {name!r} has both {first!r} and {label!r}"
-            return
+            return survey.tell(f"column {name!r} has both {first!r} and {label!r}, which stay two labels")
+    return None

@@ -1,8 +1,6 @@
 """A column's cells as the values of an attribute."""
 
 import re
-import shlex
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,28 +8,29 @@ from arfftools.core.errors import DataError
 from arfftools.core.matching import label_finder
 from arfftools.core.misfits import Misfit, Misfits
 from arfftools.core.table import Attribute
-from arfftools.formats.java_calendar import DAY, day_number, field_of
-from arfftools.formats.sheets import missing, traits
+from arfftools.formats.dates import parse_dates
+from arfftools.formats.sheets import traits
 from arfftools.formats.sheets.attributes import VERBATIM, missing_texts
+from arfftools.formats.sheets.cells import ABBREVIATIONS, Quoted, Stored
 from arfftools.formats.sheets.columns import Conventions, Numbers, Words
-from arfftools.formats.sheets.rows import Quoted, Stored
-from arfftools.formats.sheets.spelling import date_spelling, has_swapped_dates, number_spelling
+from arfftools.formats.sheets.spelling import date_spelling, number_spelling
 from arfftools.formats.sheets.survey import Survey
+from arfftools.formats.sheets.traits import DAY_FIRST, MONTH_FIRST
 from arfftools_native.arrays import Floats
 
-# Patterns that order the day as the usual spellings do, and so need no reading of their own.
-_USUAL_ORDER = re.compile("yyyy.?M|d|M")
-_MISSING_WORD = "is read as a missing value; --missing lists the only spellings"
+# The order of a pattern that is like the usual spellings, and so needs no reading of its own.
+_USUAL_PATTERNS = {"yyyy.?M": None, "d": DAY_FIRST, "M": MONTH_FIRST, r"yy\WM": traits.YEAR_FIRST}
 _NUMBER_CHANGES = {
-    traits.MISSING_WORD: _MISSING_WORD,
+    traits.MISSING_WORD: "is read as a missing value; --missing lists the only spellings",
     **dict.fromkeys(traits.UNITS, "is read without its currency"),
     "%": "is read as a fraction, 1% being 0.01",
     traits.CODE: "is read as a number, without its leading zeros or sign",
+    traits.LONG: "may have more digits than a number holds; --string NAME keeps them",
 }
 _DATE_CHANGES = {
-    traits.MISSING_WORD: _MISSING_WORD,
+    traits.MISSING_WORD: _NUMBER_CHANGES[traits.MISSING_WORD],
     traits.SERIAL: "is read as a date, as spreadsheets count days",
-    traits.FINER_THAN_MILLISECONDS: "is rounded to milliseconds; --string NAME keeps it",
+    traits.MICROSECONDS: "is rounded to milliseconds; --string NAME keeps it",
 }
 
 
@@ -40,21 +39,18 @@ class ColumnReader:
 
     def __init__(self, survey: Survey, attribute: Attribute, known: set[str]) -> None:
         name, self.attribute, self.spelling = attribute.name, attribute, set[str]()
-        column, types = survey.columns[name], survey.options.get("types") or {}
-        is_declared, changes = name in types or "*" in types, dict[str, str]()
+        column, changes = survey.columns[name], _NUMBER_CHANGES if attribute.type == "numeric" else {}
+        is_declared = name in (types := survey.options.get("types") or {}) or "*" in types
         if attribute.type == "numeric":
             self.spelling = number_spelling(survey, name, known, is_declared=is_declared)
-            changes = _NUMBER_CHANGES
-            if is_declared and column.has(traits.LONG):
-                changes = changes | {traits.LONG: "may have more digits than a number holds"}
         elif attribute.type == "date":
             changes = self._settle_dates(survey, known, is_declared=is_declared)
         elif attribute.type == "relational":
             raise DataError(f"attribute {name!r} is relational, which a sheet cannot hold", hint="use ARFF")
         else:
-            self._absent, self._find_label = missing_texts(survey, name, attribute), label_finder(attribute)
+            self._absent, self._find_label = missing_texts(survey, attribute), label_finder(attribute)
             is_chosen = attribute.spelling == VERBATIM or survey.options.get("missing") is not None
-            for text in () if is_chosen else sorted(missing.ABBREVIATIONS.intersection(column.bare)):
+            for text in () if is_chosen else sorted(ABBREVIATIONS.intersection(column.bare)):
                 kept = f"is kept as a label; --missing {text} makes it missing"
                 lost = "is read as missing; --nominal NAME keeps it"
                 survey.remark(name, column.bare[text], lost if text in self._absent else kept)
@@ -66,75 +62,52 @@ class ColumnReader:
         if isinstance(part, Numbers):
             return part.values, []
         if self.attribute.type == "numeric":
-            values = part.numbers("," if traits.COMMA in self.spelling else ".")
-            unfit = np.isnan(values) & part.is_value[part.codes]
+            values, is_value = part.numbers("," if traits.COMMA in self.spelling else "."), part.is_value
         elif self.attribute.type == "date":
-            values = self._dates(part)[part.codes]
-            unfit = np.isnan(values) & part.is_value[part.codes]
+            values, is_value = self._dates(part).take(part.codes), part.is_value
         else:
             texts = part.written if self.attribute.spelling == VERBATIM else part.texts
-            absent = {at for at in part.gaps if texts[at] in self._absent and type(texts[at]) is not Quoted}
+            is_value = np.ones(len(texts), dtype=bool)
+            bare = [at for at in part.gaps if not isinstance(texts[at], Quoted)]
+            is_value[[at for at in bare if texts[at] in self._absent]] = False
             if self.attribute.type == "string":
-                return _as_strings(texts, absent, part)
-            codes = np.array([np.nan if at in absent else self._find_label(t) for at, t in enumerate(texts)])
-            if not (codes < 0).any():
-                return codes.take(part.codes), []
-            values, unfit = np.where(codes < 0, np.nan, codes)[part.codes], (codes < 0)[part.codes]
-        rows = np.flatnonzero(unfit).tolist()
-        cells = (Misfit(int(part.places[at]), self.attribute, part.texts[part.codes[at]]) for at in rows)
-        misfits.add(cells, len(rows))
+                kept = texts if is_value.all() else [texts[at] for at in np.flatnonzero(is_value).tolist()]
+                return np.where(is_value, is_value.cumsum() - 1, np.nan).take(part.codes), [*map(str, kept)]
+            codes = np.array([self._find_label(text) for text in texts])
+            values = np.where(is_value & (codes >= 0), codes, np.nan).take(part.codes)
+            is_value &= codes < 0
+        if is_value.any() and len(rows := np.flatnonzero(np.isnan(values) & is_value.take(part.codes))):
+            cells = (Misfit(int(part.places[at]), self.attribute, part.texts[part.codes[at]]) for at in rows)
+            misfits.add(cells, len(rows))
         return values, []
 
     def _settle_dates(self, survey: Survey, known: set[str], *, is_declared: bool) -> dict[str, str]:
         name, pattern = self.attribute.name, self.attribute.date_format
-        self._is_usual = bool(_USUAL_ORDER.match(pattern))
-        if survey.options.get("day_first") is None and not pattern.startswith("yyyy"):
-            stated = {"d": True, "M": False}.get(pattern[:1])
-            survey = replace(survey, options={**survey.options, "day_first": stated})
-        self.spelling = date_spelling(survey, name, known) if self._is_usual else set()
-        self._swaps = has_swapped_dates(survey.columns[name]) and not is_declared
+        has = survey.columns[name].has
+        stated = [order for key, order in _USUAL_PATTERNS.items() if re.match(key, pattern)]
+        self._is_usual, start = bool(stated), Conventions(survey.options).century
+        self.spelling = date_spelling(survey, name, known, stated[0]) if stated else set()
+        # A spreadsheet that expects the other order swaps the dates that it can, and leaves the rest as text.
+        self._swaps = has(traits.STORED_EARLY) and has(traits.TYPED_LATE)
+        self._swaps = self._swaps and not has(traits.STORED_LATE) and not is_declared
         if self._swaps and not survey.options.get("repair"):
-            problem = (
-                "is text among real dates that all fall on days 1 to 12: their days and months are swapped"
-            )
-            hint = f"--repair swaps them back; if they are right, --date {shlex.quote(name)} keeps them"
+            problem = "is text beside real dates on days 1 to 12 alone: the sheet has swapped days and months"
+            hint = "--repair swaps them back; if they are right, --date NAME keeps them"
             raise survey.doubt(name, traits.TYPED_LATE, problem, hint)
-        start = Conventions.of(survey.options).century
-        return _DATE_CHANGES | {
-            traits.SHORT_YEAR: f"has a two-digit year, read as {start} to {start + 99}; --century moves that",
-            **({traits.STORED_SWAPPABLE: "has its day and month swapped back"} if self._swaps else {}),
-        }
+        short = f"has a two-digit year, read as {start} to {start + 99}; --century moves that"
+        swapped = {traits.STORED_EARLY: "has its day and month swapped back"} if self._swaps else {}
+        return _DATE_CHANGES | swapped | {traits.SHORT_YEAR: short}
 
     def _dates(self, part: Words) -> Floats:
-        """The usual spellings and the attribute's own pattern, which comes first if it is like yy/MM/dd."""
-        from arfftools.formats.dates import parse_dates
-
-        by_order = part.dates.values
+        """The usual spellings and the attribute's own pattern, which comes first if it is like yyDDD."""
+        (times, found), century, zone = part.dates, part.conventions.century, part.conventions.zone
         order = next((order for order in traits.ORDERS if order in self.spelling), None)
-        usual = (
-            by_order[order] if order else np.fmax(by_order[traits.DAY_FIRST], by_order[traits.MONTH_FIRST])
-        )
+        usual = times[order] if order else np.fmax(times[DAY_FIRST], times[MONTH_FIRST])
         if self._swaps:
-            usual = np.where([isinstance(text, Stored) for text in part.texts], _swapped(usual), usual)
+            swapped = parse_dates(part.trimmed, "yyyy-dd-MM HH:mm:ss", zone=zone)
+            usual = np.where([isinstance(text, Stored) for text in part.texts], swapped, usual)
         if self._is_usual and not np.isnan(usual[part.is_value]).any():
             return usual
-        century, zone = part.conventions.century, part.conventions.zone
         own = parse_dates(part.trimmed, self.attribute.date_format, century=century, zone=zone)
-        if self._is_usual:
-            return np.where(part.dates.traits[traits.NOT_DATE], own, usual)
-        is_open = part.dates.traits[traits.DOUBTFUL_DATE] | part.dates.traits[traits.SHORT_YEAR]
-        return np.where(np.isnan(own) & ~np.asarray(is_open), usual, own)
-
-
-def _as_strings(texts: list[str], absent: set[int], part: Words) -> tuple[Floats, list[str]]:
-    present = np.ones(len(texts), dtype=bool)
-    present[list(absent)] = False
-    kept = [text for at, text in enumerate(texts) if at not in absent] if absent else texts
-    plain = kept if set(map(type, kept)) <= {str} else list(map(str, kept))
-    return np.where(present, np.cumsum(present) - 1, np.nan).take(part.codes), plain
-
-
-def _swapped(times: Floats) -> Floats:
-    whole = np.nan_to_num(times).astype(np.int64)
-    year, month, day = (field_of(letter, whole) for letter in "yMd")
-    return day_number(year, day, month) * DAY + times % DAY
+        is_open = found[traits.DOUBTFUL_DATE] | found[traits.SHORT_YEAR]
+        return np.where(found[traits.NOT_DATE] if self._is_usual else ~np.isnan(own) | is_open, own, usual)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from arfftools.formats.sheets import traits
-from arfftools.formats.sheets.rows import Stored
+from arfftools.formats.sheets.cells import Stored
 
 _LONGEST = 400
 _TYPOGRAPHY = {
@@ -80,7 +80,7 @@ def _form(shape: str) -> _Form:
     if _ACCOUNTING_ZERO.fullmatch(shape):
         return _Form(traits.UNITS.intersection(shape), ".,")
     if not (parts := _AMOUNT.fullmatch(shape)):
-        return _Form(frozenset([traits.NOT_NUMBER, traits.MEASURE])) if _MEASURE.fullmatch(shape) else _WORD
+        return _Form(frozenset([traits.NOT_NUMBER])) if _MEASURE.fullmatch(shape) else _WORD
     before, digits, exponent, after = parts.groups("")
     around, units = f"{before}#{after}".replace(" ", ""), traits.UNITS.intersection(shape)
     marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))

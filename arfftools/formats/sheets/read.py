@@ -1,6 +1,8 @@
 """Sheets as tables, under an inferred header or a given one."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -14,14 +16,7 @@ from arfftools.formats.column_types import declared_attributes
 from arfftools.formats.names import WEIGHT_COLUMN, note_unmatched_columns
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets import traits
-from arfftools.formats.sheets.attributes import (
-    VERBATIM,
-    completed,
-    inferred,
-    is_dated,
-    is_numeric,
-    may_be_labels,
-)
+from arfftools.formats.sheets.attributes import VERBATIM, completed, inferred, is_numeric, traits_of
 from arfftools.formats.sheets.column_reader import ColumnReader
 from arfftools.formats.sheets.columns import Block
 from arfftools.formats.sheets.sheet import Sheet, Source
@@ -29,51 +24,44 @@ from arfftools.formats.sheets.spelling import proven_spelling
 from arfftools_native.runtime.threads import parallel_map
 
 _WHOLE_NUMBERS = {traits.VALUE, traits.NO_UNIT, traits.NOT_DATE, traits.SERIAL}
-_CACHED_CELLS = 1 << 16  # Columns are turned into rows in pieces that stay in the processor's cache.
-_READ = Block(np.empty(0, dtype=np.intp), [])
+_CACHED_CELLS = 1 << 15  # Columns are turned into rows in pieces that stay in the processor's cache.
+
+Batches = Iterator[Table]
+Sheets = list[Sheet]
+Readers = dict[str, ColumnReader]
 
 
 def read_sheets(
     sources: Sequence[Source], options: ReadOptions, *, like: Table | None, streaming: bool
-) -> list[Iterator[Table]]:
+) -> list[Batches]:
     """Each source's batches, all with the header of `like`, or else with one inferred from them all."""
-    sheets = _opened(sources, options, like, streaming=streaming)
-    if like is None:
-        header = _inferred_header(sheets, sheets[0].names, options, {})
-        return _read([(sheet, header) for sheet in sheets], streaming=streaming, relation=None)
-    pairs = [(sheet, _header_like(like, sheet)) for sheet in sheets]
-    return _read(pairs, streaming=streaming, relation=like.relation)
+    sheets = _opened(sources, options, like, streaming)
+    if like is not None:
+        return _read({sheet: _header_like(like, sheet) for sheet in sheets}, like.relation)
+    return _read(dict.fromkeys(sheets, _inferred_header(sheets, sheets[0].names, options, {})))
 
 
 def read_sheets_separately(
     sources: Sequence[Source], options: ReadOptions, types: Mapping[str, str]
-) -> list[Iterator[Table]]:
+) -> list[Batches]:
     """Each source's batches with its own columns, typed along with their namesakes or as `types` says."""
-    sheets, pairs = _opened(sources, options, None, streaming=False), []
+    sheets, headers, declared = _opened(sources, options, None, False), {}, options.get("types") or {}
     for sheet in sheets:
-        own = {
-            name: kind for name, kind in (options.get("types") or {}).items() if name in {*sheet.names, "*"}
-        }
-        pairs.append((sheet, _inferred_header(sheets, sheet.names, {"types": own}, types)))
-    return _read(pairs, streaming=False, relation=None)
+        own = {name: kind for name, kind in declared.items() if name in [*sheet.names, "*"]}
+        headers[sheet] = _inferred_header(sheets, sheet.names, {"types": own}, types)
+    return _read(headers)
 
 
-def _opened(
-    sources: Sequence[Source], options: ReadOptions, like: Table | None, *, streaming: bool
-) -> list[Sheet]:
-    names, sheets = [] if like is None else like.names, []
-    for word in (
-        word for each in (() if like is None else like.attributes) for word in each.spelling.split()
-    ):
-        if word.startswith("century=") and options.get("century") is None:
-            options = {**options, "century": int(word.partition("=")[2])}
-    texts = {name for name, kind in (options.get("types") or {}).items() if kind != "numeric"}
-    texts.update(each.name for each in (() if like is None else like.attributes) if each.type != "numeric")
+def _opened(sources: Sequence[Source], options: ReadOptions, like: Table | None, streaming: bool) -> Sheets:
+    attributes, sheets = () if like is None else like.attributes, []
+    known = {each.name: each.type != "numeric" for each in attributes}
+    if century := re.search(r"century=(\d+)", " ".join(each.spelling for each in attributes)):
+        options = {**options, "century": options.get("century") or int(century[1])}
     for source in sources:
-        sheets.append(sheet := Sheet(source, options, names, texts, streaming))
-        if sheet.layout.names is None and names:
-            _name_by_position(sheet, names, len(names) - 1 if like is None else like.class_index)
-        names = names or sheet.names
+        sheets.append(sheet := Sheet(source, options, known, streaming))
+        if sheet.layout.names is None and known:
+            _name_by_position(sheet, list(known), len(known) - 1 if like is None else like.class_index)
+        known = known or dict.fromkeys(sheet.names, False)
     return sheets
 
 
@@ -84,40 +72,31 @@ def _name_by_position(sheet: Sheet, names: list[str], class_index: int | None) -
     if len(indices) == len(names) - 1 and class_index is not None:
         names = [name for index, name in enumerate(names) if index != class_index]
     if len(indices) != len(names):
-        raise DataError(
-            f"the file has no names and {len(indices)} columns, but the training data has {len(names)}",
-            where=sheet.source.where,
-            hint="add a row of names; if the first row is one, say so with --header",
-        )
+        message = f"the file has no names and {len(indices)} columns, but the training data has {len(names)}"
+        hint = "add a row of names; if the first row is one, say so with --header"
+        raise DataError(message, where=sheet.source.where, hint=hint)
     sheet.name_columns(dict(zip(names, indices, strict=True)))
 
 
-def _inferred_header(
-    sheets: Sequence[Sheet], names: list[str], options: ReadOptions, elsewhere: Mapping[str, str]
-) -> Table:
-    """The named columns, with types that fit them in all `sheets`, or that they have `elsewhere`."""
-    header = Table(map(Attribute, names), np.empty((0, len(names)))).with_class(
-        options.get("class_attribute", -1)
-    )
+def _inferred_header(sheets: Sheets, names: list[str], options: ReadOptions, texts: Collection[str]) -> Table:
+    """The named columns, with types that fit them in all `sheets`. Other formats have `texts` as text."""
+    header = Table(map(Attribute, names), np.empty((0, len(names))))
+    header = header.with_class(options.get("class_attribute", -1))
     chosen = None if options.get("class_attribute") is None else header.class_attribute.name
-    given = {name: _verbatim(each) for name, each in declared_attributes(options.get("types"), names).items()}
-    texts = {name: Attribute(name, "nominal") for name in names if name in elsewhere and name not in given}
+    declared = declared_attributes(options.get("types"), names)
+    given = {name: Attribute(name, "nominal") for name in names if name in texts} | declared
     surveys = {name: [sheet.survey for sheet in sheets if name in sheet.positions] for name in names}
     spelled = {name for name in names if name not in given and not is_numeric(name, surveys[name])}
-    labelled = {name for name, each in (given | texts).items() if each.is_nominal}
-    if (
-        chosen is not None
-        and chosen not in given
-        and (chosen in spelled or may_be_labels(chosen, surveys[chosen]))
-    ):
+    spelled.update(name for name, each in given.items() if each.type != "numeric")
+    labelled = {name for name, each in given.items() if each.is_nominal}
+    is_open = chosen in spelled or (chosen and traits.FRACTION not in traits_of(chosen, surveys[chosen]))
+    if chosen and is_open and chosen not in given:
         labelled.add(chosen)
-    _examine(sheets, spelled | {name for name, each in given.items() if each.type != "numeric"}, labelled)
-    # A column that began with dates has not kept those as labels.
-    late = {name for name in spelled if any(each.columns[name].has(traits.DATE) for each in surveys[name])}
-    _examine(sheets, (), {name for name in late if not is_dated(name, surveys[name])})
+    for sheet in sheets:
+        sheet.examine(spelled, labelled)
     attributes = [
-        completed(found, surveys[name], is_declared=name in given)
-        if (found := given.get(name) or texts.get(name))
+        completed(_verbatim(given[name]), surveys[name], is_declared=name in declared)
+        if name in given
         else inferred(name, surveys[name], is_class=name == chosen, is_last=name == names[-1])
         for name in names
     ]
@@ -126,126 +105,86 @@ def _inferred_header(
 
 def _header_like(like: Table, sheet: Sheet) -> Table:
     """Columns that are only passed on are whole numbers, or else exactly what the file has."""
-    types = sheet.options.get("types") or {}
-    attributes = [_verbatim(each) if types.get(each.name) == "string" else each for each in like.attributes]
+    strings = {name for name, kind in (sheet.options.get("types") or {}).items() if kind == "string"}
+    like = like.replace(attributes=[_verbatim(a) if a.name in strings else a for a in like.attributes])
     if not sheet.options.get("keep_extra"):
-        return like.replace(attributes=attributes)
-    extras = [
-        Attribute(name)
-        if column.traits.keys() <= _WHOLE_NUMBERS
-        and column.values == sheet.rows
-        and types.get(name) != "string"
-        else _verbatim(Attribute(name, "string"))
-        for name, column in sheet.survey.columns.items()
-        if name in sheet.names
-    ]
-    return with_extras(like.replace(attributes=attributes), extras)
+        return like
+    columns = [(name, each) for name, each in sheet.survey.columns.items() if name not in strings]
+    whole = {name for name, c in columns if c.traits.keys() <= _WHOLE_NUMBERS and c.values == sheet.rows}
+    extras = [Attribute(name, "numeric" if name in whole else "string") for name in sheet.names]
+    return with_extras(like, list(map(_verbatim, extras)))
 
 
 def _verbatim(attribute: Attribute) -> Attribute:
     return replace(attribute, spelling=VERBATIM) if attribute.type == "string" else attribute
 
 
-def _examine(sheets: Iterable[Sheet], spelled: Collection[str], labelled: Collection[str]) -> None:
-    for sheet in sheets:
-        sheet.examine(spelled=sheet.positions.keys() & spelled, labelled=sheet.positions.keys() & labelled)
-
-
-def _read(
-    pairs: list[tuple[Sheet, Table]], *, streaming: bool, relation: str | None
-) -> list[Iterator[Table]]:
+def _read(headers: dict[Sheet, Table], relation: str | None = None) -> list[Batches]:
     """Doubts are raised now, and misfits after the last batch."""
-    known = {each.name: set(each.spelling.split()) for _, header in pairs for each in header.attributes}
-    for sheet, _ in pairs:
-        for name in sheet.positions.keys() & known.keys():
-            known[name] |= proven_spelling(sheet.survey.columns[name])
-    readers = [_readers(sheet, header, known) for sheet, header in pairs]
-    results = []
-    for (sheet, header), own in zip(pairs, readers, strict=True):
-        attributes = [
-            replace(each, spelling=each.spelling or " ".join(sorted(known[each.name])))
-            if each.is_numeric
-            else each
-            for each in header.attributes
-        ]
-        empty = Table(attributes, np.empty((0, len(attributes))), class_index=header.class_index)
-        empty = empty.replace(
-            relation=sheet.source.name if relation is None else relation, comments=sheet.comments
-        )
-        results.append(_batches(sheet, empty, own, streaming=streaming))
+    known: dict[str, set[str]] = defaultdict(set)
+    for sheet, header in headers.items():
+        for each in (each for each in header.attributes if each.is_numeric and each.name in sheet.positions):
+            known[each.name] |= {*each.spelling.split(), *proven_spelling(sheet.survey, each.name)}
+    readers, results = {sheet: _readers(sheet, header, known) for sheet, header in headers.items()}, []
+    for sheet, header in headers.items():
+        words = {name: " ".join(sorted(known[name])) for name in header.names}
+        spelled = [replace(each, spelling=each.spelling or words[each.name]) for each in header.attributes]
+        titles = [title.lstrip("#%/") for title in sheet.layout.titles if not title.startswith("```")]
+        comments = [*sheet.source.comments, *(f" {each.strip()}" for each in "\n".join(titles).splitlines())]
+        empty = Table(spelled, np.empty((0, len(spelled))), class_index=header.class_index, comments=comments)
+        results.append(_batches(sheet, empty.replace(relation=relation or sheet.source.name), readers[sheet]))
     return results
 
 
-def _readers(sheet: Sheet, header: Table, known: dict[str, set[str]]) -> dict[str, ColumnReader]:
+def _readers(sheet: Sheet, header: Table, known: dict[str, set[str]]) -> Readers:
     """A reader for each of the header's columns that the sheet has. What they settle is added to `known`."""
     source_columns(sheet.names, header, where=sheet.source.where)
     note_unmatched_columns(sheet.names, header, sheet.source.where)
-    attributes = [each for each in header.attributes if each.name in sheet.positions]
-    if WEIGHT_COLUMN in sheet.positions.keys() - sheet.names:
-        attributes.append(Attribute(WEIGHT_COLUMN))
+    attributes = (Attribute(WEIGHT_COLUMN), *header.attributes)
+    wanted = {each.name: each for each in attributes if each.name in sheet.positions}
     # Clean numbers were read with a decimal point. Any sign of commas calls for a second look at them.
-    has_commas = sheet.options.get("decimal") == "," or traits.COMMA in sheet.survey.proofs
-    sheet.examine(
-        spelled=[
-            each.name
-            for each in attributes
-            if each.type != "numeric"
-            or sheet.survey.columns[each.name].may_hide_thousands(
-                has_commas or traits.COMMA in known.get(each.name, ())
-            )
-        ]
-    )
-    readers = {
-        each.name: ColumnReader(sheet.survey, each, known.setdefault(each.name, set())) for each in attributes
-    }
+    has_commas, spelled = sheet.options.get("decimal") == "," or traits.COMMA in sheet.survey.proofs, set()
+    for name, has in ((name, sheet.survey.columns[name].has) for name in wanted):
+        is_open = has(traits.UNSEEN, traits.DOUBTFUL_POINT) and not has(traits.POINT)
+        meets_commas = has_commas or has(traits.HAS_COMMA) or traits.COMMA in known[name]
+        if wanted[name].type != "numeric" or (is_open and meets_commas):
+            spelled.add(name)
+    sheet.examine(spelled)
+    readers = {name: ColumnReader(sheet.survey, each, known[name]) for name, each in wanted.items()}
     for name, reader in readers.items():
         known[name] |= reader.spelling
     sheet.survey.tell_remarks()
     return readers
 
 
-def _batches(
-    sheet: Sheet, empty: Table, readers: dict[str, ColumnReader], *, streaming: bool
-) -> Iterator[Table]:
+def _batches(sheet: Sheet, empty: Table, readers: Readers) -> Batches:
     misfits = Misfits(sheet.source.where, sheet.survey.unit)
-    for blocks in ([block] for block in sheet) if streaming and sheet.rows else [sheet.take_blocks()]:
-        table = _table(blocks, sheet.positions, empty, readers, misfits)
-        if not streaming:
-            misfits.settle(repair=bool(sheet.options.get("repair")))
-        yield table
-    if streaming:
-        misfits.settle(repair=bool(sheet.options.get("repair")))
+    for blocks in ([block] for block in sheet) if sheet.streaming and sheet.rows else [sheet.kept or []]:
+        yield _table(blocks, sheet, empty, readers, misfits)
+    misfits.settle(repair=bool(sheet.options.get("repair")))
 
 
-def _table(
-    blocks: list[Block],
-    positions: dict[str, int],
-    empty: Table,
-    readers: dict[str, ColumnReader],
-    misfits: Misfits,
-) -> Table:
-    """Each block is let go once it is read, so that the table takes its place in memory."""
+def _table(blocks: list[Block], sheet: Sheet, empty: Table, readers: Readers, misfits: Misfits) -> Table:
+    """Each block is emptied once it is read, so that the table takes its place in memory."""
     starts, names = [0, *accumulate(len(block.places) for block in blocks)], empty.names
     values, weights = np.empty((starts[-1], len(names))), np.ones(starts[-1])
 
-    def fill(number: int) -> list[list[str]]:
-        block, blocks[number] = blocks[number], _READ
-        read = {
-            name: reader.read(block.columns[positions[name]], misfits) for name, reader in readers.items()
-        }
-        rows, absent = slice(*starts[number : number + 2]), (np.full(len(block.places), np.nan), list[str]())
-        columns, texts = zip(*(read.get(name, absent) for name in names), strict=True)
-        for start in range(0, len(block.places), step := max(64, _CACHED_CELLS // len(names))):
+    def fill(number: int) -> dict[str, list[str]]:
+        (places, parts), rows = blocks[number], slice(*starts[number : number + 2])
+        read = {name: reader.read(parts[sheet.positions[name]], misfits) for name, reader in readers.items()}
+        columns = [read[name][0] if name in read else places * np.nan for name in names]
+        parts.clear()
+        for start in range(0, len(places), step := max(64, _CACHED_CELLS // len(names))):
             values[rows][start : start + step] = np.array([each[start : start + step] for each in columns]).T
         if WEIGHT_COLUMN in read.keys() - names:
             weights[rows] = np.nan_to_num(read[WEIGHT_COLUMN][0], nan=1)
-        return list(texts)
+        return {name: texts for name, (_, texts) in read.items()}
 
     texts, attributes = list(parallel_map(fill, range(len(blocks)))), list(empty.attributes)
     for index in (at for at, each in enumerate(attributes) if each.type == "string"):
         labels: list[str] = []
         for number, own in enumerate(texts):
             values[starts[number] : starts[number + 1], index] += len(labels)
-            labels += own[index]
+            labels += own.get(names[index], ())
         attributes[index] = replace(attributes[index], labels=tuple(labels))
     return empty.replace(attributes=attributes, values=values, weights=weights)

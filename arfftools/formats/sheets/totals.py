@@ -1,143 +1,114 @@
 """Totals and subtotals. A row is one only if it adds up in every column in which it has a number."""
 
 import re
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
+from arfftools.formats.sheets.cells import Quoted
 from arfftools.formats.sheets.columns import Block, Numbers, Words
-from arfftools.formats.sheets.rows import Quoted
-from arfftools_native.arrays import Flags, Floats
+from arfftools_native.arrays import Floats
 
-_SUMS = (
-    "(grand |sub-? ?)?totals?|totale|(eind)?totaal|(gesamt|zwischen)?(summe|ergebnis)|gesamt|sum|somme|suma"
-)
+PROVEN = "left out as a total of the rows above; --skip-footer 0 keeps it"
+LABELLED = "kept as data, though labelled like a total; --skip-footer 1 leaves out a last row"
+DOUBTFUL = "is labelled as a total, but adds up in only some columns"
+
+_SUMS = "(grand |sub-? ?)?totals?|totale|(eind)?totaal|(gesamt|zwischen)?(summe|ergebnis)|gesamt|suma?|somme"
 _MEANS = "average|mean|avg|mittelwert|durchschnitt|moyenne|promedio"
 LABEL = re.compile(rf"(?i)({_SUMS}|{_MEANS})\b.{{0,40}}|.{{1,40}} ({_SUMS})")
 _BARE_LABEL = re.compile(rf"(?i)(?!sub|zwischen)({_SUMS}|{_MEANS}):?")
 _MEAN = re.compile(rf"(?i)({_MEANS})\b")
-# Looking for these in all of a column at once spares most columns the pattern.
-_STEMS = ("tota", "sum", "somme", "ergebnis", "gesamt", *_MEANS.split("|"))
-_LABELLED_COLUMNS = 2
 _MOST_OPEN_GROUPS = 50
+_NUMBERS, _FILLED, _ROWS = 2, 3, 4  # What a tally counts in each column, after its sums under either mark.
 
 
-@dataclass
-class Totals:
-    """The places of the rows that are totals, that only bear such a label, and that may be either."""
-
-    proven: list[int] = field(default_factory=list)
-    labelled: list[int] = field(default_factory=list)
-    doubtful: list[int] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _Candidate:
+class _Candidate(NamedTuple):
     place: int
     label: str
-    rows_before: int
-    matched: int  # How many of its numbers add up.
+    rows_after: int
     adds_up: bool
-    has_words: bool
+    matched: int  # How many of its numbers add up.
     stands_out: bool  # It lacks what all the rows above have, or has its label where they have numbers.
 
 
-def labelled_rows(block: Block) -> dict[int, str]:
-    """The rows with a label like "Total" or "North Total" in one of the first columns of words."""
+def labelled_rows(block: Block, columns: Iterable[int]) -> dict[int, str]:
+    """The rows that have a label like "Total" or "North Total" in one of these columns."""
     found = {}
-    columns = (each for each in block.columns if isinstance(each, Words) and each.probe)
-    for column in islice(columns, _LABELLED_COLUMNS):
-        joined = "\n".join(column.texts).lower()
-        for at, text in enumerate(column.texts) if any(stem in joined for stem in _STEMS) else ():
-            if len(text) < 60 and LABEL.fullmatch(text) and not isinstance(text, Quoted):
-                found.update(dict.fromkeys(np.flatnonzero(column.codes == at).tolist(), text))
+    for column in (each for at in columns if isinstance(each := block.columns[at], Words)):
+        for at in (at for at, text in enumerate(column.texts) if len(text) < 50 and LABEL.fullmatch(text)):
+            if not isinstance(column.texts[at], Quoted):
+                found.update(dict.fromkeys(np.flatnonzero(column.codes == at).tolist(), column.texts[at]))
     return found
 
 
-def find_totals(blocks: Iterable[Block], rows: int) -> Totals:
-    """Judge the labelled rows and the last one, in a sheet of this many rows."""
-    candidates, totals = list(_candidates(blocks, rows)), Totals()
-    uses = Counter(each.label for each in candidates)
+def find_totals(blocks: Iterable[Block], columns: list[int], rows: int) -> dict[str, list[int]]:
+    """The places of the last of `rows` and of those labelled in `columns`, by what they turn out to be."""
+    candidates = [each for each in _candidates(blocks, columns, rows) if each.label or each.adds_up]
+    places = defaultdict(list)
+    uses, adding = Counter(each.label for each in candidates), sum(each.adds_up for each in candidates)
     of_real_rows = {each.label for each in candidates if not each.adds_up}
-    adding = sum(each.adds_up for each in candidates)
-    for number, each in enumerate(candidates):
-        is_last, is_bare = (
-            each.rows_before + len(candidates) - number == rows,
-            _BARE_LABEL.fullmatch(each.label),
-        )
+    for later, each in zip(range(len(candidates))[::-1], candidates, strict=True):
+        is_bare, is_sum = _BARE_LABEL.fullmatch(each.label), not _MEAN.match(each.label)
         # One number may add up by chance, and "average" may be a grade between 1 and 3.
-        is_sure = (
-            each.stands_out or adding > 1 or (not _MEAN.match(each.label) and (is_last or each.matched > 1))
-        )
+        is_sure = each.stands_out or adding > 1 or (is_sum and (each.rows_after == later or each.matched > 1))
         if each.adds_up and is_sure and not (is_bare and each.label in of_real_rows):
-            totals.proven.append(each.place)
-        elif is_bare and is_last and uses[each.label] == 1 and each.matched and not each.has_words:
-            totals.doubtful.append(each.place)
-        elif (is_bare and uses[each.label] == 1) or (each.label and each.matched):
-            totals.labelled.append(each.place)
-    return totals
+            places[PROVEN].append(each.place)
+        elif is_bare and uses[each.label] == 1:
+            is_doubtful = is_sum and each.matched and each.rows_after == later
+            places[DOUBTFUL if is_doubtful else LABELLED].append(each.place)
+        elif each.matched:
+            places[LABELLED].append(each.place)
+    return places
 
 
-def _candidates(blocks: Iterable[Block], rows: int) -> Iterator[_Candidate]:
-    """Sums run over the rows that do not add up. A subtotal may start after any earlier labelled row."""
-    seen, starts = 0, deque[tuple[Floats, int]](maxlen=_MOST_OPEN_GROUPS)
+def _candidates(blocks: Iterable[Block], columns: list[int], rows: int) -> Iterator[_Candidate]:
+    """`tally` runs over the rows that do not add up. A subtotal may start after any earlier labelled row."""
+    starts: deque[Floats] = deque(maxlen=_MOST_OPEN_GROUPS)
+    tally = np.zeros((5, 1))
     for block in blocks:
-        if not seen:
-            sums, counts, filled, kept = np.zeros((2, len(block.columns))), 0, 0, 0
-        values = np.array([[_values(each, mark) for each in block.columns] for mark in ".,"])
-        is_number = ~np.isnan(values).all(axis=0)
-        is_filled = np.array([_is_filled(each) for each in block.columns])
-        labels, done = labelled_rows(block), 0
-        if (seen := seen + len(block.places)) == rows:
+        cells = np.stack([_tallied(each) for each in block.columns], axis=1)
+        labels, done = labelled_rows(block, columns), 0
+        if not (rows := rows - len(block.places)):
             labels.setdefault(len(block.places) - 1, "")
-        for row in [*sorted(labels), len(block.places)]:
-            sums, kept = sums + np.nansum(values[..., done:row], axis=2), kept + row - done
-            counts, filled = counts + is_number[:, done:row].sum(1), filled + is_filled[:, done:row].sum(1)
-            if (label := labels.get(row)) is None:
-                break
-            numbers, words = is_number[:, row], is_filled[:, row] & ~is_number[:, row]
-            stands_out = kept > 1 and bool(
-                ((filled == kept) & ~is_filled[:, row] | (counts == kept) & words).any()
-            )
-            is_subtotal, has_words = label and not _BARE_LABEL.fullmatch(label), words.sum() > bool(label)
-            earlier, since = map(np.array, zip((0 * sums, 0), *starts, strict=True))
-            wide = kept - since > (0 if is_subtotal else 1)
-            best = _matches(values[..., row], sums - earlier[wide], kept - since[wide], counts, label)
-            adds_up = best[0] and (bool(is_subtotal) or not has_words) and numbers.any()
-            if not label:
-                adds_up = adds_up and stands_out and best[1] > 1 and kept > 2
-            place, before = int(block.places[row]), seen - len(block.places) + row
-            yield _Candidate(place, label, before, best[1], bool(adds_up), bool(has_words), stands_out)
-            done = row + bool(adds_up)
-            starts.append((sums, kept) if adds_up else (sums + np.nan_to_num(values[..., row]), kept + 1))
+        for row, label in sorted(labels.items()):
+            tally = tally + cells[..., done:row].sum(axis=2)
+            is_number, is_filled = cells[_NUMBERS, :, row] > 0, cells[_FILLED, :, row] > 0
+            above, words = tally[_ROWS, 0], is_filled & ~is_number
+            odd = (tally[_FILLED] == above) & ~is_filled | (tally[_NUMBERS] == above) & words
+            stands_out = above > 1 and odd.any()
+            is_subtotal = bool(label) and not _BARE_LABEL.fullmatch(label)
+            spans = tally - np.array([0 * tally, *starts])
+            spans = spans[spans[:, _ROWS, 0] > (not is_subtotal)]
+            adds_up, matched = _matches(cells[..., row], spans, label)
+            if words.sum() > bool(label) and not is_subtotal:  # Its other words are those of a real row.
+                adds_up, matched = False, 0
+            adds_up &= bool(label) or (stands_out and matched > 1 and above > 2)
+            after = rows + len(block.places) - row - 1
+            yield _Candidate(int(block.places[row]), label, after, adds_up, matched, stands_out)
+            starts.append(tally if adds_up else tally + cells[..., row])
+            done = row + adds_up
+        tally = tally + cells[..., done:].sum(axis=2)
 
 
-def _matches(cells: Floats, sums: Floats, rows: Floats, counts: Floats, label: str) -> tuple[bool, int]:
-    """Whether all of a row's numbers add up over one of the spans, and how many do.
-
-    `cells` is (marks, columns) and `sums` (spans, marks, columns). A row of sums may also hold some means.
-    """
-    rows, size, unit = rows[:, None, None], np.abs(cells), np.full(cells.shape, 1e-9)
-    with np.errstate(all="ignore"):
-        for decimals in range(8, 0, -1):  # The last decimal shown may be rounded, in the parts too.
-            unit[np.abs(cells.round(decimals) - cells) < 1e-10] = 10.0**-decimals
-        is_sum = (
-            np.abs(cells - sums) <= np.minimum(2e-3 * size, unit * np.sqrt(rows.clip(max=25))) + 1e-12 * size
-        )
-        is_mean = np.abs(cells - sums / np.minimum(counts, rows)) <= np.minimum(2e-2 * size, 0.51 * unit)
-    own = is_mean if _MEAN.match(label) else is_sum
-    matched = (own & (size > 0)).any(axis=1).sum(axis=1)
-    fits = ((own | is_mean).any(axis=1) | np.isnan(cells).all(axis=0)).all(axis=1) & (matched > 0)
-    return max(zip(fits.tolist(), matched.tolist(), strict=True), default=(False, 0))
-
-
-def _values(column: Numbers | Words, mark: str) -> Floats:
+def _tallied(column: Numbers | Words) -> Floats:
+    is_filled = column.is_filled if isinstance(column, Numbers) else column.is_value[column.codes]
     is_read = isinstance(column, Numbers) or column.has_numbers
-    return column.numbers(mark) if is_read else np.full(len(column.codes), np.nan)  # type: ignore[union-attr]
+    values = np.array([column.numbers(mark) if is_read else is_filled * np.nan for mark in ".,"])
+    is_number = np.isfinite(values)
+    return np.array([*np.where(is_number, values, 0), is_number.any(axis=0), is_filled, is_filled | True])
 
 
-def _is_filled(column: Numbers | Words) -> Flags:
-    return ~np.isnan(column.values) if isinstance(column, Numbers) else column.is_value[column.codes]
+def _matches(row: Floats, spans: Floats, label: str) -> tuple[bool, int]:
+    """Whether all of a row's numbers add up over one of the spans, and how many do. Some may be means."""
+    cells, size, sums, counts = row[:2], np.abs(row[:2]), spans[:, :2], spans[:, [_NUMBERS]]
+    with np.errstate(all="ignore"):  # The last decimal shown may be rounded, in the parts too.
+        unit = np.max([10.0**-n * (abs(cells.round(n) - cells) < 1e-10) for n in range(1, 11)], axis=0)
+        is_sum = abs(cells - sums) <= np.minimum(2e-3 * size, unit * counts.clip(1, 25) ** 0.5 + size / 1e12)
+        is_mean = abs(cells - sums / counts) <= np.minimum(2e-2 * size, 0.51 * unit)
+    telling = is_mean if _MEAN.match(label) else is_sum
+    matched = (telling & (size > 0)).any(axis=1).sum(axis=1)
+    fits = ((telling | is_mean) & ((size > 0) | ~size.any(axis=0))).any(axis=1) | (row[_NUMBERS] == 0)
+    adds_up = fits.all(axis=1) & (matched > 0)
+    return max(zip(adds_up.tolist(), matched.tolist(), strict=True), default=(False, 0))

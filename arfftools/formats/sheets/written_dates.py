@@ -4,15 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from arfftools.core.table import DEFAULT_DATE_FORMAT
 from arfftools.formats.date_pattern import MONTHS, Part, join_pattern
-from arfftools.formats.java_calendar import DAY, SECOND, SERIAL_OF_1970, field_of
+from arfftools.formats.dates import from_serials, parse_dates
 from arfftools.formats.sheets import traits
-from arfftools.formats.sheets.rows import Stored
+from arfftools.formats.sheets.cells import Stored
 from arfftools_native.arrays import Flags, Floats
 
 SERIALS = (20_000, 60_000)  # 1954 to 2064.
@@ -23,33 +21,23 @@ _SERIAL = re.compile("99999([.,]9+)?")
 _NAME = f"(?P<MMM>(?:{'|'.join(name[:3] for name in MONTHS)})[a-z]*)"
 # The groups are named by their pattern letters. A, B and C are the day, month and year in some order.
 _DAYS = (
-    r"(?P<y>9999)[-/.](?P<M>99?)[-/.](?P<d>99?)",
-    rf"(?P<y>9999)[-/. ]{_NAME}[-/. ](?P<d>99?)",
+    rf"(?P<y>9999)[-/.年](?:(?P<M>99?)|{_NAME})[-/.月](?P<d>99?)日?",
     rf"(?P<d>99?)(?:st|nd|rd|th|\.)?[- /]?{_NAME}[.,]?[- /]?(?P<y>9999|99)",
     rf"{_NAME}\.? (?P<d>99?)(?:st|nd|rd|th)?,? (?P<y>9999)",
-    r"(?P<y>9999)年(?P<M>99?)月(?P<d>99?)日",
-    r"(?P<d>99?)\. ?(?P<M>99?)\. ?(?P<y>9999)",  # Only day-first countries write dots.
-    r"(?P<A>99?)/(?P<B>99?)/(?P<C>9999|99)",
-    r"(?P<A>99?)-(?P<B>99?)-(?P<C>9999)",
+    r"(?P<A>99?)(?:/|(?:-|\. ?)(?=99?[-. ]+9999))(?P<B>99?)(?:[-/]|\. ?)(?P<C>9999|99)",
     r"(?P<A>99)\.(?P<B>99)\.(?P<C>99)",  # Without the padding, version 1.2.10 would be a date.
 )
+_WEEKDAY = r"(?:(?P<E>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),? )?"
 _CLOCK = (
     r"(?:(?:T|,? +)(?P<H>99?):(?P<m>99)(?::(?P<s>99)(?:[.,](?P<S>9+))?)?(?:\s?(?P<a>[ap]m))?"
     r"(?: ?(?P<z>z|(?:utc|gmt)?[+-]99?(?::?99)?|utc|gmt))?)?"
 )
-_MONTHS = (r"(?P<y>9999)[-/](?P<M>99)", r"(?P<M>99)/(?P<y>9999)", rf"{_NAME}[- ](?P<y>9999)")
-_WEEKDAY = r"(?:(?P<E>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),? )?"
-_LETTERS = {traits.DAY_FIRST: "dMy", traits.MONTH_FIRST: "Mdy", traits.YEAR_FIRST: "yMd"}
-# Outside these years, 1234-05 is more likely a part's number.
-_FIRST_MONTH, _LAST_MONTH = (np.datetime64(year, "ms").astype(float) for year in ("1700", "2200"))
-_SEASONS = {f"{year:02}{year + 1:02}" for year in range(12)}
+_MONTHS = (r"(?P<y>9999)[-/](?P<M>99)", rf"(?:(?P<M>99)/|{_NAME}[- ])(?P<y>9999)")
+_LETTERS = dict(zip(traits.ORDERS, ("dMy", "Mdy", "yMd"), strict=True))
+_SEASONS = {f"{year:02}-{year + 1:02}" for year in range(12)}
 
-
-class Dates(NamedTuple):
-    """Each text's milliseconds since 1970 in each order, NaN where none, and which texts have each trait."""
-
-    values: dict[str, Floats]
-    traits: Mapping[str, Flags | bool]
+# The texts' milliseconds since 1970 in each order, NaN where there are none; and which texts have each trait.
+Dates = tuple[dict[str, Floats], Mapping[str, Flags | bool]]
 
 
 def looks_like_date(text: str, *, or_serial: bool = False) -> bool:
@@ -63,37 +51,28 @@ def read_dates(texts: Sequence[str], *, century: int, zone: str) -> Dates:
     found: dict[str, Flags] = defaultdict(lambda: np.zeros(len(texts), dtype=bool))
     for shape, rows in _by_shape(texts).items():
         alike = texts if isinstance(rows, slice) else [texts[row] for row in rows]
-        if _SERIAL.fullmatch(shape):
-            dates = _read_serials(alike, zone)
-        elif match := _match(shape):
-            dates = _read_alike(alike, match, century, zone)
-        else:
-            continue
-        for order, times in dates.values.items():
-            values[order][rows] = times
-        for trait, applies in dates.traits.items():
-            found[trait][rows] = applies
-    found.update({traits.NOT_IN_ORDER[order]: np.isnan(times) for order, times in values.items()})
+        match = _match(shape)
+        times, shown = _read_alike(alike, match, century, zone) if match else _serials(alike, shape, zone)
+        for order in times:
+            values[order][rows] = times[order]
+        for trait in shown:
+            found[trait][rows] = shown[trait]
+    found.update({traits.NOT_IN_ORDER[order]: np.isnan(each) for order, each in values.items()})
     found[traits.NOT_DATE] = np.logical_and.reduce([found[trait] for trait in traits.NOT_IN_ORDER.values()])
-    if Stored in set(map(type, texts)):
-        stored = np.array([isinstance(text, Stored) for text in texts]) & found[traits.DATE]
-        local = read_dates([str(text) for text in texts], century=century, zone="UTC").values[
-            traits.DAY_FIRST
-        ]
-        day, month = (field_of(letter, np.nan_to_num(local).astype(np.int64)) for letter in "dM")
-        found[traits.STORED_LATE] = stored & (day > 12)
-        found[traits.STORED_SWAPPABLE] = stored & (day <= 12) & (day != month)
-    return Dates(values, found)
+    for row in np.flatnonzero(found[traits.DATE]).tolist() if Stored in set(map(type, texts)) else ():
+        if isinstance(text := texts[row], Stored) and text[5:7] != text[8:10]:
+            found[traits.STORED_LATE if text[8:10] > "12" else traits.STORED_EARLY][row] = True
+    return values, found
 
 
-def _by_shape(texts: Sequence[str]) -> dict[str, list[int] | slice]:
-    first = texts[0].translate(_SHAPE)
+def _by_shape(texts: Sequence[str]) -> Mapping[str, list[int] | slice]:
+    first = "".join(texts[:1])[:_LONGEST].translate(_SHAPE)
     if "\n".join([*texts, ""]).translate(_SHAPE) == f"{first}\n" * len(texts):
-        return {first[:_LONGEST]: slice(None)}
+        return {first: slice(None)}
     rows = defaultdict(list)
     for row, text in enumerate(texts):
         rows[text[:_LONGEST].translate(_SHAPE)].append(row)
-    return {**rows}
+    return rows
 
 
 @lru_cache(maxsize=1 << 12)
@@ -105,37 +84,29 @@ def _match(shape: str) -> re.Match[str] | None:
 
 
 def _read_alike(texts: Sequence[str], match: re.Match[str], century: int, zone: str) -> Dates:
-    from arfftools.formats.dates import parse_dates
-
     groups = {name: text for name, text in match.groupdict().items() if text}
     patterns = {order: _pattern(match, letters) for order, letters in _LETTERS.items()}
-    if len(groups.get("C", "")) == 4 or len(groups.get("A", "")) == 1:
+    if "A" in groups and (len(groups["A"]), len(groups["C"])) != (2, 2):
         del patterns[traits.YEAR_FIRST]
-    if "A" in groups and match.string[match.end("A")] == ".":
+    if "A" in groups and match.string[match.end("A")] == ".":  # Only day-first countries write dots.
         del patterns[traits.MONTH_FIRST]
     parsed = {each: parse_dates(texts, each, century=century, zone=zone) for each in set(patterns.values())}
     values = {order: parsed[pattern] for order, pattern in patterns.items()}
-    times = np.fmax.reduce(list(parsed.values()))
-    found: dict[str, Flags | bool] = {
-        traits.DATE: True,
-        traits.NO_SEASON: True,
-        traits.TIME: "H" in groups,
-        traits.SHORT_YEAR: len(groups.get("y") or groups["C"]) == 2,
-        traits.MILLISECONDS: "S" in groups and times % SECOND > 0,
-    }
-    if len(groups.get("S", "")) > 3:
-        finer = slice(match.start("S") + 3, match.end("S"))
-        found[traits.FINER_THAN_MILLISECONDS] = np.array([bool(text[finer].strip("0")) for text in texts])
-    if "A" in groups and traits.MONTH_FIRST in values:
-        by_day, by_month = values[traits.DAY_FIRST], values[traits.MONTH_FIRST]
-        found[traits.DOUBTFUL_DATE] = np.abs(by_day - by_month) > 0
-        found[traits.TYPED_LATE] = np.isnan(by_day) != np.isnan(by_month)
-    elif "A" in groups or ("M" in groups and match.start("y") > 0 and "d" in groups):
-        found[traits.TYPED_LATE] = np.array([text[:2].isdecimal() and int(text[:2]) > 12 for text in texts])
+    found: dict[str, Flags | bool] = {traits.DATE: True, traits.NO_SEASON: True, traits.TIME: "H" in groups}
+    found[traits.SHORT_YEAR] = len(groups.get("y") or groups["C"]) == 2
+    for trait, skipped in ((traits.MILLISECONDS, 0), (traits.MICROSECONDS, 3)) if "S" in groups else ():
+        digits = slice(match.start("S") + skipped, match.end("S"))
+        found[trait] = np.array([bool(text[digits].strip("0")) for text in texts])
+    if "A" in groups:
+        by_day, by_month = values[traits.DAY_FIRST], values.get(traits.MONTH_FIRST, np.nan)
+        found[traits.DOUBTFUL_DATE] = abs(by_day - by_month) > 0
+        first, second = (slice(*match.span(group)) for group in "AB")
+        found[traits.TYPED_LATE] = np.array([max(int(text[first]), int(text[second])) > 12 for text in texts])
     elif groups.keys() == {"y", "M"}:
-        values[traits.DAY_FIRST][(times < _FIRST_MONTH) | (times > _LAST_MONTH)] = np.nan
-        found[traits.NO_SEASON] = np.array([f"{text[2:4]}{text[5:]}" not in _SEASONS for text in texts])
-    return Dates(values, found)
+        found[traits.NO_SEASON] = np.array([text[2:] not in _SEASONS for text in texts])
+        # In other centuries, 1234-05 is more likely the number of a part.
+        values[traits.DAY_FIRST][[not "17" <= text[match.start("y") :] < "22" for text in texts]] = np.nan
+    return values, found
 
 
 def _pattern(match: re.Match[str], order: str) -> str:
@@ -149,11 +120,9 @@ def _pattern(match: re.Match[str], order: str) -> str:
     return join_pattern([*parts, Part(text=match.string[position:])])
 
 
-def _read_serials(texts: Sequence[str], zone: str) -> Dates:
-    from arfftools.formats.dates import format_dates, parse_dates
-
+def _serials(texts: Sequence[str], shape: str, zone: str) -> Dates:
+    if not _SERIAL.fullmatch(shape):
+        return {}, {}
     days = np.array([text.replace(",", ".") for text in texts], dtype=np.float64)
-    days[(days < SERIALS[0]) | (days > SERIALS[1])] = np.nan
-    local = np.rint((days - SERIAL_OF_1970) * (DAY // SECOND)) * SECOND
-    times = parse_dates(format_dates(local, DEFAULT_DATE_FORMAT), DEFAULT_DATE_FORMAT, zone=zone)
-    return Dates(dict.fromkeys(traits.ORDERS, times), {traits.SERIAL: True, traits.TIME: local % DAY > 0})
+    times = from_serials(np.where((days < SERIALS[0]) | (days > SERIALS[1]), np.nan, days), zone)
+    return dict.fromkeys(traits.ORDERS, times), {traits.SERIAL: True, traits.TIME: days % 1 > 0}
