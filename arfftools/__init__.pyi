@@ -53,6 +53,8 @@ from .report.model import load_report as load_report
 from .scores.evaluation import Evaluation as Evaluation
 from .selection.ranking import rank_attributes as rank_attributes
 from .studies.classify import classify as classify
+from .studies.classify_saved import compare_models as compare_models
+from .studies.classify_saved import evaluate_model as evaluate_model
 from .studies.clustering import cluster as cluster
 from .studies.compare import compare as compare
 from .studies.demo import run_demo as run_demo

@@ -1,9 +1,12 @@
 """Options that the learning commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from arfftools.core.errors import UsageError
 
 SCHEMES_HELP = 'Weka\'s names and options, each scheme in quotes if it has any: "J48 -C 0.1".'
 
@@ -14,7 +17,7 @@ class EngineName(StrEnum):
     sklearn = "sklearn"
 
 
-Schemes = Annotated[list[str], typer.Argument(metavar="SCHEME...", help=SCHEMES_HELP)]
+Schemes = Annotated[list[str] | None, typer.Argument(metavar="SCHEME...", help=SCHEMES_HELP)]
 Engines = Annotated[
     list[EngineName] | None, typer.Option("--engine", help="Run on this engine. May be repeated.")
 ]
@@ -49,3 +52,25 @@ Filters = Annotated[
     list[str] | None,
     typer.Option("-F", "--filter", help="A filter to fit on each training set first. May be repeated."),
 ]
+NoCv = Annotated[bool, typer.Option("--no-cv", "-no-cv", help="Fit once, and score the training rows.")]
+Positive = Annotated[
+    str | None,
+    typer.Option(metavar="LABEL", help="Show thresholds for this class. By default it is the rarest."),
+]
+Predictions = Annotated[
+    Path | None,
+    typer.Option(metavar="OUT", help="Write each tested row with its prediction and probabilities."),
+]
+OptionalTrain = Annotated[
+    Path | None, typer.Option("-t", "--train", help="Training data, in any format that is read.")
+]
+
+
+def refuse_beside_saved_models(**given: object) -> None:
+    """Refuse the options of training. Each keyword is what users call one."""
+    if used := [name.replace("_", "-") for name, value in given.items() if value]:
+        what = "a scheme" if used[0] == "scheme" else f"--{used[0]}"
+        raise UsageError(
+            f"a saved model is already trained, so -l cannot go with {what}",
+            hint="leave it out, and give the rows to score with -T",
+        )

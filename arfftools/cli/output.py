@@ -26,14 +26,18 @@ def print_json(data: object) -> None:
     typer.echo(to_json(data))
 
 
-def show_report(report: Report, *, as_json: bool, paths: Iterable[Path] | None) -> None:
-    """Print a report, as text or JSON, and write it to each of `paths`."""
+def show_report(
+    report: Report, *, as_json: bool, paths: Iterable[Path] | None, wrote: Iterable[Path | None] = ()
+) -> None:
+    """Print a report, as text or JSON, and write it to each of `paths`. `wrote` are its other files."""
     from arfftools.report.run_file import run_document
 
     if as_json:
         print_json(run_document(report, with_pictures=False))
     else:
         typer.echo(str(report))
+    for path in filter(None, wrote):
+        say(f"Wrote {path}")
     for path in paths or ():
         report.save(path)
         say(f"Wrote {path}")

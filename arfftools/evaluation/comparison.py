@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import importlib.util
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, get_args
 
 from arfftools.core.errors import ArffToolsError, DataError, SetupError, UsageError
@@ -14,6 +13,7 @@ from arfftools.core.learning import Learner, Model
 from arfftools.core.progress import job
 from arfftools.core.scheme import CLASSIFIER, NotNativeError, Scheme, as_texts
 from arfftools.evaluation.agreement import Agreement, agreement
+from arfftools.evaluation.labels import short_labels
 from arfftools.evaluation.protocols import Protocol
 from arfftools.evaluation.timing import compiled_kernels, timed, timed_in_weka, warm_up
 from arfftools.learners.filtered import checked_learner, filtered_learner
@@ -38,6 +38,7 @@ class Run:
 
     scheme: str
     engine: Engine
+    learner: Learner
     model: Model
     evaluation: Evaluation
     train_seconds: float
@@ -80,6 +81,19 @@ class Comparison:
     def runs(self) -> list[Run]:
         return [run for entry in (*self.entries, *self.baselines) for run in entry.runs]
 
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Each scheme's short label."""
+        schemes = [entry.scheme for entry in self.entries + self.baselines] + [
+            run.scheme for run in self.runs
+        ]
+        return dict(zip(schemes, short_labels(schemes), strict=True))
+
+    @property
+    def leading_runs(self) -> dict[str, Run]:
+        """One run of each scheme, by its label: the native one, if there is one."""
+        return {self.labels[e.scheme]: e.runs[0] for e in (*self.entries, *self.baselines) if e.runs}
+
     @property
     def used_weka(self) -> bool:
         return any(run.engine == "weka" for run in self.runs)
@@ -98,7 +112,7 @@ class Comparison:
         return {
             "agrees": self.agrees,
             "tested_by": self.protocol.description,
-            "runs": [run.to_dict() for run in self.runs],
+            "runs": [{"label": self.labels[run.scheme], **run.to_dict()} for run in self.runs],
             "agreements": [{"scheme": scheme, **found.to_dict()} for scheme, found in twins],
             "remarks": {
                 entry.scheme: entry.remark for entry in self.entries + self.baselines if entry.remark
@@ -112,25 +126,29 @@ def compare_schemes(
     *,
     engines: Collection[Engine] | None = None,
     filters: Sequence[str] = (),
+    baselines: bool = False,
 ) -> Comparison:
-    """Run each scheme on each of `engines` that has it: by default, on all that are installed.
+    """Run each scheme on each of `engines` that has it: by default, natively and in Weka.
 
-    `filters` are applied in order before every scheme, and are fitted on training rows only.
+    `baselines` adds scikit-learn to the engines. `filters` are applied in order before every scheme, and
+    are fitted on training rows only.
     """
     parsed = list(dict.fromkeys(Scheme.parse(scheme) for scheme in as_texts(schemes)))
     if not parsed:
         raise UsageError("there is no scheme to compare", hint="name some, such as J48 and NaiveBayes")
+    may_name_sklearn = not engines or "sklearn" in engines or baselines
     engines, filters = _checked_engines(engines), as_texts(filters)
+    engines = [*engines, "sklearn"] if baselines else engines
     only_sklearn = set(engines) == {"sklearn"}
-    named = [each for each in parsed if only_sklearn or (is_sklearn_name(each) and "sklearn" in engines)]
+    named = [each for each in parsed if only_sklearn or (is_sklearn_name(each) and may_name_sklearn)]
     twinned = [scheme for scheme in parsed if scheme not in named]
     plans = [_plan(scheme, engines, filters) for scheme in twinned]
     wanted = dict(_baselines(twinned, engines))
     wanted |= {str(scheme): "sklearn" for scheme in named}
-    baselines = [filtered_learner(scheme, filters, engine=engine) for scheme, engine in wanted.items()]
+    learners = [filtered_learner(scheme, filters, engine=engine) for scheme, engine in wanted.items()]
     with compiled_kernels():
         entries = tuple(_run_entry(plan, protocol) for plan in plans)
-        others = tuple(_run_baseline(learner, protocol, optional=bool(entries)) for learner in baselines)
+        others = tuple(_run_baseline(learner, protocol, optional=bool(entries)) for learner in learners)
     return Comparison(protocol, tuple(filters), entries, others)
 
 
@@ -143,7 +161,7 @@ def run_learner(learner: Learner, protocol: Protocol) -> Run:
         warm_up(learner, protocol.train)
         model, train_seconds = clock(lambda: learner.fit(protocol.train))
         evaluation, test_seconds = clock(lambda: protocol.evaluate(learner, model))
-    return Run(learner.scheme, learner.engine, model, evaluation, train_seconds, test_seconds)
+    return Run(learner.scheme, learner.engine, learner, model, evaluation, train_seconds, test_seconds)
 
 
 @dataclass(frozen=True)
@@ -155,7 +173,7 @@ class _Plan:
 
 def _checked_engines(engines: Collection[Engine] | None) -> Collection[Engine]:
     if not engines:
-        return ("native", "weka", "sklearn") if importlib.util.find_spec("sklearn") else ("native", "weka")
+        return ("native", "weka")
     if unknown := set(engines) - set(get_args(Engine)):
         raise UsageError(f"there is no engine {min(unknown)!r}", hint="choose among native, weka and sklearn")
     return engines

@@ -41,8 +41,12 @@ def _shortened(text: str, texts: Sequence[str]) -> str:
         telling = [option for option in own if not all(option in other for other in namesakes)]
     else:  # A wrapper is known by what it wraps.
         telling = [option for option in own if re.fullmatch(r"-W [A-Z]\w+", option)][:1]
-    label = " ".join([name, *telling])
-    return label if len(label) <= _LONGEST + 6 else Scheme(name).short_name[: 2 * _LONGEST]
+    label = Scheme(name).short_name[: 2 * _LONGEST]
+    for option in telling:
+        if len(f"{label} {option}") > _LONGEST + 2:
+            return f"{label} ..."
+        label = f"{label} {option}"
+    return label
 
 
 def _options(text: str) -> list[str]:

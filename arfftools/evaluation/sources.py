@@ -12,7 +12,7 @@ from arfftools.core.errors import UsageError
 from arfftools.core.matching import AbsentAttributeError, match_header, with_extras
 from arfftools.core.scheme import as_texts
 from arfftools.core.table import Attribute, Data, Table
-from arfftools.evaluation.protocols import Protocol, cross_validation, holdout, percentage_split
+from arfftools.evaluation.protocols import Groups, Protocol, cross_validation, holdout, percentage_split
 from arfftools.formats.endings import stem
 from arfftools.formats.files import read, read_together
 from arfftools.formats.frames import as_table
@@ -118,6 +118,7 @@ def choose_protocol(
     split: float | None = None,
     preserve_order: bool = False,
     seed: int = 1,
+    groups: Groups | None = None,
     class_attribute: int | str | None = None,
     ignore: Sequence[str] = (),
     **reading: Any,
@@ -132,8 +133,8 @@ def choose_protocol(
     if tests:
         return holdout(table, tests[0])
     if split is not None:
-        return percentage_split(table, split, seed=seed, preserve_order=preserve_order)
-    return cross_validation(table, DEFAULT_FOLDS if folds is None else folds, seed=seed)
+        return percentage_split(table, split, seed=seed, preserve_order=preserve_order, group=groups)
+    return cross_validation(table, DEFAULT_FOLDS if folds is None else folds, seed=seed, group=groups)
 
 
 def _load_labelled(

@@ -16,6 +16,12 @@ _LETTERS_IN_FULL_SIZE, _MOST_LETTERS = 105, 165  # On a line of a listing.
 _NUMBER = re.compile(r"[-+<>≤±(]?\s?[\d.?].*|[-\u2013]?")
 
 
+def heading(text: str, letters: int = 110) -> str:
+    """A title that is a whole configuration keeps its two ends, which name the scheme and the data."""
+    text = printable(text)
+    return text if len(text) <= letters else f"{text[: letters // 2]} ... {text[-(letters // 3) :]}"
+
+
 def number_columns(grid: Grid) -> list[bool]:
     """Which columns hold only numbers. The first names the rows, whatever it holds."""
     cells = padded_rows(grid)

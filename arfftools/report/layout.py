@@ -26,7 +26,6 @@ from arfftools.report.blocks import (
 )
 from arfftools.report.cells import printable
 from arfftools.report.content import ReportContent, Section
-from arfftools.report.provenance import Provenance
 
 Item = dict[str, Any]
 
@@ -42,10 +41,10 @@ class Layout:
         self._shades_matrices = shades_matrices
         self.files: dict[str, bytes] = {}
         self._numbers: Counter[str] = Counter()
-        sections = [*report.sections, _provenance_section(report.provenance)]
+        sections = [*report.sections, _provenance_section(report)]
         self.document: Item = {
-            "title": printable(report.title),
-            "subtitle": printable(report.subtitle),
+            "title": cells.heading(report.title),
+            "subtitle": cells.heading(report.subtitle, 220),
             "created": printable(report.provenance.created),
             "sections": [
                 {"title": printable(section.title), "rows": self._rows(section.blocks)}
@@ -159,9 +158,12 @@ def _is_narrow(block: Block) -> bool:
     return is_small_matrix or isinstance(block, Chart)
 
 
-def _provenance_section(origin: Provenance) -> Section:
+def _provenance_section(report: ReportContent) -> Section:
+    origin = report.provenance
     versions = ", ".join(f"{name} {version}" for name, version in origin.versions.items())
     blocks: list[Block] = [Paragraph(f"Made on {origin.created} with {versions}.")]
+    if cells.heading(report.title) != printable(report.title):
+        blocks.append(Listing(report.title, "The title in full."))
     if origin.options:
         blocks.append(Grid(["Option", "Value"], list(origin.options.items())))
     if inputs := list(origin.inputs.items()):

@@ -11,11 +11,13 @@ import numpy as np
 from arfftools.core.learning import Model
 from arfftools.core.numbers import weka_number
 from arfftools.core.plurals import counted
+from arfftools.evaluation.labels import short_labels
 from arfftools.evaluation.protocols import Protocol
 from arfftools.learners.filtered import FilteredModel
 from arfftools.report.blocks import Block, Chart, Grid, Listing, Matrix, Series, TreeDrawing
+from arfftools.report.content import Section
 from arfftools.scores.evaluation import Evaluation
-from arfftools.scores.text import fixed
+from arfftools.scores.text import class_details_text, confusion_text, fixed, summary_text
 from arfftools_native.arrays import Floats
 
 ROC_AXES = ("False positive rate", "True positive rate")
@@ -34,9 +36,48 @@ _CLASS_COLUMNS = {
 }
 
 
-def protocol_options(protocol: Protocol) -> dict[str, object]:
-    """What provenance records of a protocol. The description holds the seed."""
-    return {"class": protocol.train.class_attribute.name, "tested by": protocol.description}
+def scheme_listing(scheme: str) -> list[Block]:
+    """The scheme in full, if its label has left something out."""
+    return [] if short_labels([scheme]) == [scheme] else [Listing(scheme, "The scheme in full.")]
+
+
+def model_section(model: Model, text: str) -> Section:
+    return Section("Classifier model (full training set)", [*tree_drawing(model), Listing(text)])
+
+
+def evaluation_sections(evaluation: Evaluation) -> list[Section]:
+    """Weka's own text, under Weka's headings, and for pages the charts."""
+    summary = Section("Summary", [Listing(summary_text(evaluation))])
+    if not evaluation.is_nominal:
+        return [summary, Section("Predictions", [fit_chart(evaluation)])]
+    figures: list[Block] = [
+        confusion_matrix(evaluation, "Confusion matrix."),
+        *roc_chart(evaluation, "ROC curves."),
+    ]
+    return [
+        summary,
+        Section("Detailed Accuracy By Class", [Listing(class_details_text(evaluation))]),
+        Section("Confusion Matrix", [Listing(confusion_text(evaluation))]),
+        Section("Charts", figures, in_terminal=False),
+    ]
+
+
+def score_cells(found: Evaluation) -> dict[str, str]:
+    """The main figures, by their columns' headings."""
+    if not found.is_nominal:
+        errors = {"Correlation": found.correlation, "MAE": found.mae, "RMSE": found.rmse}
+        relative = {} if found.truth.priors is None else {"RRSE": f"{fixed(found.rrse, 2)}%"}
+        return {name: fixed(value, 4) for name, value in errors.items()} | relative
+    return {
+        "Accuracy": f"{fixed(100 * found.accuracy, 2)}%",
+        "Kappa": fixed(found.kappa, 4),
+        "Weighted F": fixed(found.weighted_average.f_measure, 3),
+        "ROC area": fixed(found.weighted_average.roc_area, 3),
+    } | ({} if found.truth.costs is None else _cost_cells(found))
+
+
+def _cost_cells(found: Evaluation) -> dict[str, str]:
+    return {"Total cost": weka_number(found.total_cost, 4), "Average cost": fixed(found.average_cost, 4)}
 
 
 def data_sentence(protocol: Protocol, filters: Sequence[str] = ()) -> str:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from arfftools.core.scheme import Scheme
-from arfftools.evaluation.comparison import Comparison, Entry, Run
+from arfftools.evaluation.comparison import Comparison, Entry
 from arfftools.report.blocks import Block, Grid, Paragraph
 from arfftools.report.content import Section
-from arfftools.scores.text import ENGINE_NAMES, fixed
+from arfftools.scores.evaluation import Evaluation
+from arfftools.scores.text import ENGINE_NAMES
 from arfftools.studies.classify_blocks import (
     class_grid,
     confusion_matrix,
@@ -19,23 +20,32 @@ from arfftools.studies.classify_blocks import (
     model_blocks,
     prediction_text,
     roc_chart,
+    score_cells,
 )
 from arfftools.studies.compare_charts import comparison_charts, distinct_runs
 
 _ROWS_SHOWN = 10
 
 
-def comparison_sections(comparison: Comparison, *, models: bool = True) -> list[Section]:
-    """Results, agreement, charts, the figures by class and, with `models`, the models themselves."""
-    setting = Paragraph(data_sentence(comparison.protocol, comparison.filters))
+def comparison_sections(
+    comparison: Comparison,
+    *,
+    models: bool = True,
+    findings: Sequence[Section] = (),
+    positive: int | None = None,
+) -> list[Section]:
+    """Results, agreement, charts, any `findings`, the figures by class and, with `models`, the models."""
+    setting, labels = Paragraph(data_sentence(comparison.protocol, comparison.filters)), comparison.labels
+    distinct = distinct_runs(comparison.entries + comparison.baselines, labels)
     sections = [
-        Section("Results", [setting, summary_grid(comparison), _legend(comparison)]),
+        Section("Results", [setting, summary_grid(comparison), _legend(comparison), *_key(comparison)]),
         Section("Agreement between engines", agreement_blocks(comparison)),
-        Section("At a glance", comparison_charts(comparison), in_terminal=False),
-        *_detail_sections(distinct_runs(comparison.entries + comparison.baselines)),
+        Section("At a glance", comparison_charts(comparison, positive), in_terminal=False),
+        *findings,
+        *detail_sections({name: run.evaluation for name, run in distinct.items()}),
     ]
     if models:
-        shown = distinct_runs(comparison.entries).items()
+        shown = distinct_runs(comparison.entries, labels).items()
         blocks = [block for name, run in shown for block in model_blocks(run.model, name)]
         sections.append(Section("Models", blocks, in_terminal=False))
     return [section for section in sections if section.blocks]
@@ -43,21 +53,23 @@ def comparison_sections(comparison: Comparison, *, models: bool = True) -> list[
 
 def summary_grid(comparison: Comparison) -> Grid:
     """A line for each scheme and engine: scores and times."""
-    if comparison.protocol.truth.class_attribute.is_nominal:
-        scores = ["Accuracy", "Kappa", "Weighted F", "ROC area"]
-    else:
-        scores = ["Correlation", "MAE", "RMSE", "RRSE"]
     rows = [
         [
-            run.scheme,
+            comparison.labels[run.scheme],
             ENGINE_NAMES[run.engine],
-            *_scores(run),
+            *score_cells(run.evaluation).values(),
             *map(_ms, (run.train_seconds, run.test_seconds)),
         ]
         for run in comparison.runs
     ]
-    caption = "Scores on rows that were held out, and times without start-up or compiling."
+    caption = "Scores on the rows that were tested, and times without start-up or compiling."
+    scores = score_cells(comparison.runs[0].evaluation)
     return Grid(["Scheme", "Engine", *scores, "Train, ms", "Test, ms"], rows, caption)
+
+
+def _key(comparison: Comparison) -> list[Block]:
+    rows = [[label, scheme] for scheme, label in comparison.labels.items() if label != scheme]
+    return [Grid(["Label", "Scheme"], rows, "The schemes that the labels stand for.")] if rows else []
 
 
 def agreement_blocks(comparison: Comparison) -> list[Block]:
@@ -65,7 +77,7 @@ def agreement_blocks(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = [verdict(comparison)] if comparison.entries else []
     rows = [
         [
-            entry.scheme,
+            comparison.labels[entry.scheme],
             f"{len(found.rows):,} of {found.compared:,}",
             f"{found.largest_gap:.1e}" if found.largest_gap else "0",
             "the same" if found.same_model_text else "differs",
@@ -78,18 +90,18 @@ def agreement_blocks(comparison: Comparison) -> list[Block]:
         gap = "Largest probability gap" if comparison.runs[0].evaluation.is_nominal else "Largest gap"
         blocks.append(Grid(["Scheme", "Rows that differ", gap, "Model text", "Native speed-up"], rows))
     for entry in (*comparison.entries, *comparison.baselines):
-        blocks += [*_unanswered(entry), *_partings(entry)]
+        label = comparison.labels[entry.scheme]
+        blocks += [*_unanswered(entry, label), *_partings(entry, label)]
         if entry.remark:
-            blocks.append(
-                Paragraph(f"{entry.scheme} {entry.remark}", "bad" if entry.twin_failed else "plain")
-            )
+            blocks.append(Paragraph(f"{label} {entry.remark}", "bad" if entry.twin_failed else "plain"))
     return blocks
 
 
 def verdict(comparison: Comparison) -> Paragraph:
     """One sentence on whether the native engine gave Weka's answers."""
-    twins = {entry.scheme: entry.agreement.agrees for entry in comparison.entries if entry.agreement}
-    if failed := [entry.scheme for entry in comparison.entries if entry.twin_failed]:
+    labels = comparison.labels
+    twins = {labels[entry.scheme]: entry.agreement.agrees for entry in comparison.entries if entry.agreement}
+    if failed := [labels[entry.scheme] for entry in comparison.entries if entry.twin_failed]:
         return Paragraph(f"Weka failed, so there is nothing to check against, on {listed(failed)}.", "bad")
     if parted := [scheme for scheme, agrees in twins.items() if not agrees]:
         return Paragraph(f"The native engine and Weka disagree on {listed(parted)}.", "bad")
@@ -112,8 +124,8 @@ def _legend(comparison: Comparison) -> Paragraph:
     return Paragraph(text)
 
 
-def _detail_sections(runs: dict[str, Run]) -> list[Section]:
-    found = {f"{name}.": run.evaluation for name, run in runs.items()}
+def detail_sections(evaluations: Mapping[str, Evaluation]) -> list[Section]:
+    found = {f"{name}.": each for name, each in evaluations.items()}
     first = next(iter(found.values()))
     if not first.is_nominal:
         return [Section("Predicted against actual", list(map(fit_chart, found.values(), found)), False)]
@@ -126,7 +138,7 @@ def _detail_sections(runs: dict[str, Run]) -> list[Section]:
     ]
 
 
-def _unanswered(entry: Entry) -> Iterator[Block]:
+def _unanswered(entry: Entry, label: str) -> Iterator[Block]:
     if entry.agreement is None:
         return
     ours, theirs = (np.isnan(run.evaluation.distributions).any(axis=1) for run in entry.runs)
@@ -135,15 +147,15 @@ def _unanswered(entry: Entry) -> Iterator[Block]:
         if Scheme.parse(entry.scheme).short_name == "NaiveBayes":
             reason = f"its product of the attributes' densities overflowed, so {reason}"
         rows = f"{count:,} of the {entry.agreement.compared:,} rows"
-        yield Paragraph(f"Weka's {entry.scheme} gave no answer for {rows}, because {reason}.", "bad")
+        yield Paragraph(f"Weka's {label} gave no answer for {rows}, because {reason}.", "bad")
 
 
-def _partings(entry: Entry) -> Iterator[Block]:
+def _partings(entry: Entry, label: str) -> Iterator[Block]:
     if (found := entry.agreement) is None:
         return
     if parting := found.parting:
         below = f", at the node reached by {' and '.join(parting.path)}" if parting.path else ""
-        caption = f"{entry.scheme}: the models first part on line {parting.line:,}{below}."
+        caption = f"{label}: the models first part on line {parting.line:,}{below}."
         yield Grid(["Engine", "Line"], [["native", parting.first], ["Weka", parting.second]], caption)
     if len(found.rows):
         evaluations = [run.evaluation for run in entry.runs]
@@ -159,21 +171,7 @@ def _partings(entry: Entry) -> Iterator[Block]:
         which = (
             f"the first {_ROWS_SHOWN} of the {len(found.rows):,}" if len(found.rows) > _ROWS_SHOWN else "the"
         )
-        yield Grid(["Row", "Actual", "native", "Weka"], rows, f"{entry.scheme}: {which} rows that differ.")
-
-
-def _scores(run: Run) -> list[str]:
-    found = run.evaluation
-    if not found.is_nominal:
-        return [
-            fixed(found.correlation, 4),
-            fixed(found.mae, 4),
-            fixed(found.rmse, 4),
-            f"{fixed(found.rrse, 2)}%",
-        ]
-    average = found.weighted_average
-    accuracy = f"{fixed(100 * found.accuracy, 2)}%"
-    return [accuracy, fixed(found.kappa, 4), fixed(average.f_measure, 3), fixed(average.roc_area, 3)]
+        yield Grid(["Row", "Actual", "native", "Weka"], rows, f"{label}: {which} rows that differ.")
 
 
 def _ms(seconds: float) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -225,7 +224,7 @@ def _report(
     }
     return Report(
         title="Experiment",
-        subtitle=textwrap.shorten(results.description, 140, placeholder=" ..."),
+        subtitle=results.description,
         sections=experiment_sections(analyses),
         provenance=origin,
         results={**findings[measures[0].name], "measures": findings, **facts, "failures": failures},

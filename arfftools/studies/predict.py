@@ -91,7 +91,7 @@ def _read(data: Source, model: Model, reading: dict[str, Any]) -> tuple[Table, T
     # Without the class: whatever that column holds, such as placeholders or new labels, is not read.
     features = model.header.select(model.header.feature_indices)
     try:
-        table = load_like(data, *_layout(features, model), reading | {"keep_extra": True})
+        table = load_like(data, *training_layout(features, model), reading | {"keep_extra": True})
         return table, match_header(
             table, features.without(model.unneeded), repair=bool(reading.get("repair"))
         )
@@ -103,7 +103,7 @@ def _read(data: Source, model: Model, reading: dict[str, Any]) -> tuple[Table, T
         raise
 
 
-def _layout(features: Table, model: Model) -> tuple[Table, list[str]]:
+def training_layout(features: Table, model: Model) -> tuple[Table, list[str]]:
     """The columns of the training file, and those not needed. Gaps in att1, att2... are ignored columns."""
     if not all(re.fullmatch("att[1-9][0-9]{0,5}", name) for name in features.names):
         return features, model.unneeded

@@ -34,7 +34,16 @@ def break_native(monkeypatch, wrong):
 
 def test_twins_agree_and_other_methods_are_not_mismatches(cli, tmp_path):
     outcome = cli(
-        "compare", "J48", "NaiveBayes", "InfoGainTree", *FILES, "--check", "--json", "--report", "r.html"
+        "compare",
+        "J48",
+        "NaiveBayes",
+        "InfoGainTree",
+        *FILES,
+        "--baselines",
+        "--check",
+        "--json",
+        "--report",
+        "r.html",
     )
 
     found = json.loads(outcome.stdout)

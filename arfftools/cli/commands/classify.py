@@ -1,29 +1,42 @@
 """arfftools classify"""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from arfftools.cli import evaluation_options as shared
 from arfftools.cli import options
-from arfftools.cli.evaluation_options import Filters, Ignore, PreserveOrder, Split
-from arfftools.cli.output import say, show_report
+from arfftools.cli.output import show_report
 from arfftools.cli.reading import with_read_options
+from arfftools.core.errors import UsageError
 
 
 @with_read_options
 def command(
-    scheme: Annotated[str, typer.Argument(help='Weka\'s name and options, in quotes: "J48 -C 0.1".')],
-    train: options.Train,
+    scheme: Annotated[
+        str | None, typer.Argument(help='Weka\'s name and options, in quotes: "J48 -C 0.1".')
+    ] = None,
+    train: shared.OptionalTrain = None,
     test: options.Test = None,
     folds: options.Folds = None,
-    split: Split = None,
-    preserve_order: PreserveOrder = False,
+    split: shared.Split = None,
+    preserve_order: shared.PreserveOrder = False,
     class_attribute: options.ClassAttribute = None,
     seed: options.Seed = 1,
-    filters: Filters = None,
+    filters: shared.Filters = None,
     save: options.OptionalSaveModel = None,
+    load: Annotated[
+        Path | None, typer.Option("-l", "--load", help="Print this saved model, and score it on -T.")
+    ] = None,
     engine: options.EngineChoice = None,
-    ignore: Ignore = None,
+    no_cv: shared.NoCv = False,
+    group: shared.Group = None,
+    costs: shared.Costs = None,
+    positive: shared.Positive = None,
+    learning_curve: shared.LearningCurve = None,
+    predictions: shared.Predictions = None,
+    ignore: shared.Ignore = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
     *,
@@ -36,6 +49,31 @@ def command(
 
     Example: arfftools classify "J48 -C 0.25" -t iris.arff -x 10 -d iris.model
     """
+    scoring: dict[str, Any] = {"costs": costs, "positive": positive, "predictions": predictions}
+    scoring |= {"class_attribute": class_attribute, **reading}
+    if load is not None:
+        from arfftools.studies.classify_saved import evaluate_model
+
+        shared.refuse_beside_saved_models(
+            scheme=scheme,
+            train=train,
+            folds=folds,
+            split=split,
+            preserve_order=preserve_order,
+            filter=filters,
+            group=group,
+            learning_curve=learning_curve,
+            ignore=ignore,
+            save=save,
+            engine=engine,
+        )
+        show_report(evaluate_model(load, test, **scoring), as_json=as_json, paths=report, wrote=[predictions])
+        return
+    if scheme is None or train is None:
+        raise UsageError(
+            "classify needs a scheme and training data",
+            hint="give both, as in: J48 -t data.arff; or a saved model with -l",
+        )
     from arfftools.studies.classify import classify
 
     found = classify(
@@ -46,13 +84,13 @@ def command(
         split=split,
         preserve_order=preserve_order,
         seed=seed,
-        class_attribute=class_attribute,
         engine=engine,
         filters=filters or (),
         save=save,
         ignore=ignore or (),
-        **reading,
+        no_cv=no_cv,
+        group=group,
+        learning_curve=learning_curve,
+        **scoring,
     )
-    show_report(found, as_json=as_json, paths=report)
-    if save:
-        say(f"Wrote {save}")
+    show_report(found, as_json=as_json, paths=report, wrote=[predictions, save])

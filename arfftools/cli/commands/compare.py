@@ -1,11 +1,12 @@
 """arfftools compare"""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from arfftools.cli import evaluation_options as shared
 from arfftools.cli import options
-from arfftools.cli.evaluation_options import Engines, Filters, Ignore, PreserveOrder, Schemes, Split
 from arfftools.cli.output import say, show_report
 from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import ArffToolsError, UsageError
@@ -13,12 +14,12 @@ from arfftools.core.errors import ArffToolsError, UsageError
 
 @with_read_options
 def command(
-    schemes: Schemes,
-    train: options.Train,
+    schemes: shared.Schemes = None,
+    train: shared.OptionalTrain = None,
     test: options.Test = None,
     folds: options.Folds = None,
-    split: Split = None,
-    preserve_order: PreserveOrder = False,
+    split: shared.Split = None,
+    preserve_order: shared.PreserveOrder = False,
     class_attribute: Annotated[
         str | None,
         typer.Option(
@@ -26,12 +27,24 @@ def command(
         ),
     ] = None,
     seed: options.Seed = 1,
-    filters: Filters = None,
-    engines: Engines = None,
+    filters: shared.Filters = None,
+    engines: shared.Engines = None,
+    baselines: Annotated[
+        bool, typer.Option("--baselines", help="Also run scikit-learn's tree and naive Bayes.")
+    ] = False,
+    load: Annotated[
+        list[Path] | None, typer.Option("-l", "--load", help="Compare saved models on -T. May be repeated.")
+    ] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Exit with 1 if a native scheme and its Weka twin disagree.")
     ] = False,
-    ignore: Ignore = None,
+    no_cv: shared.NoCv = False,
+    group: shared.Group = None,
+    costs: shared.Costs = None,
+    positive: shared.Positive = None,
+    learning_curve: shared.LearningCurve = None,
+    predictions: shared.Predictions = None,
+    ignore: shared.Ignore = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,
     *,
@@ -39,11 +52,39 @@ def command(
 ) -> None:
     """Run schemes natively and in Weka, side by side.
 
-    All get the very same rows. The report shows scores, times and whether the engines agree, with
-    scikit-learn's classifiers as baselines if it is installed. Clusterers can be compared too.
+    All get the very same rows. The report shows scores, times and whether the engines agree, and
+    McNemar's test of each pair of schemes. Clusterers can be compared too.
 
     Example: arfftools compare J48 NaiveBayes InfoGainTree -t train.arff -T test.arff --check --report out.pdf
     """
+    scoring: dict[str, Any] = {"costs": costs, "positive": positive, "predictions": predictions}
+    scoring |= {"class_attribute": class_attribute, **reading}
+    if load:
+        from arfftools.studies.classify_saved import compare_models
+
+        shared.refuse_beside_saved_models(
+            scheme=schemes,
+            train=train,
+            folds=folds,
+            split=split,
+            preserve_order=preserve_order,
+            filter=filters,
+            group=group,
+            learning_curve=learning_curve,
+            ignore=ignore,
+            engine=engines,
+            baselines=baselines,
+            check=check,
+        )
+        if test is None:
+            raise UsageError("there are no rows to compare the models on", hint="give test data with -T")
+        show_report(compare_models(load, test, **scoring), as_json=as_json, paths=report, wrote=[predictions])
+        return
+    if not schemes or train is None:
+        raise UsageError(
+            "compare needs schemes and training data",
+            hint="give both, as in: J48 NaiveBayes -t data.arff; or saved models with -l",
+        )
     from arfftools.studies.compare import compare
 
     chosen: Any = [engine.value for engine in engines or ()]
@@ -57,13 +98,16 @@ def command(
         split=split,
         preserve_order=preserve_order,
         seed=seed,
-        class_attribute=class_attribute,
         engines=chosen,
+        baselines=baselines,
         filters=filters or (),
         ignore=ignore or (),
-        **reading,
+        no_cv=no_cv,
+        group=group,
+        learning_curve=learning_curve,
+        **scoring,
     )
-    show_report(found, as_json=as_json, paths=report)
+    show_report(found, as_json=as_json, paths=report, wrote=[predictions])
     if check:
         if found.results["agrees"] is False:
             raise ArffToolsError("the check failed: the native engine does not match Weka")

@@ -7,13 +7,13 @@ import typer
 
 from arfftools.cli import options
 from arfftools.cli.evaluation_options import (
-    SCHEMES_HELP,
     Costs,
     Engines,
     Filters,
     Group,
     Ignore,
     LearningCurve,
+    Schemes,
 )
 from arfftools.cli.output import say, show_report
 from arfftools.cli.reading import with_read_options
@@ -22,7 +22,7 @@ from arfftools.core.errors import DataError, UsageError
 
 @with_read_options
 def command(
-    schemes: Annotated[list[str] | None, typer.Argument(metavar="SCHEME...", help=SCHEMES_HELP)] = None,
+    schemes: Schemes = None,
     data: Annotated[
         list[Path] | None, typer.Option("-t", "--train", help="Data sets, or folders of them.")
     ] = None,
