@@ -48,11 +48,12 @@ def _level(order: Indices, giver: int, heights: Floats, alias: Indices) -> None:
 @bare_kernel
 def _draw(limit: Floats, alias: Indices, state: RandomState, entries: Indices) -> None:
     for draw in range(len(entries)):
-        entries[draw] = next_entry(limit, alias, state)
+        entries[draw] = entry_for(limit, alias, next_double(state))
 
 
 @inlined
-def next_entry(limit: Floats, alias: Indices, state: RandomState) -> int:
-    number = len(limit) * next_double(state)
+def entry_for(limit: Floats, alias: Indices, drawn: float) -> int:
+    """The entry that a number from 0 to 1 stands for."""
+    number = len(limit) * drawn
     entry = int(number)
-    return entry if number < limit[entry] else int(alias[entry])
+    return entry if number < limit[np.uintp(entry)] else int(alias[entry])

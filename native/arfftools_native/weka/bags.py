@@ -6,8 +6,8 @@ import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices, Int32s
 from arfftools_native.runtime.allocation_free import bare_kernel
-from arfftools_native.weka.alias import AliasTable, next_entry
-from arfftools_native.weka.java_random import RandomState, next_int
+from arfftools_native.weka.alias import AliasTable, entry_for
+from arfftools_native.weka.java_random import RandomState, double_after, next_int
 
 
 class Bags(NamedTuple):
@@ -58,19 +58,20 @@ def _draw(
 ) -> None:
     filled = 0
     for bag in range(len(states)):
-        state = states[bag:]
+        number = int(states[bag])
         for _ in range(size):
-            entry = next_entry(limit, alias, state)
+            number, drawn = double_after(number)
+            entry = entry_for(limit, alias, drawn)
             if len(counts):
-                counts[entry] += 1
+                counts[np.uintp(entry)] += 1
             else:
                 entries[filled], weights[filled] = entry, 1.0
                 filled += 1
         for entry in range(len(counts)):
-            entries[filled], weights[filled] = entry, counts[entry]
+            entries[np.uintp(filled)], weights[np.uintp(filled)] = entry, counts[entry]
             filled += int(counts[entry] > 0)
             counts[entry] = 0
-        bounds[bag + 1] = filled
+        states[bag], bounds[bag + 1] = number, filled
 
 
 @bare_kernel

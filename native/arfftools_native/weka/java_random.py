@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arfftools_native.arrays import Indices
+from arfftools_native.runtime.allocation_free import inlined
 from arfftools_native.runtime.jit import kernel, subkernel
 
 RandomState = NDArray[np.int64]
@@ -22,10 +23,15 @@ def each_seeded(seeds: ArrayLike) -> RandomState:
     return (np.asarray(seeds, np.int64) ^ _MULTIPLIER) & _MASK
 
 
-@subkernel
+@inlined
+def _stepped(number: int) -> int:
+    return (number * _MULTIPLIER + 11) & _MASK
+
+
+@inlined
 def _next_bits(state: RandomState, bits: int) -> int:
-    state[0] = (int(state[0]) * _MULTIPLIER + 11) & _MASK
-    return int(state[0]) >> (48 - bits)
+    state[0] = number = _stepped(int(state[0]))
+    return number >> (48 - bits)
 
 
 @subkernel
@@ -48,8 +54,16 @@ def seed_draw(state: RandomState) -> int:
 @subkernel
 def next_double(state: RandomState) -> float:
     """`nextDouble()`."""
-    high = _next_bits(state, 26)
-    return ((high << 27) + _next_bits(state, 27)) / (1 << 53)
+    state[0], drawn = double_after(int(state[0]))
+    return drawn
+
+
+@inlined
+def double_after(number: int) -> tuple[int, float]:
+    """`next_double` for a loop that keeps the state's number at hand: the new number, and the draw."""
+    first = _stepped(number)
+    second = _stepped(first)
+    return second, ((first >> 22 << 27) + (second >> 21)) / (1 << 53)
 
 
 def string_hash(text: str) -> int:

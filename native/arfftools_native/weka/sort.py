@@ -20,6 +20,7 @@ CELLS_CHEAP_TO_SORT = 5_000
 MISSING_KEY = float(np.finfo(np.float64).max)
 _Rows = Indices | Positions
 _Keys = Floats | Positions
+_Entry = tuple[float, int]
 
 
 def sorted_like_weka(values: Floats, rows: Indices, columns: Indices) -> Indices:
@@ -55,27 +56,24 @@ def sort_by_keys(keys: _Keys, order: _Rows, pending: Indices) -> None:
 
     It is quickest if `keys` has `LANES` entries to spare.
     """
-    low, high, waiting = 0, len(order) - 1, 0
-    while high > low:
-        middle = (low + high) >> 1
-        _order_two(keys, order, low, middle)
-        _order_two(keys, order, low, high)
-        _order_two(keys, order, middle, high)
-        if high - low > 2:
-            _swap(keys, order, middle, high - 1)
-            pivot = _partition(keys, order, low, high)
-            _swap(keys, order, pivot, high - 1)
-            is_left = pivot - low < high - pivot
-            pending[waiting, 0] = pivot + 1 if is_left else low
-            pending[waiting, 1] = high if is_left else pivot - 1
-            low, high = (low, pivot - 1) if is_left else (pivot + 1, high)
-            waiting += 1
-            if high > low:
-                continue
-        if not waiting:
-            return
+    if len(order) < 2:
+        return
+    pending[0, 0], pending[0, 1] = 0, len(order) - 1
+    _order_three(keys, order, 0, len(order) - 1)
+    waiting = int(len(order) > 3)
+    while waiting:
         waiting -= 1
-        low, high = int(pending[waiting, 0]), int(pending[waiting, 1])
+        low, high = int(pending[np.uintp(waiting), 0]), int(pending[np.uintp(waiting), 1])
+        _swap(keys, order, (low + high) >> 1, high - 1)
+        pivot = _partition(keys, order, low, high)
+        _swap(keys, order, pivot, high - 1)
+        # Both sides take their first step at once, which finishes those of up to three rows.
+        is_left_shorter = int(pivot - low < high - pivot)
+        for is_left in (1 - is_left_shorter, is_left_shorter):
+            start, end = pivot + 1 + (low - pivot - 1) * is_left, high + (pivot - 1 - high) * is_left
+            _order_three(keys, order, start, end)
+            pending[np.uintp(waiting), 0], pending[np.uintp(waiting), 1] = start, end
+            waiting += int(end - start > 2)
 
 
 @inlined
@@ -110,9 +108,22 @@ def _partition(keys: _Keys, order: _Rows, low: int, high: int) -> int:
 
 
 @inlined
-def _order_two(keys: _Keys, order: _Rows, low: int, high: int) -> None:
-    """Keys that are in order swap the first with itself, which leaves the processor nothing to guess."""
-    _swap(keys, order, low, low + (high - low) * int(keys[np.uintp(low)] > keys[np.uintp(high)]))
+def _order_three(keys: _Keys, order: _Rows, low: int, high: int) -> None:
+    """Order a span's first, middle and last rows. Of two rows, the middle one is the first."""
+    first, middle, last = np.uintp(low), np.uintp((low + high) >> 1), np.uintp(high)
+    one, two = _in_order(
+        (keys[first], int(np.intp(order[first]))), (keys[middle], int(np.intp(order[middle])))
+    )
+    one, three = _in_order(one, (keys[last], int(np.intp(order[last]))))
+    two, three = _in_order(two, three)
+    (keys[middle], order[middle]), (keys[last], order[last]), (keys[first], order[first]) = two, three, one
+
+
+@inlined
+def _in_order(one: _Entry, other: _Entry) -> tuple[_Entry, _Entry]:
+    """Two keys with their rows. Arithmetic in place of a test leaves the processor nothing to guess."""
+    shift = (other[1] - one[1]) * int(one[0] > other[0])
+    return (min(one[0], other[0]), one[1] + shift), (max(one[0], other[0]), other[1] - shift)
 
 
 @inlined

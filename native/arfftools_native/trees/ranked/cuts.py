@@ -1,7 +1,7 @@
 """The best cut of a numeric feature: the first with the least entropy or squared error.
 
-Each search returns the index at which the right side starts, or 0 if it finds no cut, and leaves the two
-sides in the first rows of `table`. A third row, if there are three `branches`, counts but never changes.
+Each search returns the index at which the right side starts, or 0 if it finds no cut. DecisionStump has a
+third branch, which counts but never changes.
 """
 
 import math
@@ -9,13 +9,15 @@ import math
 import numpy as np
 
 from arfftools_native.arrays import Floats, Int32s
-from arfftools_native.runtime.allocation_free import inlined
+from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.impurity import (
     LN2,
+    ROUNDING,
     SQUARES,
     SUM,
     WEIGHT,
+    Sums,
     clear,
     copy_rows,
     entropy_after,
@@ -28,23 +30,26 @@ from arfftools_native.weka.tolerance import TOLERANCE
 
 # Per unit of weight, twenty times the most by which a rough entropy can be wrong.
 _ROUGHNESS = 1e-7
+_Tally = tuple[Int32s, Positions, Int32s, Int32s, Floats]
 
 
-@inlined
-def counted_class_cut(
-    counts: Int32s,
-    levels: Positions,
-    found: int,
-    classes: int,
-    totals: Int32s,
-    lefts: Int32s,
-    x_logs: Floats,
-    before: float,
-) -> tuple[int, float]:
-    """The cut among the `found` levels of a tally, whose `counts` it wipes, and its gain.
+@bare_subkernel
+def counted_class_cut(arrays: _Tally, found: int, classes: int, before: float) -> tuple[int, float]:
+    """The cut among the `found` levels of a tally, whose `counts` it wipes, and its gain. It fills no table.
 
     `totals` holds each class's count, and then their sum. Row i of `lefts` gets the counts before level i.
     """
+    # The same three times, but with the loops over a few classes written out by the compiler.
+    if classes == 2:
+        return _counted_class_cut(arrays, found, 2, before)
+    if classes == 3:
+        return _counted_class_cut(arrays, found, 3, before)
+    return _counted_class_cut(arrays, found, classes, before)
+
+
+@inlined
+def _counted_class_cut(arrays: _Tally, found: int, classes: int, before: float) -> tuple[int, float]:
+    counts, levels, totals, lefts, x_logs = arrays
     total, best, best_gain = np.intp(totals[classes]), 0, -math.inf
     for label in range(classes):
         lefts[label] = 0
@@ -80,8 +85,8 @@ def ordered_class_cut(
 ) -> int:
     """For rows in `order`, with `keys` beside them, that start on the right of a table of this `shape`.
 
-    Logarithms are dear, so only cuts that come close to the best by a rough entropy get Weka's own. Those
-    that gain clearly less than `least_gain` are passed over.
+    The table is left with the cut's two sides. Logarithms are dear, so only cuts that come close to the best
+    by a rough entropy get Weka's own. Those that gain clearly less than `least_gain` are passed over.
     """
     (branches, classes), (running, entropies) = shape, spare
     total = row_total(table, 1, classes) + (row_total(table, 2, classes) if branches == 3 else 0.0)
@@ -141,26 +146,51 @@ def _screen(
 
 @inlined
 def number_cut(
-    terms: Floats, order: Positions, keys: Positions, known: int, squares: int, table: Floats, branches: int
-) -> int:
-    """For the `terms` of rows or of whole levels in `order`, which start on the right of the table.
+    terms: Floats,
+    order: Positions,
+    keys: Positions,
+    known: int,
+    squares: int,
+    right: Sums,
+    third: float,
+    least_gain: float,
+) -> tuple[int, float]:
+    """The cut and its squared error, for the `terms` of rows or whole levels in `order`. It fills no table.
 
-    `squares` is the column of `terms` that moves with the sum and the weight.
+    They start on the `right`. `squares` is the column of `terms` that moves with the sum and the weight,
+    and `third` is the error of a third branch. Cuts that gain clearly less than `least_gain` are passed
+    over, which is safe only if the weights are whole.
     """
-    left_sum = left_squares = left_weight = 0.0
-    right_sum, right_squares, right_weight = table[1, SUM], table[1, SQUARES], table[1, WEIGHT]
-    third = squared_error(table[2, SUM], table[2, SQUARES], table[2, WEIGHT]) if branches == 3 else 0.0
-    best, least = 0, math.inf
+    left, best, least = (0.0, 0.0, 0.0), 0, math.inf
+    if known < 2:
+        return best, least
+    mean, bound = right[SUM] / right[WEIGHT], (least_gain - ROUNDING * right[SQUARES]) / right[WEIGHT]
     for index in range(1, known):
-        at = order[index - 1]
-        total, square, weight = terms[at, SUM], terms[at, squares], terms[at, WEIGHT]
-        left_sum, left_squares, left_weight = left_sum + total, left_squares + square, left_weight + weight
-        right_sum, right_squares = right_sum - total, right_squares - square
-        right_weight -= weight
-        error = squared_error(left_sum, left_squares, left_weight)
-        error = error + squared_error(right_sum, right_squares, right_weight) + third
-        if (error < least) & (keys[index] != keys[index - 1]):
-            best, least = index, error
-            table[0, SUM], table[0, SQUARES], table[0, WEIGHT] = left_sum, left_squares, left_weight
-            table[1, SUM], table[1, SQUARES], table[1, WEIGHT] = right_sum, right_squares, right_weight
-    return best
+        left, right = _moved(terms, order[index - 1], squares, left, right)
+        excess = left[SUM] - mean * left[WEIGHT]  # The gain is its square times W / (left W * right W).
+        if excess * excess < bound * left[WEIGHT] * right[WEIGHT]:
+            continue
+        error = squared_error(left[0], left[1], left[2]) + squared_error(right[0], right[1], right[2]) + third
+        is_better = (error < least) & (keys[index] != keys[index - 1])
+        best, least = best + (index - best) * int(is_better), error if is_better else least
+    return best, least
+
+
+@inlined
+def number_table(terms: Floats, order: Positions, cut: int, squares: int, right: Sums, table: Floats) -> None:
+    """The two sides of a `number_cut`. Most cuts lose to another feature's, and never need them."""
+    left = (0.0, 0.0, 0.0)
+    for index in range(cut):
+        left, right = _moved(terms, order[index], squares, left, right)
+    table[0, SUM], table[0, SQUARES], table[0, WEIGHT] = left
+    table[1, SUM], table[1, SQUARES], table[1, WEIGHT] = right
+
+
+@inlined
+def _moved(terms: Floats, at: int, squares: int, left: Sums, right: Sums) -> tuple[Sums, Sums]:
+    total, square, weight = terms[at, SUM], terms[at, squares], terms[at, WEIGHT]
+    return (left[0] + total, left[1] + square, left[2] + weight), (
+        right[0] - total,
+        right[1] - square,
+        right[2] - weight,
+    )

@@ -7,9 +7,10 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel, inlined
+from arfftools_native.runtime.short_loops import expect_short_loops
 from arfftools_native.trees.flat import AT_MOST, BY_LABEL, FlatTree
+from arfftools_native.trees.ranked.batch import EMPTY, ERROR, MEAN, Nodes
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, POSITION, Columns
-from arfftools_native.trees.ranked.grow import EMPTY, ERROR, MEAN, Nodes
 from arfftools_native.trees.ranked.held_out import (
     HELD_ERROR,
     HELD_SUM,
@@ -46,6 +47,7 @@ def finish(
 
     `spare` is a -1 for each node, another for each class, and a table of one row.
     """
+    expect_short_loops()
     places, output_of_class, counts = spare
     classes, count, outputs, trees = columns.classes, 0, 0, 0
     latest_source = latest_output = -1

@@ -9,16 +9,17 @@ import numpy as np
 from arfftools_native.arrays import Floats
 from arfftools_native.runtime.allocation_free import OutOfRoomError
 from arfftools_native.trees.grove import Grove, blank_grove
+from arfftools_native.trees.ranked.batch import Batch, Nodes, Rule
+from arfftools_native.trees.ranked.choose import Choice
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, Columns
 from arfftools_native.trees.ranked.finish import Finish, finish
-from arfftools_native.trees.ranked.grow import NODE_COUNT, Batch, Choice, Nodes, Rule, grow
+from arfftools_native.trees.ranked.grow import NODE_COUNT, grow
 from arfftools_native.trees.ranked.held_out import send_down, set_aside
-from arfftools_native.trees.ranked.impurity import x_log_x_table
 from arfftools_native.trees.ranked.levels import Levels, blank_levels
 from arfftools_native.trees.ranked.node import Node, Stack, blank_node, blank_stack
 from arfftools_native.trees.ranked.orders import places_in_bags
 from arfftools_native.trees.ranked.splits import Search, blank_search
-from arfftools_native.trees.ranked.wholeness import Wholeness
+from arfftools_native.trees.ranked.wholeness import Whole, Wholeness
 from arfftools_native.weka.bags import Bags
 from arfftools_native.weka.java_random import RandomState
 from arfftools_native.weka.sort import PENDING_SHAPE
@@ -83,12 +84,12 @@ class Grower:
         trees, rows = len(states), max(bags.sizes())
         tries = self._growth.tries or len(self._columns.about)
         steps = job_trees * (10 + 4 * tries) * rows * math.log2(rows + 2)
-        largest_count = self._wholeness.largest_count(bags)
-        batch = self._batch(bags, states, rows, largest_count is not None, steps)
+        whole = self._wholeness.of(bags)
+        batch = self._batch(bags, states, rows, whole.weights and whole.targets, steps)
         while True:
             room = self._room(rows, 2 * len(bags.rows) + trees * self._branches)
             try:
-                found = self._grown(batch._replace(states=batch.states.copy()), room, largest_count, steps)
+                found = self._grown(batch._replace(states=batch.states.copy()), room, whole, steps)
             except OutOfRoomError:
                 self._roominess *= 2
             else:
@@ -111,7 +112,7 @@ class Grower:
             return batch
         return batch._replace(places=places_in_bags(columns, batch.rows, batch.starts, stops, steps / 4))
 
-    def _grown(self, batch: Batch, room: _Room, largest_count: int | None, steps: float) -> Grown:
+    def _grown(self, batch: Batch, room: _Room, whole: Whole, steps: float) -> Grown:
         columns, growth, trees = self._columns, self._growth, len(batch.stops)
         rule = Rule(
             growth.tries,
@@ -119,13 +120,14 @@ class Grower:
             float(growth.min_variance),
             2**31 if growth.max_depth is None else growth.max_depth,
             growth.first_drawn_wins,
-            largest_count is not None,
+            whole.weights,
+            whole.targets,
             self._wholeness.tallied,
             self._wholeness.tallies_all,
         )
         gains = np.zeros((trees, len(columns.about), 2))
         nodes = Nodes(*room.nodes[:-3], np.empty(trees + 1, np.intp), np.empty(trees), gains)
-        search = Search(*room.search[:-1], x_log_x_table(largest_count or 0))
+        search = Search(*room.search[:-1], whole.x_logs)
         run, cursor = grow.sized(steps), np.zeros(3, np.intp)
         while not run(
             columns, rule, batch, nodes, room.stack, room.node, room.levels, search, room.choice, cursor

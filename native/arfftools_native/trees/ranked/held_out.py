@@ -4,8 +4,9 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel, inlined
+from arfftools_native.runtime.short_loops import expect_short_loops
+from arfftools_native.trees.ranked.batch import EMPTY, ERROR, LEAF, MEAN, Batch, Nodes
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, Columns, value_at
-from arfftools_native.trees.ranked.grow import EMPTY, ERROR, LEAF, MEAN, Batch, Nodes
 from arfftools_native.trees.ranked.impurity import copy_rows
 from arfftools_native.trees.ranked.node import (
     NODE,
@@ -98,6 +99,7 @@ def send_down(
 
     With `refits` they replace the nodes' own figures and shares instead, as RandomTree's -N has it.
     """
+    expect_short_loops()
     for tree in range(len(batch.stops)):
         root, waiting = nodes.roots[tree], 1
         push_root(stack, root, batch.stops[tree], batch.starts[tree + 1], batch.weights, False)

@@ -17,7 +17,10 @@ from arfftools_native.weka.tolerance import TOLERANCE
 
 # Of y * w, y * y * w and w. Only a row's own terms have MOVED_SQUARES, which is rounded as y * (y * w).
 SUM, SQUARES, WEIGHT, MOVED_SQUARES = range(4)
+Sums = tuple[float, float, float]
 LN2 = math.log(2)
+# As a share of the sum of squares, far more than rounding can change a squared error if weights are whole.
+ROUNDING = 1e-9
 
 _MIDDLES = 1 + (np.arange(256) + 0.5) / 256
 _RECIPROCALS, _LOGARITHMS = 1 / _MIDDLES, np.log(_MIDDLES)

@@ -100,6 +100,17 @@ def order_by_place(
 
 
 @inlined
+def order_few(ranks: Positions, rows: Positions, count: int, keys: Positions, levels: Levels) -> None:
+    """List in `found` the positions of up to `LANES` rows by rank, and put those ranks in `keys`."""
+    distinct = levels.local
+    for position in range(count):
+        distinct[position] = ranks[rows[position]] * LANES + position
+    for position in range(count):
+        place = np.uintp(count - bit_count(lanes_at_least(distinct, 0, count, distinct[position])))
+        levels.found[place], keys[place] = position, distinct[position] // LANES
+
+
+@inlined
 def _rank_locally(ranks: Positions, rows: Positions, count: int, keys: Positions, local: Positions) -> None:
     for position in range(count):
         keys[position] = ranks[rows[position]]

@@ -12,12 +12,13 @@ import numpy as np
 from arfftools_native.arrays import Floats, Int32s
 from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.sample import Positions
-from arfftools_native.trees.ranked.cuts import counted_class_cut, number_cut, ordered_class_cut
+from arfftools_native.trees.ranked.cuts import counted_class_cut, number_cut, number_table, ordered_class_cut
 from arfftools_native.trees.ranked.impurity import (
     MOVED_SQUARES,
     SQUARES,
     SUM,
     WEIGHT,
+    Sums,
     clear,
     entropy_after,
     entropy_before,
@@ -31,15 +32,37 @@ from arfftools_native.weka.tolerance import TOLERANCE
 
 # A gain, and the ranks on either side of the cut.
 Split = tuple[float, int, int]
-Sums = tuple[float, float, float]
 
 NO_GAIN = -math.inf
+
+
+class Feature(NamedTuple):
+    """A column's `ranks`, its number of levels, and whether any of the node's rows may lack it."""
+
+    ranks: Positions
+    size: int
+    is_nominal: bool
+    has_gaps: bool
+
+
+class Totals(NamedTuple):
+    """A node's number of rows and of classes present, which is 0 if the class is numeric and has `sums`.
+
+    `before` is its entropy, if its sums `are_exact` in any order, or its squared error.
+    """
+
+    rows: int
+    classes: int
+    has_whole_weights: bool
+    are_exact: bool
+    sums: Sums
+    before: float
 
 
 class Search(NamedTuple):
     """Working arrays. A search leaves its branches in `table`, and their `shares` of the known weight.
 
-    `totals` must hold the node's class counts and their sum before a search by levels. `x_logs` is an
+    `counts` must hold the node's class counts and their sum before a search by levels. `x_logs` is an
     `x_log_x_table`, which a blank one lacks.
     """
 
@@ -47,78 +70,109 @@ class Search(NamedTuple):
     shares: Floats
     running: Floats
     entropies: Floats
-    totals: Int32s
+    counts: Int32s
     lefts: Int32s
     x_logs: Floats
 
 
 def blank_search(rows: int, branches: int, tallied: int, classes: int) -> Search:
     width = classes or 3
-    totals, lefts = np.empty(classes + 1, np.int32), np.empty(min(rows, tallied) * classes, np.int32)
+    counts, lefts = np.empty(classes + 1, np.int32), np.empty(min(rows, tallied) * classes, np.int32)
     table, running = np.zeros((branches + 1, width)), np.empty((4, width))
-    return Search(table, np.empty(branches), running, np.empty(rows), totals, lefts, np.empty(0))
+    return Search(table, np.empty(branches), running, np.empty(rows), counts, lefts, np.empty(0))
 
 
 @inlined
 def counted_split(
-    ranks: Positions,
-    size: int,
-    node: Node,
-    count: int,
-    classes: int,
-    sums: Sums,
-    levels: Levels,
-    search: Search,
-    before: float,
-    least_gain: float,
+    feature: Feature, node: Node, totals: Totals, levels: Levels, search: Search, least_gain: float
 ) -> Split:
-    """For whole weights and a numeric feature with `size` levels, which none of the rows lacks.
-
-    `classes` are those present, or 0 if the class is numeric and the node has these `sums`. The table is
-    filled only if the gain is at least `least_gain`.
-    """
-    found, table = tally(ranks, size, node, count, classes, levels), search.table
+    """For whole weights and a numeric feature that no row lacks. A gain under `least_gain` is none."""
+    count, classes, table = totals.rows, totals.classes, search.table
+    found = tally(feature.ranks, feature.size, node, count, classes, levels)
     if classes:
-        totals, lefts = search.totals, search.lefts
-        if classes == 2:  # The same, but with the loops over classes written out by the compiler.
-            index, gain = counted_class_cut(
-                levels.counts, levels.found, found, 2, totals, lefts, search.x_logs, before
-            )
-        else:
-            index, gain = counted_class_cut(
-                levels.counts, levels.found, found, classes, totals, lefts, search.x_logs, before
-            )
+        arrays = levels.counts, levels.found, search.counts, search.lefts, search.x_logs
+        index, gain = counted_class_cut(arrays, found, classes, totals.before)
         for label in range(classes if gain >= least_gain else 0):
-            table[0, label] = lefts[index * classes + label]
-            table[1, label] = totals[label] - table[0, label]
+            table[0, label] = search.lefts[index * classes + label]
+            table[1, label] = search.counts[label] - table[0, label]
     else:
-        table[1, SUM], table[1, SQUARES], table[1, WEIGHT] = sums
-        index = number_cut(levels.sums, levels.found, levels.found, found, SQUARES, table, 2)
-        gain = before - error_after(table, 2)
+        index, error = number_cut(
+            levels.sums, levels.found, levels.found, found, SQUARES, totals.sums, 0.0, least_gain
+        )
+        gain = totals.before - error
+        if gain >= least_gain:
+            number_table(levels.sums, levels.found, index, SQUARES, totals.sums, table)
         for at in range(found):
             level = levels.found[at]
             levels.sums[level, SUM] = levels.sums[level, SQUARES] = levels.sums[level, WEIGHT] = 0.0
     if not (index and gain >= least_gain):
         return NO_GAIN, 0, 0
-    return gain, rank_found(levels, size, count, index - 1), rank_found(levels, size, count, index)
+    return (
+        gain,
+        rank_found(levels, feature.size, count, index - 1),
+        rank_found(levels, feature.size, count, index),
+    )
 
 
 @inlined
-def ordered_split(
-    size: int, node: Node, order: Positions, count: int, classes: int, search: Search, least_gain: float
-) -> tuple[int, int, Sums]:
-    """For rows sorted into `order`, with ranks in `keys`: the cut, and the known rows' count and sums."""
-    known, table = known_count(node.keys, count, size), search.table
+def summed_split(
+    feature: Feature,
+    node: Node,
+    order: Positions,
+    totals: Totals,
+    targets: Floats,
+    search: Search,
+    least_gain: float,
+    is_random: bool,
+) -> Split:
+    """For rows in `order`, which for a numeric feature is sorted and has their ranks beside it in `keys`."""
+    count, branches, low, high = totals.rows, feature.size, 0, 0
+    if feature.is_nominal:
+        known, sums = (
+            0 if feature.has_gaps else count,
+            label_table(feature, node, order, totals, search.table),
+        )
+    else:
+        known, branches = known_count(node.keys, count, feature.size), 2
+        cut, sums = _ordered_cut(node, order, known, totals, search, least_gain)
+        if not cut:
+            return NO_GAIN, 0, 0
+        low, high = int(np.intp(node.keys[cut - 1])), int(np.intp(node.keys[cut]))
+    set_shares(
+        search.table,
+        branches,
+        totals.classes,
+        TOLERANCE if is_random and totals.classes else 0.0,
+        search.shares,
+    )
+    gain = _gain_with_gaps(
+        feature, node, order[known:count], totals.classes, sums, targets, branches, search, is_random
+    )
+    return gain if branches > 1 else NO_GAIN, low, high
+
+
+@inlined
+def _ordered_cut(
+    node: Node, order: Positions, known: int, totals: Totals, search: Search, least_gain: float
+) -> tuple[int, Sums]:
+    """The cut among the `known` rows, and their sums."""
+    table, classes, sums = search.table, totals.classes, totals.sums
     if not classes:
-        sums = table[1, SUM], table[1, SQUARES], table[1, WEIGHT] = sum_terms(node.terms, order, known)
-        return number_cut(node.terms, order, node.keys, known, MOVED_SQUARES, table, 2), known, sums
+        if known < totals.rows or not totals.are_exact:
+            sums = sum_terms(node.terms, order, known)
+        bound = least_gain if totals.has_whole_weights else NO_GAIN
+        cut, error = number_cut(node.terms, order, node.keys, known, MOVED_SQUARES, sums, 0.0, bound)
+        if known == totals.rows and squared_error(sums[0], sums[1], sums[2]) - error < least_gain:
+            return 0, sums
+        number_table(node.terms, order, cut, MOVED_SQUARES, sums, table)
+        return cut, sums
     clear(table, 2, classes)
     for index in range(known):
         table[1, node.labels[order[index]]] += node.weights[order[index]]
     before, spare = entropy_before(table, 2, classes, search.x_logs), (search.running, search.entropies)
     # Sharing out the rows that lack the value can only lower the gain, so `least_gain` holds before it too.
     cut = ordered_class_cut(node, order, known, table, (2, classes), spare, search.x_logs, before, least_gain)
-    return cut, known, (0.0, 0.0, 0.0)
+    return cut, sums
 
 
 @inlined
@@ -130,10 +184,9 @@ def known_count(keys: Positions, count: int, size: int) -> int:
 
 
 @inlined
-def label_table(
-    ranks: Positions, size: int, node: Node, order: Positions, count: int, classes: int, table: Floats
-) -> Sums:
-    """Add up the rows, in `order`, by each of `size` labels. Those that lack one make a further branch."""
+def label_table(feature: Feature, node: Node, order: Positions, totals: Totals, table: Floats) -> Sums:
+    """Add up the rows, in `order`, by label. Those that lack one make a further branch."""
+    ranks, size, count, classes = feature.ranks, feature.size, totals.rows, totals.classes
     clear(table, size + 1, classes or 3)
     for index in range(count):
         position = order[index]
@@ -162,9 +215,8 @@ def set_shares(table: Floats, branches: int, classes: int, negligible: float, sh
 
 
 @inlined
-def gain_with_gaps(
-    ranks: Positions,
-    size: int,
+def _gain_with_gaps(
+    feature: Feature,
     node: Node,
     order: Positions,
     classes: int,
@@ -180,11 +232,10 @@ def gain_with_gaps(
     adds every row from the first such one on, even those that it has counted already.
     """
     table, shares, (total, squares, weight) = search.table, search.shares, sums
-    set_shares(table, branches, classes, TOLERANCE if is_random and classes else 0.0, shares)
     adds_all = False
     for position in order:
         row, row_weight = node.rows[position], node.weights[position]
-        if ranks[row] != size and not adds_all:
+        if feature.ranks[row] != feature.size and not adds_all:
             continue
         if classes:
             for branch in range(branches):

@@ -10,7 +10,7 @@ from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel, inlined
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.columns import GAPS, IS_NOMINAL, LEVELS, POSITION, Columns, value_at
-from arfftools_native.trees.ranked.cuts import number_cut, ordered_class_cut
+from arfftools_native.trees.ranked.cuts import number_cut, number_table, ordered_class_cut
 from arfftools_native.trees.ranked.impurity import (
     SQUARES,
     SUM,
@@ -19,12 +19,20 @@ from arfftools_native.trees.ranked.impurity import (
     copy_rows,
     entropy_after,
     error_after,
-    x_log_x_table,
+    squared_error,
 )
 from arfftools_native.trees.ranked.levels import Levels, blank_levels
 from arfftools_native.trees.ranked.node import Node, add_row, blank_node, load, sum_terms
 from arfftools_native.trees.ranked.orders import chained_orders
-from arfftools_native.trees.ranked.splits import Search, blank_search, counted_split, known_count, label_table
+from arfftools_native.trees.ranked.splits import (
+    Feature,
+    Search,
+    Totals,
+    blank_search,
+    counted_split,
+    known_count,
+    label_table,
+)
 from arfftools_native.trees.ranked.wholeness import Wholeness
 from arfftools_native.weka.bags import Bags
 
@@ -69,12 +77,12 @@ class StumpFinder:
     def fit(self, rows: Indices, weights: Floats) -> Stump:
         """For one row or more, all with a class."""
         columns, features, room = self._columns, len(self._columns.about), self._room(rows)
-        largest_count = self._wholeness.largest_count(Bags(rows, weights, np.array([0, len(rows)])))
-        is_counted, steps = self._can_count and largest_count is not None, 12.0 * len(rows) * features
+        whole = self._wholeness.of(Bags(rows, weights, np.array([0, len(rows)])))
+        is_counted, steps = self._can_count and whole.weights and whole.targets, 12.0 * len(rows) * features
         if self._has_numbers and not is_counted and self._latest.orders is _NO_ORDERS:
             self._latest.orders = chained_orders(columns, room.short_rows, steps)
         orders = _NO_ORDERS if is_counted else self._latest.orders
-        search = Search(*room.search[:-1], x_log_x_table(largest_count or 0))
+        search = Search(*room.search[:-1], whole.x_logs)
         best, table = np.zeros(4), np.zeros((3, columns.classes or 3))
         run, width = _search.sized(steps), max(1, _CELLS_PER_CALL // len(rows))
         for first in range(0, features, width):
@@ -149,19 +157,21 @@ def _search(
         sums = sum_terms(node.terms, entries, count)
     elif not len(orders):
         for label in range(classes + 1):
-            search.totals[label] = 0
+            search.counts[label] = 0
         for position in range(count):
-            search.totals[node.labels[position]] += node.copies[position]
+            search.counts[node.labels[position]] += node.copies[position]
         for label in range(classes):
-            search.totals[classes] += search.totals[label]
+            search.counts[classes] += search.counts[label]
     for feature in range(span[0] if len(orders) else 0):
         if not columns.about[feature, IS_NOMINAL]:
             order = orders[feature]
+    totals = Totals(count, classes, True, True, sums, 0.0)
     for feature in range(span[0], span[1]):
         ranks, size, unsorted = columns.ranks[feature], columns.about[feature, LEVELS], order
+        tested = Feature(ranks, size, False, False)
         least, low, high = best[_IMPURITY] if feature else math.inf, 0, 0
         if columns.about[feature, IS_NOMINAL]:
-            label_table(ranks, size, node, order, count, classes, table)
+            label_table(tested, node, order, totals, table)
             impurity, point = _best_label(table, size, classes, spare, search.x_logs)
             has_gaps = columns.about[feature, GAPS] > 0 and _lacks(ranks, size, rows)
         else:
@@ -172,13 +182,11 @@ def _search(
                 )
             else:
                 clear(table, 3, width)
-                gain, low, high = counted_split(
-                    ranks, size, node, count, classes, sums, levels, search, 0.0, -least
-                )
+                gain, low, high = counted_split(tested, node, totals, levels, search, -least)
                 impurity, has_gaps = -gain, False
                 for label in range(classes):
-                    table[1, label] = table[1, label] if high else search.totals[label]
-                    table[0, label], table[3, label] = table[0, label] if high else 0.0, search.totals[label]
+                    table[1, label] = table[1, label] if high else search.counts[label]
+                    table[0, label], table[3, label] = table[0, label] if high else 0.0, search.counts[label]
             point = (value_at(columns, feature, low) + value_at(columns, feature, high)) / 2 if high else 0.0
         if impurity < least or not feature:
             best[_IMPURITY], best[_FEATURE], best[_POINT] = impurity, feature, point
@@ -250,7 +258,11 @@ def _best_cut(
             node, order, known, table, (3, classes), spare, search.x_logs, 0.0, -min(least, 1e300)
         )
     else:
-        cut = number_cut(node.terms, order, node.keys, known, SQUARES, table, 3)
+        right = table[1, SUM], table[1, SQUARES], table[1, WEIGHT]
+        third = squared_error(table[2, SUM], table[2, SQUARES], table[2, WEIGHT])
+        cut, error = number_cut(node.terms, order, node.keys, known, SQUARES, right, third, 0.0)
+        cut = cut if error < least else 0
+        number_table(node.terms, order, cut, SQUARES, right, table)
     if not cut:
         return math.inf, 0, 0, known < count
     low, high = int(np.intp(node.keys[cut - 1])), int(np.intp(node.keys[cut]))
