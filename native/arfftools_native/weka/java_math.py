@@ -12,8 +12,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arfftools_native.arrays import Floats
-from arfftools_native.runtime.allocation_free import bare_kernel, inlined
+from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
 from arfftools_native.runtime.machine_words import bits_of_float, float_from_bits
+from arfftools_native.runtime.vectors import (
+    VECTOR,
+    Number,
+    all_of,
+    as_bits,
+    as_float,
+    looked_up,
+    put,
+    vector_at,
+    where,
+)
 
 _PRECISION = 160  # Bits after the point, in the whole numbers from which the tables are made.
 _ONE = 1 << _PRECISION
@@ -76,22 +87,22 @@ _FALLS_SO_FAR = np.searchsorted(_RECIPROCAL_FALLS, np.arange(4096), side="right"
 
 
 @inlined
-def _exp_parts(x: float) -> tuple[float, float, int]:
+def _exp_parts(x: Number) -> tuple[Number, Number, Number]:
     """p, T and k, such that exp(x) = (p * T + T) * 2^k."""
     rounded = x * _STEPS_PER_UNIT + _ROUNDER
-    steps, count = rounded - _ROUNDER, (bits_of_float(rounded) & _FRACTION) - (1 << 51)
+    steps, count = rounded - _ROUNDER, (as_bits(rounded) & _FRACTION) - (1 << 51)
     r = x - steps * _STEP_HEAD - steps * _STEP_TAIL
     r2 = r * r
     r3 = r * r2
-    p = r + _POWER_TAILS[count & 63] + r3 * r2 * (_EXP_5 + _EXP_6 * r) + r3 * (_EXP_3 + _EXP_4 * r)
-    return p + r2 * _EXP_2, _POWERS[count & 63], count >> 6
+    p = r + looked_up(_POWER_TAILS, count & 63) + r3 * r2 * (_EXP_5 + _EXP_6 * r) + r3 * (_EXP_3 + _EXP_4 * r)
+    return p + r2 * _EXP_2, looked_up(_POWERS, count & 63), count >> 6
 
 
 @inlined
-def moderate_exp(x: float) -> float:
-    """`java_exp` for an inner loop that knows that |x| < 700."""
+def moderate_exp(x: Number) -> Number:
+    """`java_exp` of a number or a vector, for an inner loop that knows that |x| < 700."""
     p, power, exponent = _exp_parts(x)
-    scaled = float_from_bits(bits_of_float(power) + (exponent << 52))
+    scaled = as_float(as_bits(power) + (exponent << 52))
     return p * scaled + scaled
 
 
@@ -99,19 +110,19 @@ def moderate_exp(x: float) -> float:
 def java_exp(x: float) -> float:
     """`Math.exp`."""
     if abs(x) < 700:
-        return moderate_exp(x)
+        return float(moderate_exp(x))
     if not abs(x) < 750:
         return 0.0 if x < 0 else x * math.inf
     p, power, exponent = _exp_parts(x)
     half = exponent >> 1  # The whole power of two may be out of range.
-    first = float_from_bits(_BITS_OF_ONE + (half << 52))
-    second = float_from_bits(_BITS_OF_ONE + ((exponent - half) << 52))
-    whole = (p * power + power) * first * second
+    first = as_float(_BITS_OF_ONE + (half << 52))
+    second = as_float(_BITS_OF_ONE + ((exponent - half) << 52))
+    whole: float = (p * power + power) * first * second
     if whole >= _SMALLEST_NORMAL or exponent < -1074:
         return whole
     # The bits of T that fit in so small a result are kept apart, so that the rest is not rounded twice.
-    head = float_from_bits(bits_of_float(power) & (-1 << (-1022 - exponent)))
-    return head * first * second + (p * power + (power - head)) * first * second
+    head = as_float(as_bits(power) & (-1 << (-1022 - exponent)))
+    return float(head * first * second + (p * power + (power - head)) * first * second)
 
 
 @inlined
@@ -137,6 +148,22 @@ def java_log(x: float) -> float:
     return result
 
 
+@bare_subkernel
+def exp_in_place(values: Floats, start: int, stop: int) -> None:
+    """`java_exp` of a span of a flat array, a vector at a time."""
+    while start < stop:
+        if start + VECTOR <= stop:
+            x = vector_at(values, start)
+            usable = where(x < -750, 0.0, x)
+            if all_of(usable * usable < 700 * 700):
+                put(values, start, where(x < -750, 0.0, moderate_exp(usable)))
+                start += VECTOR
+                continue
+        for at in range(start, min(start + VECTOR, stop)):
+            values[at] = java_exp(values[at])
+        start += VECTOR
+
+
 def java_exps(values: ArrayLike) -> Floats:
     """`Math.exp` of each value, in an array of the same shape."""
     results = np.array(values, dtype=np.float64, order="C")
@@ -153,8 +180,7 @@ def java_logs(values: ArrayLike) -> Floats:
 
 @bare_kernel
 def _exp_each(values: Floats) -> None:
-    for at in range(len(values)):
-        values[at] = java_exp(values[at])
+    exp_in_place(values, 0, len(values))
 
 
 @bare_kernel
