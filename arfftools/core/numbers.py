@@ -18,6 +18,13 @@ def weka_number(value: float, decimals: int) -> str:
     return text
 
 
+def aligned_number(value: float, width: int, decimals: int) -> str:
+    """Padded so that decimal points line up; a number too long for that is left as it is."""
+    text = weka_number(value, decimals)
+    room = width - (decimals + 1 if decimals else 0) - len(text.partition(".")[0])
+    return text if room < 0 else (" " * room + text).ljust(width)
+
+
 def java_double(value: float) -> str:
     """Java's `Double.toString`."""
     if not math.isfinite(value):

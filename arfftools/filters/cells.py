@@ -19,7 +19,11 @@ CellMap = Callable[[Floats, Int32s], Floats]
 
 def mapped(table: Table, change: CellMap) -> Floats | SparseRows:
     """Every cell changed. Sparse data stays sparse, and fills in only the columns whose zero changes."""
-    values, width = table.values, len(table.attributes)
+    return mapped_values(table.values, change)
+
+
+def mapped_values(values: Floats | SparseRows, change: CellMap) -> Floats | SparseRows:
+    width = values.shape[1]
     every_column = np.arange(width, dtype=np.int32)
     if not isinstance(values, SparseRows):
         return change(values, every_column)
@@ -52,7 +56,10 @@ def check_filling(cells: int) -> None:
 
 
 def as_rows(table: Table) -> Rows:
-    values = table.values
+    return rows_of(table.values)
+
+
+def rows_of(values: Floats | SparseRows) -> Rows:
     if isinstance(values, SparseRows):
         return Rows(values.data, values.indices, values.indptr, values.width)
     return Rows.dense(values)

@@ -13,7 +13,7 @@ from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import check_filling, with_stored_zeros
 from arfftools.filters.ranges import Selection, columns_option, inverted_option
 from arfftools.schemes.options import switch
-from arfftools_native.arrays import Flags, Indices
+from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.columns.cell_maps import indicators
 
 # Whether the k-th new column says that the code equals k, or that it is above k.
@@ -63,16 +63,21 @@ def spread(table: Table, replacements: Mapping[int, Sequence[Attribute]], test: 
         return table
     starts = np.cumsum([0, *map(len, groups)], dtype=np.intp)
     is_spread = np.isin(np.arange(len(groups)), list(replacements))
-    values = table.values
-    if not isinstance(values, SparseRows):
-        check_filling(len(table) * (len(attributes) - len(groups)))
     return table.replace(
         attributes=attributes,
-        values=_spread_sparse(values, starts, is_spread, test)
-        if isinstance(values, SparseRows)
-        else indicators(values, starts, is_spread, cumulative=test == "above"),
+        values=spread_values(table.values, starts, is_spread, test),
         class_index=None if table.class_index is None else starts[table.class_index],
     )
+
+
+def spread_values(
+    values: Floats | SparseRows, starts: Indices, is_spread: Flags, test: Test
+) -> Floats | SparseRows:
+    """Rows in which column j fills `starts[j]:starts[j + 1]`, with indicators if it `is_spread`."""
+    if isinstance(values, SparseRows):
+        return _spread_sparse(values, starts, is_spread, test)
+    check_filling(len(values) * (int(starts[-1]) - len(is_spread)))
+    return indicators(values, starts, is_spread, cumulative=test == "above")
 
 
 def _spread_sparse(values: SparseRows, starts: Indices, is_spread: Flags, test: Test) -> SparseRows:

@@ -77,6 +77,7 @@ class NativeLearner(WithCommonOptions, Learner):
     scores_poorly: ClassVar[bool] = (
         False  # Whether it is too simple for the accuracy that scikit-learn checks.
     )
+    slow_on_wide_tables: ClassVar[bool] = False  # Whether a few hundred inputs take Weka minutes.
     is_seeded: ClassVar[bool] = False  # Whether Weka's wrappers give it a seed of theirs.
     # The folds of a smaller table spend so much of their time in Python that threads only take turns.
     cells_worth_threads: ClassVar[int] = 20_000

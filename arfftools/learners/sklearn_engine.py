@@ -12,13 +12,12 @@ from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
+from arfftools.learners.inputs import Expansion
 from arfftools.schemes.capabilities import refuse_types
 from arfftools_native.arrays import Floats
 
 _TREE, _BAYES = "DecisionTreeClassifier", "GaussianNB"
 _BASELINES = {"J48": _TREE, "InfoGainTree": _TREE, _TREE: _TREE, "NaiveBayes": _BAYES, _BAYES: _BAYES}
-# Nominal attributes become a dense column per label, which past this many cells is more than memory holds.
-MAX_ENCODED_CELLS = 500_000_000
 
 
 def baseline_for(scheme: Scheme) -> str | None:
@@ -90,19 +89,10 @@ class SklearnModel(FittedModel):
 
 def _encoded(table: Table) -> Floats:
     """Numbers as they are, and a 0 or 1 column for each label of a nominal attribute."""
-    attributes = {index: table.attributes[index] for index in table.feature_indices}
     refuse_types("scikit-learn", table)
-    width = sum(len(attribute.labels) or 1 for attribute in attributes.values())
-    if len(table) * width > MAX_ENCODED_CELLS:
-        raise DataError(f"scikit-learn would need a dense array of {len(table):,} by {width:,}")
-    values = table.to_numpy()
-    numbers = values[:, [index for index, attribute in attributes.items() if attribute.is_numeric]]
-    indicators = [
-        values[:, [index]] == np.arange(len(attribute.labels))
-        for index, attribute in attributes.items()
-        if attribute.is_nominal
-    ]
-    return np.hstack([numbers, *indicators]) if indicators else numbers
+    expansion = Expansion(table, "every label")
+    expansion.check_size("scikit-learn", len(table))
+    return expansion.dense(table.to_numpy()).take(expansion.features, axis=1)
 
 
 def _means(features: Floats) -> Floats:

@@ -12,6 +12,9 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.classifiers.bayes.NaiveBayesMultinomial": (
             "learners.bayes.naive_bayes_multinomial.NaiveBayesMultinomial"
         ),
+        "weka.classifiers.functions.LinearRegression": (
+            "learners.functions.linear_regression.LinearRegression"
+        ),
         "weka.classifiers.lazy.IBk": "learners.lazy.ibk.IBk",
         "weka.classifiers.rules.ZeroR": "learners.rules.zero_r.ZeroR",
         "weka.classifiers.trees.DecisionStump": "learners.trees.decision_stump.DecisionStump",

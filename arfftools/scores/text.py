@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from arfftools.core.numbers import weka_number
+from arfftools.core.numbers import aligned_number
 from arfftools.scores.metrics import ClassScores, Scores
 
 ENGINE_NAMES = {"native": "native", "weka": "Weka", "sklearn": "scikit-learn"}
@@ -37,10 +37,10 @@ def evaluation_text(evaluation: Scores) -> str:
 
 def summary_text(evaluation: Scores) -> str:
     def figure(name: str, value: float, unit: str = "") -> str:
-        return f"{name:<35}{_aligned(value, 12, 4)}{unit}\n"
+        return f"{name:<35}{aligned_number(value, 12, 4)}{unit}\n"
 
     def count(name: str, weight: float) -> str:
-        return figure(name, weight, f"     {_aligned(100 * weight / evaluation.total, 12, 4)} %")
+        return figure(name, weight, f"     {aligned_number(100 * weight / evaluation.total, 12, 4)} %")
 
     lines = []
     if evaluation.total > 0:
@@ -87,7 +87,7 @@ def confusion_text(evaluation: Scores) -> str:
     heading = "".join(f" {_letters(index, width - len(tail))}{tail}" for index in range(len(labels)))
     lines = [f"{heading}   <-- classified as"]
     for index, (row, label) in enumerate(zip(matrix.tolist(), labels, strict=True)):
-        counts = "".join(f" {_aligned(count, width, decimals)}" for count in row)
+        counts = "".join(f" {aligned_number(count, width, decimals)}" for count in row)
         lines.append(f"{counts} | {_letters(index, width)} = {label}")
     return "\n".join(lines) + "\n"
 
@@ -99,13 +99,6 @@ def fixed(value: float, decimals: int) -> str:
     if abs(value) >= 1e15:
         return f"{value:.{decimals}f}"
     return f"{Decimal(repr(float(value))).quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP):f}"
-
-
-def _aligned(value: float, width: int, decimals: int) -> str:
-    """Padded so that decimal points line up; a number too long for that is left as it is."""
-    text = weka_number(value, decimals)
-    room = width - (decimals + 1 if decimals else 0) - len(text.partition(".")[0])
-    return text if room < 0 else (" " * room + text).ljust(width)
 
 
 def _letters(index: int, width: int) -> str:

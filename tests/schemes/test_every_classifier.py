@@ -22,7 +22,11 @@ EVERY_VARIANT = variants(CLASSIFIER, twins_only=False)
 
 
 def table_for(scheme, seed, rows=None):
-    return parity_table(seed, learner(scheme, "native").takes(), rows=rows)
+    made = learner(scheme, "native")
+    table = parity_table(seed, made.takes(), rows=rows)
+    if made.slow_on_wide_tables and "id" in table.names and len(table) > 25:
+        return parity_table(seed, made.takes(), rows=25)  # An identifier gives an input for each row.
+    return table
 
 
 @pytest.mark.parametrize("scheme", variants(CLASSIFIER))

@@ -1,15 +1,24 @@
 """Each column's extent, mean, mode and deviation. Sums run in row order, so they equal Weka's to the bit."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Int32s
+from arfftools_native.runtime.allocation_free import bare_kernel
 from arfftools_native.runtime.jit import kernel
+from arfftools_native.runtime.vectors import (
+    VECTOR,
+    aligned_zeros,
+    padded,
+    partial_vector_at,
+    put,
+    vector_at,
+    where,
+)
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(NamedTuple):
     """Compressed sparse rows. Dense rows are the case without `indices`: each has all `width` cells."""
 
     data: Floats
@@ -51,13 +60,47 @@ def means_and_modes(rows: Rows, weights: Floats, label_counts: Indices, *, least
     return centres
 
 
+class Moments(NamedTuple):
+    """Of each column's known values: their extent, their weight, and weighted sums of them and their squares.
+
+    `scatter` is the weighted sum of squared distances from the mean. An empty column has `low > high`.
+    """
+
+    low: Floats
+    high: Floats
+    weight: Floats
+    sums: Floats
+    squares: Floats
+    scatter: Floats
+
+    @property
+    def means(self) -> Floats:
+        means: Floats = self.sums / np.where(self.weight > 0, self.weight, np.inf)
+        return means
+
+    @property
+    def deviations(self) -> Floats:
+        """The variance divides by one less than the weight, or else is 0."""
+        deviations: Floats = np.sqrt(
+            np.fmax(self.scatter, 0) / np.where(self.weight > 1, self.weight - 1, np.inf)
+        )
+        return deviations
+
+
+def moments(values: Floats, weights: Floats) -> Moments:
+    """One pass over dense rows."""
+    width = values.shape[1]
+    stride = padded(width, VECTOR)
+    found = aligned_zeros(7 * stride).reshape(7, stride)
+    found[0], found[1], found[5] = np.inf, -np.inf, np.nan
+    _accumulate.sized(5 * len(values) * stride)(values.ravel(), width, weights, found.reshape(-1))
+    return Moments(*found[:6, :width])
+
+
 def means_and_deviations(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Weighted, over known values. The variance divides by one less than the weight, or else is 0."""
-    known, sums, running, squares = np.zeros((4, values.shape[1]))
-    _accumulate_moments.sized(3 * values.size)(values, weights, known, sums, running, squares)
-    means = np.divide(sums, known, out=np.zeros_like(sums), where=known > 0)
-    variances = np.divide(squares, known - 1, out=np.zeros_like(sums), where=known > 1)
-    return means, np.sqrt(np.maximum(variances, 0))
+    """Weighted, over known values."""
+    found = moments(values, weights)
+    return found.means, found.deviations
 
 
 @kernel
@@ -98,22 +141,30 @@ def _tally(
                 known[column] -= weight
 
 
-@kernel
-def _accumulate_moments(
-    values: Floats, weights: Floats, known: Floats, sums: Floats, running: Floats, squares: Floats
-) -> None:
-    """Welford's recurrence, with weights."""
-    for row in range(len(values)):
+@bare_kernel
+def _accumulate(cells: Floats, width: int, weights: Floats, found: Floats) -> None:
+    """`found` has a row for each field of `Moments`, and one for the running mean of Welford's recurrence."""
+    stride = len(found) // 7
+    for row in range(len(weights)):
         weight = weights[row]
-        for column in range(values.shape[1]):
-            value = values[row, column]
-            if value != value:
-                continue
-            sums[column] += weight * value
-            if known[column] == 0:
-                known[column], running[column] = weight, value
-            else:
-                step = weight * (value - running[column])
-                known[column] += weight
-                running[column] += step / known[column]
-                squares[column] += step * (value - running[column])
+        for at in range(0, width, VECTOR):
+            x = partial_vector_at(cells, row * width + at, width - at)
+            low, high = vector_at(found, at), vector_at(found, stride + at)
+            put(found, at, where(x < low, x, low))
+            put(found, stride + at, where(x > high, x, high))
+            is_known = x == x
+            total = vector_at(found, 2 * stride + at) + where(is_known, weight, 0.0)
+            put(found, 2 * stride + at, total)
+            put(found, 3 * stride + at, vector_at(found, 3 * stride + at) + where(is_known, weight * x, 0.0))
+            put(
+                found,
+                4 * stride + at,
+                vector_at(found, 4 * stride + at) + where(is_known, weight * x * x, 0.0),
+            )
+            # A scatter of NaN means that the recurrence has yet to start. Rows without weight restart it.
+            scatter, mean = vector_at(found, 5 * stride + at), vector_at(found, 6 * stride + at)
+            has_started, step = scatter == scatter, weight * (x - mean)
+            moved = where(has_started, mean + step / total, x)
+            grown = where(has_started, scatter + step * (x - moved), 0.0)
+            put(found, 5 * stride + at, where(is_known, grown, scatter))
+            put(found, 6 * stride + at, where(is_known, moved, mean))

@@ -16,6 +16,7 @@ _PACKAGE = Path(__file__).parents[1]
 _NATIVE_IMPORT = re.compile(
     rb"^from arfftools_native\.(?!runtime\.(?:threads|blas|cache)\b)([\w.]+) import", re.MULTILINE
 )
+_LOADED_LATE = ("compiling", "linking", "vector_instructions")
 
 
 class KernelFiles:
@@ -85,7 +86,7 @@ def _kernels_in(folder: Path) -> set[str]:
 @functools.cache
 def _source_stamp(path: Path) -> int:
     """A checksum of a module and the native modules that it imports, whose subkernels it may call."""
-    stamp, queue = 0, [path, *(_PACKAGE / "runtime" / f"{name}.py" for name in ("compiling", "linking"))]
+    stamp, queue = 0, [path, *(_PACKAGE / "runtime" / f"{name}.py" for name in _LOADED_LATE)]
     for module in queue:
         checksum, imported = _scanned(module)
         stamp = zlib.crc32(checksum, stamp)

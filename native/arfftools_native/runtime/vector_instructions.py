@@ -13,8 +13,11 @@ from numba.extending import lower_builtin, models, register_model
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _OF_FLOATS = {operator.add: "fadd", operator.sub: "fsub", operator.mul: "fmul", operator.truediv: "fdiv"}
 _OF_BITS = {
-    **{operator.add: "add", operator.sub: "sub", operator.and_: "and_"},
-    **{operator.lshift: "shl", operator.rshift: "ashr"},
+    operator.add: "add",
+    operator.sub: "sub",
+    operator.and_: "and_",
+    operator.lshift: "shl",
+    operator.rshift: "ashr",
 }
 _COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.eq: "==", operator.ge: ">=", operator.gt: ">"}
 

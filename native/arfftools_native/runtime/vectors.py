@@ -20,6 +20,18 @@ VECTOR = 8
 BAND = 32  # A wide vector. Its pieces are independent sums, which hide the delay of each addition.
 
 
+def padded(count: int, multiple: int) -> int:
+    """`count`, rounded up to a whole number of vectors or bands."""
+    return -(-count // multiple) * multiple
+
+
+def aligned_zeros(count: int) -> Floats:
+    """A flat array whose vectors do not straddle the processor's cache lines."""
+    room = np.zeros(count + VECTOR)
+    start = -room.ctypes.data // room.itemsize % VECTOR
+    return room[start : start + count]
+
+
 def vector_of(value: float) -> Vector:
     return np.full(VECTOR, value, np.float64)
 
