@@ -31,11 +31,22 @@ class AbsentAttributeError(DataError):
 
 
 def match_header(table: Table, header: Table, *, repair: bool = False) -> Table:
-    """`table` with the attributes, label order and class of `header`.
+    """Give a table the attributes, label order and class of another.
 
-    Extra attributes are dropped, and an absent class becomes missing values. Numbers match the labels that
-    spell them. Any other absent attribute is an error, and so are cells that cannot fit unless `repair`
-    makes them missing.
+    Parameters
+    ----------
+    table
+        Its columns are matched by name. Extra ones are dropped, and an absent class becomes missing values.
+        Any other absent column is an error. Numbers match the labels that spell them.
+    header
+        Usually the training data. Its rows do not matter.
+    repair
+        Make cells that cannot fit missing, in place of an error that lists them.
+
+    Returns
+    -------
+    Table
+        The rows of `table` under that header.
     """
     misfits = Misfits()
     matched = conform(table, header, misfits)

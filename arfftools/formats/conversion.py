@@ -23,7 +23,29 @@ def convert(
     output: WriteOptions | None = None,
     **options: Unpack[ReadOptions],
 ) -> int:
-    """Convert one file, and return its number of rows. `output` holds the options for writing."""
+    """Convert one file to another format, a part at a time where both formats allow.
+
+    Parameters
+    ----------
+    source, target
+        The formats follow from their endings. They may be one file, if nothing in it would be lost.
+    like
+        A table or file whose header the result gets, as in `read`.
+    output
+        The options of `write`, as a dictionary.
+    **options
+        The options of `read`.
+
+    Returns
+    -------
+    int
+        The number of rows.
+
+    Examples
+    --------
+    >>> arfftools.convert("iris.arff", "iris.csv")
+    150
+    """
     return convert_together({source: target}, like=like, output=output, **options)[0]
 
 
@@ -34,7 +56,24 @@ def convert_together(
     output: WriteOptions | None = None,
     **options: Unpack[ReadOptions],
 ) -> list[int]:
-    """Convert each source to its target, all with one header, and return their numbers of rows."""
+    """Convert several files so that all have one header, and Weka finds them compatible.
+
+    Parameters
+    ----------
+    targets
+        Each source, with the file to write. The first has all the columns; the others may lack the class.
+    like
+        A table or file whose header the result gets, as in `read`.
+    output
+        The options of `write`, as a dictionary.
+    **options
+        The options of `read`.
+
+    Returns
+    -------
+    list of int
+        Each file's number of rows.
+    """
     output = output or {}
     for target in targets.values():
         output_format(target, output.get("format"))

@@ -13,10 +13,31 @@ from arfftools.formats.registry import ARFF, LIBSVM, input_format, output_format
 
 
 def read(path: PathLike, *, like: Table | PathLike | None = None, **options: Unpack[ReadOptions]) -> Table:
-    """Read ARFF, XRFF, CSV, TSV, Excel, Parquet or LIBSVM; gzipped or not; "-" for standard input.
+    """Read a data file of any format, or a folder of texts with a subfolder for each class.
 
-    With `like`, a table or a file, the result has that header: columns and labels are matched by name, the
-    class may be absent, and cells that cannot fit are named in one error. `ReadOptions` lists the rest.
+    Parameters
+    ----------
+    path
+        ARFF, XRFF, CSV, TSV, Excel, Parquet, LIBSVM, C4.5 or Weka's JSON, gzipped or not. "-" is standard
+        input.
+    like
+        A table or file whose header the result gets. Columns and labels are matched by name, the class may be
+        absent, and cells that cannot fit are named in one error.
+    **options
+        Such as `class_attribute="price"`, `types={"zip": "nominal"}`, `missing=["-999"]`, `relabel={"yes.":
+        "yes"}`, `repair=True`, `format`, `encoding` or `sheet`. `ReadOptions` lists them all.
+
+    Returns
+    -------
+    Table
+        Its class is the one that the file declares, or else the last attribute.
+
+    Examples
+    --------
+    >>> train = arfftools.read("train.arff")
+    >>> test = arfftools.read("test.csv", like=train)
+    >>> test.attributes == train.attributes
+    True
     """
     return concatenate(open_inputs([path], options, like=like, streaming=False)[0])
 
@@ -24,14 +45,36 @@ def read(path: PathLike, *, like: Table | PathLike | None = None, **options: Unp
 def read_batches(
     path: PathLike, *, like: Table | PathLike | None = None, **options: Unpack[ReadOptions]
 ) -> Iterator[Table]:
-    """`read` as one or more tables that share a header. ARFF, CSV and Parquet may be larger than memory."""
+    """Read a file a part at a time. ARFF, CSV and Parquet may then be larger than memory.
+
+    Parameters
+    ----------
+    path, like, **options
+        As for `read`.
+
+    Returns
+    -------
+    iterator of Table
+        One or more tables that share a header. Each has its own strings and bags.
+    """
     return open_inputs([path], options, like=like, streaming=True)[0]
 
 
 def read_together(paths: Iterable[PathLike], **options: Unpack[ReadOptions]) -> list[Table]:
     """Read a training file and its test files against one header.
 
-    The header of an ARFF or XRFF training file is kept as it is. Otherwise types and labels come from all.
+    Parameters
+    ----------
+    paths
+        The training file first. If its format declares labels, as ARFF does, its header is kept as it is.
+        Otherwise types and labels come from all the files.
+    **options
+        The options of `read`.
+
+    Returns
+    -------
+    list of Table
+        One for each path.
     """
     first, *others = paths
     own, *theirs = (input_format(path, options.get("format")) for path in (first, *others))
@@ -42,7 +85,22 @@ def read_together(paths: Iterable[PathLike], **options: Unpack[ReadOptions]) -> 
 
 
 def write(table: Data, path: PathLike, **options: Unpack[WriteOptions]) -> None:
-    """Write a table, whole or not at all, in the format of the path's ending. "-" is standard output."""
+    """Write a table, whole or not at all.
+
+    Parameters
+    ----------
+    table
+        A table, or a pandas or polars data frame.
+    path
+        Its ending chooses ARFF, XRFF, CSV, TSV, Excel, Parquet or LIBSVM, and a further .gz compresses it.
+        "-" is standard output.
+    **options
+        `format`, `sparse`, `separator`, `guard_formulas` and `weights`, as `WriteOptions` describes them.
+
+    Examples
+    --------
+    >>> arfftools.write(iris, "iris.arff.gz", sparse=True)
+    """
     table = as_table(table)
     if output_format(path, options.get("format")) is ARFF:
         from arfftools.formats.arff.write import write_arff
@@ -54,7 +112,15 @@ def write(table: Data, path: PathLike, **options: Unpack[WriteOptions]) -> None:
 
 
 def write_batches(batches: Iterable[Data], path: PathLike, **options: Unpack[WriteOptions]) -> None:
-    """Write tables that share a header as one file. ARFF, CSV, Parquet and LIBSVM hold one at a time."""
+    """Write tables as one file. For ARFF, CSV, Parquet and LIBSVM only one is in memory at a time.
+
+    Parameters
+    ----------
+    batches
+        Tables or data frames that share a header.
+    path, **options
+        As for `write`.
+    """
     check_options(options, WriteOptions)
     kind = output_format(path, options.get("format"))
     kind.call(kind.writer, map(as_table, batches), path, **options)

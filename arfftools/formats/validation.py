@@ -72,7 +72,27 @@ def validate(
     zone: str = "UTC",
     each_kind: int | None = SHOWN_OF_EACH_KIND,
 ) -> Validation:
-    """Check a file of any format. `each_kind` problems of each kind are listed, or all if it is None."""
+    """Find every problem in a file, and whether Weka and liac-arff would read it alike.
+
+    Parameters
+    ----------
+    path
+        A data file of any format.
+    encoding, century, zone
+        As for `read`.
+    each_kind
+        How many problems of each kind are listed. None lists all.
+
+    Returns
+    -------
+    Validation
+        It prints as the command does. `valid` is true if there is no error.
+
+    Examples
+    --------
+    >>> arfftools.validate("iris.arff").valid
+    True
+    """
     findings = Findings(input_name(path), survey=True, keep=math.inf if each_kind is None else each_kind)
     kind, options = None, CellOptions(century, zone)
     rows = width = 0

@@ -44,7 +44,21 @@ class Differences:
 
 
 def diff(first: Data, second: Data, *, tolerance: float = 0.0) -> Differences:
-    """Compare headers as Weka does, and values by attribute and label name, numbers to `tolerance`."""
+    """Compare two data sets: their headers as Weka does, and their values by attribute and label name.
+
+    Parameters
+    ----------
+    first, second
+        Tables or data frames.
+    tolerance
+        How far apart two numbers may be.
+
+    Returns
+    -------
+    Differences
+        It prints as sentences. `compatible` is Weka's verdict on the headers, and `same` covers the values
+        too.
+    """
     first, second = as_table(first), as_table(second)
     header = _header_differences(first.attributes, second.attributes)
     return Differences(

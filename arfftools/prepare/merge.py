@@ -10,12 +10,41 @@ from arfftools.formats.frames import as_table, is_frame
 
 
 def share_header(tables: Sequence[Data]) -> list[Table]:
-    """The tables with the first one's attributes, widened to hold the labels and texts of them all."""
+    """Give several tables one header.
+
+    Parameters
+    ----------
+    tables
+        Tables or data frames.
+
+    Returns
+    -------
+    list of Table
+        Each has the first one's attributes, widened to hold the labels and texts of them all.
+    """
     return under_one_header(_as_tables(tables))
 
 
 def merge(tables: Iterable[Data], *, repair: bool = False) -> Table:
-    """All rows, matched by attribute and label name. `repair` fills absent columns with missing values."""
+    """Put the rows of several tables into one, matching attributes and labels by name.
+
+    Parameters
+    ----------
+    tables
+        Tables or data frames.
+    repair
+        Fill a column that some table lacks with missing values, in place of an error.
+
+    Returns
+    -------
+    Table
+        The rows in order, under the labels of all the tables.
+
+    Examples
+    --------
+    >>> len(arfftools.merge([iris, iris]))
+    300
+    """
     parts = _as_tables(tables)
     if not parts:
         raise UsageError("there are no tables to merge")
@@ -33,7 +62,18 @@ def merge(tables: Iterable[Data], *, repair: bool = False) -> Table:
 
 
 def merge_columns(tables: Iterable[Data]) -> Table:
-    """The attributes of all the tables, row beside row. The last table's class is the class."""
+    """Set tables side by side.
+
+    Parameters
+    ----------
+    tables
+        Tables or data frames with the same number of rows, and no attribute name in common.
+
+    Returns
+    -------
+    Table
+        The last table's class is its class.
+    """
     return side_by_side(_as_tables(tables))
 
 

@@ -20,9 +20,31 @@ _TIE_BREAK = 0.001
 def split(
     table: Data, percent: float = 66, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
 ) -> tuple[Table, Table]:
-    """A training set with `percent` of the rows, and a test set, each in the table's order.
+    """Divide the rows into a training part and a test part.
 
-    A nominal class keeps its balance if `stratify`. Rows that share a value of `group` stay on one side.
+    Parameters
+    ----------
+    table
+        A table, or a pandas or polars data frame.
+    percent
+        The training part's share, between 0 and 100.
+    group
+        An attribute. Rows that share its value stay on one side.
+    stratify
+        Keep the balance of a nominal class in every part.
+    seed
+        The same seed always gives the same parts.
+
+    Returns
+    -------
+    train, test
+        Both keep the table's row order.
+
+    Examples
+    --------
+    >>> train, test = arfftools.split(iris, 80)
+    >>> len(train), len(test)
+    (120, 30)
     """
     table = as_table(table)
     size = training_size(table, percent)
@@ -40,7 +62,22 @@ def split(
 def split_folds(
     table: Data, folds: int = 10, *, group: int | str | None = None, stratify: bool = True, seed: int = 1
 ) -> Iterator[tuple[Table, Table]]:
-    """Each fold's training and test set. Without `group`, the folds are those of Weka's cross-validation."""
+    """Divide the rows into folds for cross-validation.
+
+    Parameters
+    ----------
+    table
+        A table, or a pandas or polars data frame.
+    folds
+        How many.
+    group, stratify, seed
+        As for `split`. Without `group`, the folds are those that Weka draws with this seed.
+
+    Returns
+    -------
+    iterator of (train, test)
+        A pair for each fold.
+    """
     table = as_table(table)
     if not 2 <= folds <= len(table):
         raise UsageError(

@@ -63,7 +63,18 @@ class Summary:
 
 
 def summarize(data: Data | Iterable[Data]) -> Summary:
-    """Summarise a table, or the batches of `read_batches` in bounded memory."""
+    """Describe each attribute, as `info` does.
+
+    Parameters
+    ----------
+    data
+        A table or data frame, or the batches of `read_batches`, which are summarised in bounded memory.
+
+    Returns
+    -------
+    Summary
+        Types, missing values, ranges, means and histograms. It prints as text.
+    """
     tally = None
     for table in map(as_table, data if isinstance(data, Iterator | list | tuple) else [data]):
         tally = tally or _Tally(table.header())

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -131,3 +132,16 @@ def test_labels_can_be_swapped_merged_or_mapped_in_one_column():
 
     assert arfftools.to_polars(table).rows() == [("x", "y"), ("y", "x"), ("x", "x"), ("x", "y")]
     assert table.attributes[0].labels == ("x", "y")
+
+
+def test_the_commands_that_hints_spell_out_work(cli):
+    Path("odd.csv").write_text("id,Survived,age,city\n1,0,2,elsewhere\n")
+    cli("convert", "train.csv", "my train.arff")
+    refusal = cli("convert", "odd.csv", "out.arff", "--like", "my train.arff").stderr
+    command = refusal.partition("with: arfftools ")[2].replace("FILE OUT", "odd.csv out.arff")
+    assert cli(*shlex.split(command.replace("TRAIN", "'my train.arff'"))).code == 0
+
+    Path("one.csv").write_text("id,Survived,age,city\n1,0,2,b\n")
+    advice = cli("diff", "my train.arff", "one.csv").stdout.partition("fit: arfftools ")[2]
+    assert cli(*shlex.split(advice)).code == 0
+    assert arfftools.read("OUT.arff").attributes == arfftools.read("my train.arff").attributes

@@ -198,3 +198,10 @@ def test_missing_covers_cells_that_arff_would_refuse_and_idle_options_are_named(
 
     with pytest.warns(Note, match="without --skip-rows"):
         assert np.isnan(read("a.arff", missing=["none"], skip_rows=1).to_numpy()[-1]).all()
+
+
+def test_a_label_that_differs_only_in_how_its_accent_is_stored_is_explained():
+    Path("a.arff").write_text("@relation r\n@attribute c {caf\xe9}\n@data\ncafe\u0301\n", encoding="utf-8")
+
+    with pytest.raises(DataError, match="stores its accents differently"):
+        read("a.arff")

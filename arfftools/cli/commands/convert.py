@@ -35,6 +35,7 @@ def command(
 ) -> None:
     """Convert between ARFF, XRFF, CSV, TSV, Excel, Parquet and LIBSVM.
 
+    C4.5's files, Weka's JSON and a folder of texts with a subfolder for each class are read too.
     Several inputs get one shared header, so that Weka finds them compatible. Names may end in .gz, and - is
     standard input or output.
 

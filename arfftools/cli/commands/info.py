@@ -14,7 +14,7 @@ def command(
     file: Annotated[Path, typer.Argument(help="A data file in any format, or - for standard input.")],
     *,
     class_attribute: Annotated[
-        str | None, typer.Option("-c", "--class", help="The class, if it is not the last attribute.")
+        str | None, typer.Option("-c", "--class", help="The class, if not the file's own or the last.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every attribute of a wide file.")] = False,
     as_json: AsJson = False,

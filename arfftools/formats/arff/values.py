@@ -2,6 +2,7 @@
 
 import math
 import time
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -117,6 +118,8 @@ class GrowingLabels:
 
 def _label_hint(text: str, labels: Sequence[str]) -> str:
     if len(labels) <= _MOST_LABELS_TO_SEARCH:
+        if unicodedata.normalize("NFC", text) in (unicodedata.normalize("NFC", label) for label in labels):
+            return "it looks like a declared label, but stores its accents differently; copy that label here"
         if longer := next((label for label in labels if text in label.split()), None):
             return f"the header has the label {shown(longer)}; if that is several, put commas between them"
         if similar := suggestion(text[:200], labels):

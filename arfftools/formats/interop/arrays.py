@@ -23,9 +23,31 @@ def from_numpy(
     weights: ArrayLike | None = None,
     relation: str = "data",
 ) -> Table:
-    """A (rows, columns) array of numbers, NaN where missing. `classes` adds a last column, named class.
+    """Make a table from an array.
 
-    Classes that are texts, booleans or integers become nominal, in sorted order; floats stay numeric.
+    Parameters
+    ----------
+    values
+        Numbers of shape (rows, columns), NaN where missing.
+    classes
+        A last column, named class. Texts, booleans and integers become nominal, in sorted order; floats stay
+        numeric.
+    names
+        The columns' names.
+    weights
+        Each row's weight.
+    relation
+        The data set's name.
+
+    Returns
+    -------
+    Table
+        A dense table.
+
+    Examples
+    --------
+    >>> arfftools.from_numpy([[1.5], [3]], ["yes", "no"], names=["x"]).names
+    ['x', 'class']
     """
     array: Any = np.ma.asarray(values)
     if array.ndim != 2 or array.dtype.kind not in "biuf":
@@ -45,7 +67,20 @@ def from_scipy(
     weights: ArrayLike | None = None,
     relation: str = "data",
 ) -> Table:
-    """`from_numpy` for any SciPy sparse matrix or array. The table is sparse too."""
+    """Make a table from sparse data.
+
+    Parameters
+    ----------
+    matrix
+        Any SciPy sparse matrix or array.
+    classes, names, weights, relation
+        As for `from_numpy`.
+
+    Returns
+    -------
+    Table
+        It is sparse too.
+    """
     rows = matrix.tocsr(copy=True)
     rows.check_format(full_check=True)
     rows.sum_duplicates()
@@ -60,7 +95,18 @@ def from_scipy(
 
 
 def to_scipy(table: Table) -> Any:
-    """A `scipy.sparse.csr_array` of all the attributes, in Weka's encoding."""
+    """Give a table's values as sparse data.
+
+    Parameters
+    ----------
+    table
+        Dense or sparse.
+
+    Returns
+    -------
+    scipy.sparse.csr_array
+        All the attributes, in Weka's encoding: a label is its position, and a missing value is NaN.
+    """
     rows = as_sparse(table.values)
     sparse = require("scipy.sparse", extra="sklearn")
     return sparse.csr_array((rows.data, rows.indices, rows.indptr), shape=rows.shape, copy=True)

@@ -14,7 +14,18 @@ from arfftools.formats.flattening import iso_dates, refuse_bags
 
 
 def to_liac(table: Table) -> dict[str, Any]:
-    """The dictionary that liac-arff's `load` gives and `dump` takes. It has no dates, so they become text."""
+    """Give a table in liac-arff's form.
+
+    Parameters
+    ----------
+    table
+        One without relational attributes. Dates become text, since liac-arff has none.
+
+    Returns
+    -------
+    dict
+        As liac-arff's `load` gives it and `dump` takes it.
+    """
     refuse_bags(table, "liac-arff")
     if (table.weights != 1).any():
         note("liac-arff has no place for row weights")
@@ -41,7 +52,18 @@ def to_liac(table: Table) -> dict[str, Any]:
 
 
 def from_liac(content: Mapping[str, Any]) -> Table:
-    """A liac-arff dictionary, with rows as lists or as {index: value}, and labels as texts or positions."""
+    """Make a table from liac-arff's form of data.
+
+    Parameters
+    ----------
+    content
+        Its dictionary, with rows as lists or as {index: value}, and labels as texts or positions.
+
+    Returns
+    -------
+    Table
+        The class is the last attribute.
+    """
     attributes = [_liac_attribute(name, kind) for name, kind in content["attributes"]]
     rows, width, misfits = list(content.get("data", ())), len(attributes), Misfits()
     for number, row in enumerate(rows, start=1):

@@ -14,9 +14,18 @@ from arfftools.formats.names import WEIGHT_COLUMN, distinct_names
 
 
 def to_pandas(table: Table) -> Any:
-    """Nominal columns become categoricals, dates are in UTC, and each bag is a data frame.
+    """Give a table as a pandas data frame.
 
-    Row weights, if there are any, come first in a column named {weight}.
+    Parameters
+    ----------
+    table
+        Row weights, if there are any, come first in a column named {weight}.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Nominal columns are categoricals, dates are in UTC, and each bag is a data frame. Columns that came as
+        integers are integers again.
     """
     pandas = require("pandas", extra="pandas")
     columns = {WEIGHT_COLUMN: table.weights} if (table.weights != 1).any() else {}
@@ -45,7 +54,20 @@ def from_pandas(
     types: Mapping[str, str] | None = None,
     relation: str = "data",
 ) -> Table:
-    """`from_polars` for a pandas frame. Categories keep their order, and a named index becomes a column."""
+    """Make a table from a pandas data frame, by the rules of `from_polars`.
+
+    Parameters
+    ----------
+    frame
+        Categories keep their order, and a named index becomes a column.
+    class_attribute, types, relation
+        As for `from_polars`.
+
+    Returns
+    -------
+    Table
+        A dense table.
+    """
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index([name for name in frame.index.names if name not in (None, *frame.columns)])
     names = distinct_names([str(name) for name in frame.columns])

@@ -28,9 +28,18 @@ Frames = Callable[[list[str]], Iterable[pl.DataFrame]]
 
 
 def to_polars(table: Table) -> pl.DataFrame:
-    """Nominal columns become enums, dates are in UTC, and bags are lists of structs.
+    """Give a table as a polars data frame.
 
-    Row weights, if there are any, come first in a column named {weight}.
+    Parameters
+    ----------
+    table
+        Row weights, if there are any, come first in a column named {weight}.
+
+    Returns
+    -------
+    polars.DataFrame
+        Nominal columns are enums, dates are in UTC, and bags are lists of structs. Columns that came as
+        integers are integers again.
     """
     return frame_of(table, weights=bool((table.weights != 1).any()), integers=whole_columns(table))
 
@@ -42,10 +51,24 @@ def from_polars(
     types: Mapping[str, str] | None = None,
     relation: str = "data",
 ) -> Table:
-    """Enums, booleans and texts that repeat become nominal; integers that a float cannot hold become text.
+    """Make a table from a polars data frame.
 
-    The class is the last column, or `class_attribute`, which becomes nominal if it is text or a few whole
-    numbers. `types` overrides by column name, as in `read`.
+    Parameters
+    ----------
+    frame
+        Enums, booleans and texts that repeat become nominal. Integers that a float cannot hold become text.
+    class_attribute
+        The class, by default the last column. One that is named here becomes nominal if it is text or a few
+        whole numbers.
+    types
+        Other types for some columns, as in `read`.
+    relation
+        The data set's name.
+
+    Returns
+    -------
+    Table
+        A dense table.
     """
     whole = frame.lazy().collect()
     header = frame_header(whole.schema, lambda _: [whole]).replace(relation=relation)
