@@ -18,6 +18,5 @@ def refuse(path: PathLike) -> NoReturn:
     raise DataError(
         "this is Weka's binary form of data (.bsi), a Java object that could run code if it were loaded",
         where=text.input_name(path),
-        hint="if you trust it, have Weka print it as ARFF: "
-        "arfftools weka weka.core.converters.SerializedInstancesLoader FILE.bsi > FILE.arff",
+        hint="if you trust it, open it in Weka's Explorer and save it as ARFF",
     )
