@@ -10,7 +10,7 @@ import pytest
 
 import arfftools
 from arfftools import Attribute, DataError, Table, UsageError
-from arfftools.learners.estimators import J48Classifier
+from arfftools.estimators import J48Classifier
 
 COLUMNS = {"x": [at + 0.5 for at in range(30)], "y": ["a"] * 15 + ["b"] * 15}
 
@@ -110,8 +110,8 @@ def test_files_without_names_keep_their_positions(tmp_path, dropping):
 def test_predict_has_the_options_that_its_hints_name(cli, tmp_path):
     arfftools.classify("J48", "plain.csv", folds=2, save="m.model")
     (tmp_path / "new.csv").write_text('x,id\n"1,250",k\n')
-    assert "--decimal" in cli("predict", "-l", "m.model", "new.csv").stderr
-    assert "1250,k,b" in cli("predict", "-l", "m.model", "new.csv", "--decimal", ".").stdout
+    assert '"1,250",k,b' in cli("predict", "-l", "m.model", "new.csv").stdout  # Training had decimal points.
+    assert '"1,250",k,a' in cli("predict", "-l", "m.model", "new.csv", "--decimal", ",").stdout
     (tmp_path / "new.csv").write_text("x,id\nmany,k\n")
     assert "predict --repair" in cli("predict", "-l", "m.model", "new.csv").stderr
     assert cli("predict", "-l", "m.model", "new.csv", "--repair").code == 0
