@@ -56,6 +56,14 @@ def admit_model(foreign: bytes, like: Table | None) -> tuple[Table, Scheme, byte
 
 
 @in_worker
+def class_types(scheme: Scheme) -> list[str]:
+    """Which of "nominal" and "numeric" a classifier's class may be."""
+    able, known = make(scheme, CLASSIFIER).getCapabilities(), java("weka.core.Capabilities$Capability")
+    kinds = {"nominal": known.BINARY_CLASS, "numeric": known.NUMERIC_CLASS}
+    return [kind for kind, capability in kinds.items() if able.handles(capability)]
+
+
+@in_worker
 def model_text(model: bytes) -> str:
     return str(thaw(model).toString())
 

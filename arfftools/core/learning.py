@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from arfftools.core.fitted import Engine, Fitted
 from arfftools.core.matching import match_header
+from arfftools.core.scheme import reads_prose
 from arfftools.core.table import Data, Table
 from arfftools_native.arrays import Floats, Indices
 
@@ -60,6 +61,15 @@ class Learner(ABC):
     def fit(self, table: Data) -> Model:
         """Learn from `table`."""
 
+    def class_types(self) -> Collection[str]:
+        """The types of class that it takes."""
+        return ("nominal", "numeric")
+
+    @property
+    def reads_prose(self) -> bool:
+        """Whether it makes words of string attributes."""
+        return reads_prose(self.scheme)
+
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
         """Each fold's test distributions, in order. Engines override this to share work between folds."""
         for fold in folds:
@@ -67,3 +77,19 @@ class Learner(ABC):
 
     def __repr__(self) -> str:
         return f"<Learner {self.scheme!r}, {self.engine} engine>"
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the learners that will share some data ask of its guessed types."""
+
+    learners: Sequence[Learner] = ()
+
+    def class_types(self) -> Collection[str]:
+        """Those that all take, or both if they have none in common. This may start Java."""
+        both = {"nominal", "numeric"}
+        return both.intersection(*(each.class_types() for each in self.learners)) or both
+
+    @property
+    def reads_prose(self) -> bool:
+        return bool(self.learners) and all(each.reads_prose for each in self.learners)

@@ -158,6 +158,10 @@ def label_finder(attribute: Attribute) -> Callable[[str], int]:
     return lambda text: exact[text] if text in exact else by_meaning.get(_meaning(text), -1)
 
 
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
 def label_codes(column: Floats) -> Indices:
     """A column of positions as integers, with -1 where missing."""
     return np.nan_to_num(column, nan=-1).astype(np.intp)

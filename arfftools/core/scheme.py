@@ -10,6 +10,7 @@ from arfftools.core.errors import UsageError
 
 MAX_NESTING = 20
 
+_PROSE_READERS = re.compile(r"(StringToWordVector|MultinomialText|SGDText|StringKernel)\b")
 _WORD = re.compile(r'"((?:\\.|[^"\\])*)"|(\S+)', re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'", "%": "%"}
 _ESCAPED = str.maketrans({meaning: f"\\{mark}" for mark, meaning in _ESCAPES.items() if mark not in "'%"})
@@ -78,6 +79,11 @@ def best_match(name: str, full_names: Iterable[str]) -> str | None:
         if full_name.endswith(f".{simple_name}") and set(packages) <= set(full_name.split("."))
     ]
     return min(matches, key=lambda match: (".supervised." in match, ".global." in match), default=None)
+
+
+def reads_prose(scheme: str) -> bool:
+    """Whether a scheme, or one inside it, makes words of string attributes."""
+    return _PROSE_READERS.search(scheme) is not None
 
 
 def as_texts(texts: str | Iterable[str]) -> list[str]:

@@ -29,7 +29,8 @@ class Attribute:
     A nominal or string cell is an index into `labels`: the declared labels, or the column's texts, which
     may repeat. A date is milliseconds since 1970 UTC. A relational cell is an index into `bags`, each a
     table of the `inner` attributes. `spelling` recalls how a sheet wrote the column, such as "comma %" or
-    "day-first", so that later files are read the same way.
+    "day-first", so that later files are read the same way. A type `is_guessed` if it was neither declared nor
+    asked for, and then the scheme that learns from the column may settle on another.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Attribute:
     inner: tuple[Attribute, ...] = ()
     bags: tuple[Table, ...] = field(default=(), compare=False, repr=False)
     spelling: str = field(default="", compare=False, repr=False)
+    is_guessed: bool = field(default=False, compare=False, repr=False)
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> Attribute:

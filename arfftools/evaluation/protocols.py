@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from arfftools.core.errors import DataError, UsageError
-from arfftools.core.learning import Fold, Learner, Model
+from arfftools.core.learning import Fold, Learner, Model, Needs
 from arfftools.core.matching import match_header, refuse_foreign_labels
 from arfftools.core.progress import track
 from arfftools.core.table import Data, Table
-from arfftools.formats.frames import as_table
+from arfftools.formats.frames import as_needed, as_table
 from arfftools.prepare.folds import CrossValidationFolds, ThinnedFolds, split_fold
 from arfftools.prepare.split import group_codes
 from arfftools.schemes.capabilities import check_class_size
@@ -46,7 +46,7 @@ class Protocol:
         """Train and test. A `model` already fitted on all of `train` spares fitting it for test data."""
         if self.test is not None:
             return Evaluation(self.truth, (model or learner.fit(self.train)).distribution(self.test))
-        parts = learner.fold_distributions(self.train, self.folds)
+        parts = learner.fold_distributions(as_needed(self.train, Needs([learner])), self.folds)
         tracked = track(parts, f"Testing {learner.scheme} ({learner.engine})", len(self.folds))
         return Evaluation(self.truth, np.concatenate(list(tracked)))
 

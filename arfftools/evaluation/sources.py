@@ -16,6 +16,7 @@ from arfftools.evaluation.protocols import Groups, Protocol, cross_validation, h
 from arfftools.formats.endings import stem
 from arfftools.formats.files import read, read_together
 from arfftools.formats.frames import as_table
+from arfftools.formats.guessed_types import with_prose, with_settled_class
 from arfftools.formats.meka import refuse_unchosen_label
 from arfftools.formats.options import ReadOptions, check_options
 from arfftools.formats.registry import LIBSVM, PARQUET, Format, input_format
@@ -66,10 +67,11 @@ def load_together(
         tables = [
             table.with_class("last" if class_attribute is None else class_attribute) for table in tables
         ]
-    if class_attribute is not None and not (kind and kind.declares_labels) and not isinstance(first, Table):
-        from arfftools.formats.retyping import with_nominal_class
-
-        tables = with_nominal_class(tables, unless_in=reading.get("types"))
+    needs = reading.get("needs")
+    if (class_attribute is not None or needs) and tables[0].class_index is not None:
+        tables = with_settled_class(tables, needs)
+    if needs and needs.reads_prose:
+        tables = list(map(with_prose, tables))
     train = tables[0]
     for test in tests[len(tables) - 1 :]:
         rows = load_like(test, with_extras(train, whole.attributes), ignore, reading)
@@ -143,15 +145,12 @@ def _load_labelled(
     ignore: Sequence[str],
     reading: dict[str, Any],
 ) -> list[Table]:
-    if class_attribute is not None or isinstance(first := sources[0], Table):
-        return load_together(sources, class_attribute, ignore, reading)
-    kind = input_format(first, reading.get("format")) if is_path(first) else None
-    tables = load_together(
-        sources, None if kind and (kind.declares_labels or kind is PARQUET) else "last", ignore, reading
-    )
-    refuse_unchosen_label(tables[0])
-    if kind is PARQUET:
-        from arfftools.formats.retyping import with_nominal_class
-
-        return with_nominal_class(tables, unless_in=reading.get("types"))
-    return tables
+    first = sources[0]
+    is_unchosen = class_attribute is None and not isinstance(first, Table)
+    kind = input_format(first, reading.get("format")) if is_unchosen and is_path(first) else None
+    if is_unchosen and not (kind and (kind.declares_labels or kind is PARQUET)):
+        class_attribute = "last"
+    tables = load_together(sources, class_attribute, ignore, reading)
+    if is_unchosen:
+        refuse_unchosen_label(tables[0])
+    return tables if tables[0].class_index is None else with_settled_class(tables, reading.get("needs"))

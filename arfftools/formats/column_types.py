@@ -1,7 +1,7 @@
 """The types that a caller may ask for, and the choice between nominal and string for the rest."""
 
 import shlex
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from arfftools.core.errors import UsageError, note, suggestion
 from arfftools.core.table import DEFAULT_DATE_FORMAT, Attribute
@@ -51,14 +51,19 @@ def _declared(name: str, text: str) -> Attribute:
     raise UsageError(f"{text!r} is not a type", hint="use numeric, nominal, string, date or 'date PATTERN'")
 
 
-def class_labels(name: str, numbers: Sequence[str], values: int) -> list[str]:
+def class_labels(
+    name: str, numbers: Sequence[str], values: int, class_types: Callable[[], Collection[str]]
+) -> list[str]:
     """The labels of a class of whole numbers spelled thus, or none if they are amounts to predict."""
     # 1 and 1.0 are one class, under the shorter spelling.
     shortest = {text.partition(".")[0]: text for text in sorted(numbers, key=len, reverse=True)}
     if not 0 < len(shortest) <= min(FEW_LABELS, values // 2 + 1):
         return []
-    note(
-        f"the class {name!r} holds {len(shortest)} different whole numbers, which are taken as labels; "
-        f"to predict it as a number, add --numeric {shlex.quote(name)}"
-    )
+    if "nominal" not in (kinds := class_types()):
+        return []
+    if "numeric" in kinds:
+        note(
+            f"the class {name!r} holds {len(shortest)} different whole numbers, which are taken as labels; "
+            f"to predict it as a number, add --numeric {shlex.quote(name)}"
+        )
     return [text for text in numbers if text in shortest.values()]

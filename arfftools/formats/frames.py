@@ -8,8 +8,11 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from arfftools.core.errors import DataError, UsageError
+from arfftools.core.learning import Needs
 from arfftools.core.matching import label_finder
+from arfftools.core.scheme import reads_prose
 from arfftools.core.table import Attribute, Data, Table
+from arfftools.formats.guessed_types import with_prose, with_settled_class
 
 _Fit = TypeVar("_Fit", bound=Callable[..., Any])
 
@@ -17,15 +20,25 @@ _Fit = TypeVar("_Fit", bound=Callable[..., Any])
 def as_table(data: Data, *, labelled: bool = False, like: Table | None = None) -> Table:
     """A table as it is, or a data frame as a table. Anything else is an error that names the right call.
 
-    If `labelled`, a frame's last column is a class: text or a few whole numbers there are labels.
-    With `like`, its labels are spelled and its dates are read as that header has them.
+    If `labelled`, a class of text or of a few whole numbers, whose type was guessed, becomes labels.
+    With `like`, a frame's labels are spelled and its dates are read as that header has them.
     """
+    if labelled:
+        return as_needed(data, Needs())
     if isinstance(data, Table):
         return data
     if not is_frame(data):
         raise DataError(f"a Table or a data frame is needed, not {type(data).__name__}", hint=_way_in(data))
-    table = from_frame(data, class_attribute="last" if labelled else None)
+    table = from_frame(data)
     return table if like is None else _typed_like(table, like)
+
+
+def as_needed(data: Data, needs: Needs) -> Table:
+    """`as_table`, with its guessed types settled for the learners that it is meant for."""
+    table = as_table(data)
+    if table.class_index is not None:
+        table = with_settled_class([table], needs)[0]
+    return with_prose(table) if needs.reads_prose else table
 
 
 def fits_frames(*, labelled: bool) -> Callable[[_Fit], _Fit]:
@@ -33,13 +46,15 @@ def fits_frames(*, labelled: bool) -> Callable[[_Fit], _Fit]:
 
     def decorate(fit: _Fit) -> _Fit:
         @functools.wraps(fit)
-        def checked(self: object, table: Data, y: object = None) -> Any:
+        def checked(self: Any, table: Data, y: object = None) -> Any:
             if y is not None:
                 raise UsageError(
                     "fit takes one table or data frame, whose last column is the class",
                     hint="for fit(X, y) use an estimator, such as arfftools.estimators.J48Classifier()",
                 )
-            return fit(self, as_table(table, labelled=labelled))
+            if labelled:
+                return fit(self, as_needed(table, Needs([self])))
+            return fit(self, with_prose(as_table(table)) if reads_prose(self.scheme) else as_table(table))
 
         return cast(_Fit, checked)
 

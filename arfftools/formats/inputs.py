@@ -85,7 +85,7 @@ def _relabelled(batches: Iterable[Table], options: ReadOptions, like: Table | No
 
 
 def _whole_tables(paths: Sequence[PathLike], formats: list[Format], options: ReadOptions) -> list[Table]:
-    from arfftools.formats.retyping import with_nominal_class
+    from arfftools.formats.guessed_types import with_settled_class
 
     tables = _separately(paths, options)
     tables[0] = _with_class(tables[0], options)
@@ -95,7 +95,7 @@ def _whole_tables(paths: Sequence[PathLike], formats: list[Format], options: Rea
     tables = under_one_header(tables)
     if options.get("class_attribute") is None or formats[0].declares_labels:
         return tables
-    return with_nominal_class(tables, unless_in=options.get("types"))
+    return with_settled_class(tables, options.get("needs"))
 
 
 def _separately(paths: Sequence[PathLike], options: ReadOptions) -> list[Table]:

@@ -1,9 +1,12 @@
 """What a caller can say about a file, where reading it alone would leave doubt."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from arfftools.core.errors import UsageError, suggestion
+
+if TYPE_CHECKING:
+    from arfftools.core.learning import Needs
 
 
 class ReadOptions(TypedDict, total=False):
@@ -17,6 +20,7 @@ class ReadOptions(TypedDict, total=False):
     keep_extra: bool  # With `like`: keep the file's other columns too, and its order.
     century: int | None  # The first of the hundred years in which two-digit years fall.
     zone: str | None  # The time zone of times that name none.
+    needs: "Needs | None"  # The learners that the data is for, which have a say in its guessed types.
 
     missing: Sequence[str] | None  # Spellings of a missing value. In a sheet they replace the usual ones.
     relabel: Mapping[str, str] | None  # New labels for old. A key may be COLUMN:LABEL, for one column alone.

@@ -1,6 +1,5 @@
 """Other types for the columns of a table that already has some, such as one made from a data frame."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from arfftools.core.matching import as_text, conform, label_codes, with_columns
 from arfftools.core.misfits import Misfits
 from arfftools.core.table import Attribute, Table
-from arfftools.formats.column_types import class_labels, declared_attributes
+from arfftools.formats.column_types import declared_attributes
 from arfftools.formats.options import ReadOptions
 from arfftools_native.arrays import Floats
 
@@ -40,7 +39,8 @@ def retyped(table: Table, options: ReadOptions, *, where: object = None) -> Tabl
     ]
     table = conform(table, table.header().replace(attributes=attributes), misfits)
     misfits.settle(repair=bool(options.get("repair")))
-    return table
+    chosen = (replace(each, is_guessed=False) if each.name in declared else each for each in table.attributes)
+    return table.replace(attributes=chosen)
 
 
 def parsed(
@@ -65,25 +65,6 @@ def parsed(
     reader = ColumnReader(survey, wanted := completed(wanted, [survey]), set(wanted.spelling.split()))
     survey.tell_remarks()
     return replace(wanted, spelling=" ".join(sorted(reader.spelling))), reader.read(words, misfits)[0]
-
-
-def with_nominal_class(tables: list[Table], *, unless_in: Mapping[str, str] | None) -> list[Table]:
-    """For formats that declare no labels: a class of text, or of a few whole numbers, becomes nominal."""
-    found = tables[0].class_attribute
-    if found.name in (unless_in or {}):
-        return tables
-    values = np.concatenate([table.class_values() for table in tables])
-    values, labels = values[~np.isnan(values)], list[str]()
-    if found.type == "numeric" and (values == np.trunc(values)).all():
-        labels = class_labels(found.name, as_text(values, found)[0], len(values))
-    elif found.type == "string":
-        labels = list(dict.fromkeys(label for table in tables for label in table.class_attribute.labels))
-    if not labels and found.type != "string":
-        return tables
-    attributes = [
-        Attribute.nominal(found.name, labels) if each is found else each for each in tables[0].attributes
-    ]
-    return [conform(table, tables[0].header().replace(attributes=attributes), Misfits()) for table in tables]
 
 
 def _labelled(table: Table, index: int, wanted: Attribute) -> Attribute:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Self
 
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.fitted import Engine, State
 from arfftools.core.learning import Fold, Learner, Model
-from arfftools.core.scheme import Scheme, as_texts
+from arfftools.core.scheme import Scheme, as_texts, reads_prose
 from arfftools.core.table import Attribute, Table
-from arfftools.filters.base import Filter, FittedFilter
+from arfftools.filters.base import Filter, FittedFilter, NativeFilter
 from arfftools.filters.factory import make_filter
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
@@ -58,6 +58,14 @@ class FilteredLearner(Learner):
         super().__init__(base.scheme, base.engine)
         self.filters = tuple(filters)
         self.base = base
+
+    def class_types(self) -> Collection[str]:
+        own = (each.capabilities.classes for each in self.filters if isinstance(each, NativeFilter))
+        return set(self.base.class_types()).intersection(*filter(None, own))
+
+    @property
+    def reads_prose(self) -> bool:
+        return self.base.reads_prose or any(reads_prose(each.scheme) for each in self.filters)
 
     @fits_frames(labelled=True)
     def fit(self, table: Table) -> FilteredModel:

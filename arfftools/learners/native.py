@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import ClassVar
@@ -104,6 +104,9 @@ class NativeLearner(WithCommonOptions, Learner):
     def takes(self) -> Capabilities:
         """`capabilities`, unless they depend on the options, as a wrapper's do."""
         return self.capabilities
+
+    def class_types(self) -> Collection[str]:
+        return self.takes().classes
 
     def prepared(self, data: TrainingData) -> Fitter:
         """`fitter` behind the checks of this scheme's capabilities. Wrappers fit their members with this."""

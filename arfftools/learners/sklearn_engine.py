@@ -54,6 +54,9 @@ class SklearnLearner(Learner):
         else:
             self._class, self._parameters = require("sklearn.naive_bayes", extra="sklearn").GaussianNB, {}
 
+    def class_types(self) -> tuple[str]:
+        return ("nominal",)
+
     @fits_frames(labelled=True)
     def fit(self, table: Table) -> SklearnModel:
         if not table.class_attribute.is_nominal:

@@ -60,6 +60,9 @@ class WekaLearner(Learner):
         super().__init__(str(scheme), "weka")
         self._scheme = scheme
 
+    def class_types(self) -> list[str]:
+        return classifiers.class_types(self._scheme)
+
     @fits_frames(labelled=True)
     def fit(self, table: Table) -> WekaModel:
         with job(f"Fitting {self._scheme.short_name} in Weka"), naming_columns(table):

@@ -81,9 +81,8 @@ class Capabilities:
             raise NotNativeError(f"the native {user} takes no {target.type} class", hint="use --engine weka")
         if target.type not in self.classes:
             hint = "choose another class with -c"
-            if "nominal" in self.classes and target.type != "relational":
-                to_nominal = "StringToNominal" if target.type == "string" else "NumericToNominal"
-                hint += f', or convert this one with the filter "{to_nominal} -R last"'
+            if target.type != "relational":
+                hint += f", or read this one with --{self.classes[0]} {shlex.quote(target.name)}"
             wanted = " or ".join(kind for kind in self.classes if kind != "date")
             raise DataError(f"{user} needs a {wanted} class, but {target.name!r} is {target.type}", hint=hint)
         if target.is_nominal and not target.labels:

@@ -124,7 +124,7 @@ def classify(
     )
     (label,) = short_labels([learner.scheme])
     with setting.reading_twice():
-        protocol = setting.protocol()
+        protocol = setting.protocol([learner])
         sought = chosen_positive(protocol, positive)
         model = learner.fit(protocol.train)
         evaluation, text = protocol.evaluate(learner, model), model.describe()

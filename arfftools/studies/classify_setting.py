@@ -11,6 +11,7 @@ import numpy as np
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
+from arfftools.core.learning import Learner, Needs
 from arfftools.core.overwriting import check_outputs
 from arfftools.core.table import Table
 from arfftools.evaluation.groups import check_groups_apart, load_groups, without_group
@@ -48,11 +49,12 @@ class Setting:
         """Groups and predictions read the data again, for which a pipe's content must be kept."""
         return nullcontext() if self.group is None and self.predictions is None else rereading()
 
-    def protocol(self) -> Protocol:
+    def protocol(self, learners: Sequence[Learner]) -> Protocol:
         if self.no_cv and (self.folds is not None or self.split is not None or self.preserve_order):
             raise UsageError("--no-cv holds no rows out", hint="leave out either it, or -x and --split")
         ignore = without_group(self.ignore, self.group, self.class_attribute)
         columns: dict[str, Any] = {"class_attribute": self.class_attribute, "ignore": ignore, **self.reading}
+        columns["needs"] = Needs(learners)
         groups = None
         if self.group is not None and self.test is not None:
             check_groups_apart(self.train, self.test, self.group, self.ignore, self.reading)

@@ -15,6 +15,7 @@ from arfftools.core.scheme import Scheme, as_texts
 from arfftools.evaluation.comparison import compare_schemes
 from arfftools.evaluation.learning_curve import Sizes, learning_curve_of, smaller_sizes
 from arfftools.evaluation.sources import Source, data_name
+from arfftools.learners.filtered import filtered_learner
 from arfftools.learners.sklearn_engine import baseline_for
 from arfftools.report.blocks import Paragraph
 from arfftools.report.model import Report
@@ -103,7 +104,7 @@ def compare(
         reading=reading,
     )
     with setting.reading_twice():
-        protocol = setting.protocol()
+        protocol = setting.protocol([filtered_learner(scheme, filters) for scheme in schemes])
         sought = chosen_positive(protocol, positive)
         comparison = compare_schemes(schemes, protocol, engines=engines, filters=filters, baselines=baselines)
         runs = comparison.leading_runs

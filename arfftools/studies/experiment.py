@@ -9,6 +9,7 @@ from typing import Any
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError, note, suggestion
 from arfftools.core.fitted import Engine
+from arfftools.core.learning import Needs
 from arfftools.core.overwriting import check_outputs
 from arfftools.core.scheme import as_texts
 from arfftools.evaluation.experiment.analysis import Analysis
@@ -125,7 +126,7 @@ def experiment(
         positive=[] if positive is None else positives,
         group=group,
         costs=costs,
-        reading=reading,
+        reading=reading | {"needs": Needs([learner for each in contenders for learner in each.learners])},
     )
     if output is not None:  # A slip in the name should not cost a long run.
         output_format(output)

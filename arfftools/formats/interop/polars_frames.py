@@ -15,9 +15,10 @@ from arfftools.core.matching import EXACT_INTEGERS
 from arfftools.core.table import WHOLE, Attribute, Table
 from arfftools.formats.arff.packed import Packed, PackedAttribute
 from arfftools.formats.column_types import MOST_INFERRED_LABELS, date_pattern, is_categorical
+from arfftools.formats.guessed_types import with_settled_class
 from arfftools.formats.java_calendar import DAY, SECOND
 from arfftools.formats.names import WEIGHT_COLUMN
-from arfftools.formats.retyping import retyped, with_nominal_class
+from arfftools.formats.retyping import retyped
 from arfftools_native.arrays import Floats
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.text.pool import Pool, padded
@@ -75,7 +76,7 @@ def from_polars(
     table = retyped(table_of(whole, header), {"types": types})
     if class_attribute is None:
         return table
-    return with_nominal_class([table.with_class(class_attribute)], unless_in=types)[0]
+    return with_settled_class([table.with_class(class_attribute)])[0]
 
 
 def whole_columns(table: Table) -> set[str]:
@@ -111,6 +112,10 @@ def frame_header(schema: pl.Schema, frames: Frames, known: Mapping[str, Attribut
             survey.add(_column(frame, name))
     last = next(reversed(attributes), None)
     typed = [found or surveys[name].attribute(is_last=name == last) for name, found in attributes.items()]
+    # Only labels can be declared: as an enum, a categorical or in a file's metadata.
+    guessed = {name for name, each in zip(attributes, typed, strict=True) if not each.is_nominal}
+    guessed |= {name for name in surveys if schema[name] == pl.String}
+    typed = [replace(each, is_guessed=each.name in guessed) for each in typed]
     return Table(typed, np.empty((0, len(typed))))
 
 

@@ -62,7 +62,10 @@ def read_libsvm_together(paths: Sequence[PathLike], options: ReadOptions) -> lis
     found = np.concatenate([pairs["index"].to_numpy() for _, pairs in files])
     first = int(found.min(initial=1)) if _first_index(options) != 0 else 0
     indices = np.arange(first, found.max(initial=first - 1) + 1)
-    attributes = [*(Attribute(f"att_{index}") for index in indices.tolist()), Attribute("class")]
+    attributes = [
+        *(Attribute(f"att_{index}") for index in indices.tolist()),
+        Attribute("class", is_guessed=True),
+    ]
     return [_table(*file, indices, attributes, stem(path)) for path, file in zip(paths, files, strict=True)]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from arfftools.core.learning import Needs
 from arfftools.core.table import Attribute
 from arfftools.formats.column_types import MOST_INFERRED_LABELS, class_labels, date_pattern, is_categorical
 from arfftools.formats.sheets import traits
@@ -55,7 +56,11 @@ def inferred(name: str, surveys: Sequence[Survey], *, is_class: bool, is_last: b
         problem = "may be a date as spreadsheets count them, or a number"
         raise filled.doubt(name, traits.VALUE, problem, "say which with --date NAME or --numeric NAME")
     is_whole = is_class and found.isdisjoint([traits.FRACTION, *traits.UNITS])
-    classes = class_labels(name, _labels(name, surveys, is_declared=False), values) if is_whole else ()
+    spelled, needs = (
+        _labels(name, surveys, is_declared=False) if is_whole else (),
+        surveys[0].options.get("needs"),
+    )
+    classes = class_labels(name, spelled, values, (needs or Needs()).class_types)
     return Attribute.nominal(name, classes) if classes else Attribute(name)
 
 

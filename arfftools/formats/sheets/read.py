@@ -97,7 +97,9 @@ def _inferred_header(sheets: Sheets, names: list[str], options: ReadOptions, tex
     attributes = [
         completed(_verbatim(given[name]), surveys[name], is_declared=name in declared)
         if name in given
-        else inferred(name, surveys[name], is_class=name == chosen, is_last=name == names[-1])
+        else replace(
+            inferred(name, surveys[name], is_class=name == chosen, is_last=name == names[-1]), is_guessed=True
+        )
         for name in names
     ]
     return header.replace(attributes=attributes)
