@@ -96,6 +96,14 @@ def unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), text)
 
 
+def weka_words(words: Iterable[str]) -> str:
+    """Options as Weka joins them in a model's text."""
+    escapes = str.maketrans({character: f"\\{letter}" for letter, character in _ESCAPES.items()})
+    return " ".join(
+        f'"{word.translate(escapes)}"' if re.search(r'[\s"]', word) else word for word in words if word
+    )
+
+
 def _quoted(word: str) -> str:
     if word and not re.search(r'[\s"]', word):
         return word

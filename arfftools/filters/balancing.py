@@ -23,6 +23,7 @@ class SpreadSubsample(TrainingOnly):
     """Drops rows of the larger classes at random."""
 
     capabilities = Capabilities(attributes=ANY_TYPE, weights="refused", sparse=True)
+    flag_order = "-M -X -S -W"
     examples = ("-M 1", "-M 1.5 -X 12 -W -S 4", "-M 0.5")
 
     spread: float = value(

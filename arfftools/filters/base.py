@@ -75,6 +75,7 @@ class NativeFilter(WithCommonOptions, Filter):
 
     capabilities: ClassVar[Capabilities] = Capabilities(classes=(), attributes=ANY_TYPE, sparse=True)
     is_seeded: ClassVar[bool] = False  # Whether Weka's wrappers replace its field `seed`.
+    differs_from_weka: ClassVar[str] = ""  # How its output can differ from Weka's, if it can.
 
     @fits_frames(labelled=False)
     @or_in_weka
@@ -93,6 +94,11 @@ class NativeFilter(WithCommonOptions, Filter):
 
     def restored(self, state: State) -> FittedFilter:
         return FittedFilter(self, state.header, state.arrays, self.transform(state.header, state.arrays))
+
+    def as_run(self, header: Table, learned: Learned) -> tuple[NativeFilter, str]:
+        """This filter as Weka prints it once it has run, and the name that Weka gives its output."""
+        words = "".join(word.strip() for word in self.spelled_out().options)
+        return self, f"{header.relation}-{self.full_name()}{words}"
 
     def learn(self, train: Table) -> Learned:
         return {}

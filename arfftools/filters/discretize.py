@@ -102,6 +102,7 @@ class _Binning(NativeFilter):
 class Discretize(FeatureFilter, _Binning):
     """-B bins of equal width, or with -F of equal weight."""
 
+    flag_order = "-D -Y -F -V -B -M -R -precision -spread-attribute-weight"
     examples = ("-F -B 4", "-D -Y -B 3")
 
     by_frequency: bool = switch("-F", "Bins of equal weight, not of equal width")
@@ -143,7 +144,8 @@ class Discretize(FeatureFilter, _Binning):
 class SupervisedDiscretize(_Binning):
     """Cuts wherever that pays for itself in describing the class (Fayyad and Irani's MDL rule)."""
 
-    capabilities = Capabilities(attributes=ANY_TYPE, sparse=True)
+    capabilities = Capabilities(attributes=ANY_TYPE, sparse=True, weka_takes_unlabelled=False)
+    flag_order = "-D -Y -E"
     examples = ("-E -D",)
 
     counts_candidates: bool = switch("-E", "Charge a cut for the candidate cuts, not for the rows")

@@ -27,18 +27,31 @@ class MultiFilter(NativeFilter):
     filters: tuple[NativeFilter, ...] = nested("-F", FILTER, ("AllFilter",), "A filter; repeat it for each")
     seed: int = value("-S", 1, "The seed, which replaces those of the filters")
 
+    def as_run(self, header: Table, learned: Learned) -> tuple[NativeFilter, str]:
+        filters = []
+        for position, each in enumerate(self._seeded()):
+            used, relation = each.as_run(header, own := _learned_by(position, learned))
+            header = each.transform(header, own).replace(relation=relation)
+            filters.append(used)
+        return NativeFilter.as_run(replace(self, filters=tuple(filters)), header, learned)
+
     def learned_and_output(self, train: Table) -> tuple[Learned, Table]:
         learned: dict[str, NDArray[Any]] = {}
-        for position, each in enumerate(self.filters):
-            fitted = (replace(each, seed=self.seed) if each.is_seeded else each).fit(train)  # type: ignore[call-arg]
+        for position, each in enumerate(self._seeded()):
+            fitted = each.fit(train)
             learned |= {f"{position} {name}": array for name, array in fitted.learned.items()}
             train = fitted.output
         return learned, train
 
     def transform(self, table: Table, learned: Learned) -> Table:
         for position, each in enumerate(self.filters):
-            mark = f"{position} "
-            table = each.transform(
-                table, {n.removeprefix(mark): a for n, a in learned.items() if n.startswith(mark)}
-            )
+            table = each.transform(table, _learned_by(position, learned))
         return table
+
+    def _seeded(self) -> list[NativeFilter]:
+        return [each.with_seed(self.seed) if each.is_seeded else each for each in self.filters]
+
+
+def _learned_by(position: int, learned: Learned) -> Learned:
+    mark = f"{position} "
+    return {name.removeprefix(mark): array for name, array in learned.items() if name.startswith(mark)}

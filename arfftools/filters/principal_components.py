@@ -27,6 +27,7 @@ class PrincipalComponents(NativeFilter):
     """Replaces the attributes by components that cover a share of their variance. The class comes last."""
 
     capabilities = Capabilities(classes=(), weights="refused", sparse=True, fewest_rows=2)
+    differs_from_weka = "a native principal component may have the opposite sign to Weka's"
 
     covered: float = value("-R", 0.95, "The share of the variance to cover", at_least=0, at_most=1)
     terms_in_name: int = value("-A", 5, "The terms in each component's name; -1 for all")

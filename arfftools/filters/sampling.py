@@ -68,6 +68,7 @@ class SupervisedResample(Resample):
     """Draws class by class. -B blends the classes' own shares (0) with equal shares (1)."""
 
     capabilities = Capabilities(attributes=ANY_TYPE, weights="unlike Weka", sparse=True)
+    flag_order = "-B"
     examples = ("-B 1 -Z 150",)
 
     bias: float = value(

@@ -46,6 +46,8 @@ class Normalize(_Scaling):
 
     examples = ("-S 2 -T -1",)
 
+    flag_order = "-S -T"
+
     scale: float = value("-S", 1.0, "The width of the new range")
     translation: float = value("-T", 0.0, "The low end of the new range")
 

@@ -147,8 +147,9 @@ def declared_estimator(name: str, declared: type[NativeLearner], *, regresses: b
     """The estimator class of a native scheme. Only its first parameter may be given by position."""
     options = {field: each for field, each in declared.options().items() if not each.traits.get("inert")}
     kinds = chain([Parameter.POSITIONAL_OR_KEYWORD], repeat(Parameter.KEYWORD_ONLY))
+    defaults = dict(declared.regressor_defaults if regresses else ())
     own = [
-        Parameter(field, kind, default=options[field].default)
+        Parameter(field, kind, default=defaults.get(field, options[field].default))
         for field, kind in zip(options, kinds, strict=False)
     ]
     signature = Signature([Parameter("self", Parameter.POSITIONAL_ONLY), *own])

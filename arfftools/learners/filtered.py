@@ -73,7 +73,7 @@ class FilteredLearner(Learner):
         for each in self.filters:
             fitted = each.fit(table)
             table = fitted.output
-            _check_class_survives(each, header, table)
+            check_class_survives(each, header, table)
             steps.append(fitted.without_rows())  # A model does not hold on to its rows.
         return FilteredModel(header, steps, self.base.fit(table))
 
@@ -121,6 +121,10 @@ class FilteredModel(FittedModel):
         return cls(header, steps, base)
 
     def _distribution(self, table: Table) -> Floats:
+        return self.outputs(table)
+
+    def outputs(self, table: Table) -> Floats:
+        """`distribution` for a table that has exactly this model's header."""
         # Without its class, which then counts as missing: no filter can pass the answer on to the model.
         rows, table = len(table), table.select(table.feature_indices)
         for step in self.steps:
@@ -139,7 +143,8 @@ def _is_same_class(old: Attribute, new: Attribute) -> bool:
     return (old.name, old.is_nominal, set(old.labels)) == (new.name, new.is_nominal, set(new.labels))
 
 
-def _check_class_survives(step: Filter, before: Table, after: Table) -> None:
+def check_class_survives(step: Filter, before: Table, after: Table) -> None:
+    """Refuse a filter that leaves another class than it was given, or none."""
     if after.class_index is None:
         raise UsageError(f"the filter {step.scheme} removes the class, {before.class_attribute.name!r}")
     if not _is_same_class(old := before.class_attribute, after.class_attribute):

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from arfftools.schemes.options import value
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.weka.tolerance import majorities
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _CELLS_PER_BLOCK = 4_000_000
 _FOLDS_PER_BATCH = 128  # So that leave-one-out never holds all its training sets at once.
@@ -54,6 +57,10 @@ class NativeModel(FittedModel):
         scored = likeliest(outputs)
         return scored, np.where(scored < 0, -1, majorities(outputs)) if self.has_loose_ties else scored
 
+    def as_configured(self) -> NativeLearner:
+        """Its learner as Weka would print it now: fitting a wrapper can change the seeds inside it."""
+        return self.learner
+
     def state_with(
         self, *, fields: Fields = NOTHING, arrays: Arrays = NOTHING, children: Sequence[Fitted] = ()
     ) -> State:
@@ -81,6 +88,8 @@ class NativeLearner(WithCommonOptions, Learner):
     is_seeded: ClassVar[bool] = False  # Whether Weka's wrappers give it a seed of theirs.
     # The folds of a smaller table spend so much of their time in Python that threads only take turns.
     cells_worth_threads: ClassVar[int] = 20_000
+    # Other defaults for its scikit-learn regressor, as fields and values, if its own need a nominal class.
+    regressor_defaults: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     decimals: int = value(
         "-num-decimal-places",
@@ -132,18 +141,21 @@ class NativeLearner(WithCommonOptions, Learner):
 
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
         waiting, batch, positions = iter(folds), list[Fold](), np.arange(len(table))
-        share_out = map if len(table) * len(table.attributes) < self.cells_worth_threads else parallel_map
         try:
             data = TrainingData(table, for_folds=True)
             fit = self.prepared(data)
             while batch := list(islice(waiting, _FOLDS_PER_BATCH)):
-                for found in share_out(
+                for found in self.sharing(table)(
                     lambda fold: fit(data.bag(positions[fold.train])).outputs(table.take(fold.test)), batch[:]
                 ):
                     del batch[0]
                     yield found
         except NotNativeError as refusal:
             yield from stand_in_for(self, refusal).fold_distributions(table, [*batch, *waiting])
+
+    def sharing(self, table: Table) -> Callable[[Callable[[T], R], Iterable[T]], Iterator[R]]:
+        """The `map` for fits to parts of `table`: on all cores, unless it is too small for that."""
+        return map if len(table) * len(table.attributes) < self.cells_worth_threads else parallel_map
 
     def _checked(self, check: Callable[[], None]) -> None:
         try:

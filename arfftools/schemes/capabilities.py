@@ -36,6 +36,10 @@ class Capabilities:
         all weights must be 1, and wrappers resample for it. "unlike Weka": taken, though Weka refuses them.
     sparse
         Whether sparse rows stay sparse. Otherwise they are filled in, and past a limit Weka takes over.
+    class_labels
+        The number of labels that the class must have, if the options fix it.
+    weka_takes_unlabelled
+        False if Weka refuses rows without a class, which the native scheme passes over.
     """
 
     classes: Types = ("nominal",)
@@ -46,6 +50,8 @@ class Capabilities:
     missing_values: bool = True
     negative_values: bool = True
     fewest_rows: int = 0
+    class_labels: int | None = None
+    weka_takes_unlabelled: bool = True
 
     @property
     def weka_takes_weights(self) -> bool:
@@ -88,6 +94,11 @@ class Capabilities:
         if target.is_nominal and not target.labels:
             raise DataError(f"the class {target.name!r} declares no labels")
         check_class_size(target)
+        if self.class_labels not in (None, count := len(target.labels)):
+            raise DataError(
+                f"the options of {user} are for {self.class_labels} classes, but {target.name!r} has {count}",
+                hint="a cost matrix needs a row and a column for each label, in their declared order",
+            )
 
 
 def check_class_size(target: Attribute) -> None:

@@ -9,7 +9,17 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 from arfftools.core.errors import UsageError, suggestion
 from arfftools.core.fitted import NOTHING, Arrays, Engine, Fields, Fitted, State
-from arfftools.core.scheme import MAX_NESTING, Kind, NotNativeError, Scheme, as_texts, best_match
+from arfftools.core.scheme import (
+    CLASSIFIER,
+    FILTER,
+    MAX_NESTING,
+    Kind,
+    NotNativeError,
+    Scheme,
+    as_texts,
+    best_match,
+    weka_words,
+)
 from arfftools.core.table import Table
 from arfftools.schemes.options import Option, switch
 from arfftools.schemes.registry import NATIVE, loaded
@@ -22,7 +32,7 @@ _COMMON = ("-output-debug-info", "-do-not-check-capabilities", "-num-decimal-pla
 class NativeScheme:
     """A scheme with its options, which are declared with the functions of `options`.
 
-    Declare a classifier's in Weka's order, since Bagging prints them.
+    Declare a classifier's or a filter's in Weka's order, since wrappers print them.
     Nothing changes a scheme once it is made; `dataclasses.replace` gives another. A field that holds other
     schemes takes them as text too.
     """
@@ -30,6 +40,8 @@ class NativeScheme:
     is_in_weka: ClassVar[bool] = True  # False for our own schemes, and for twins of Weka's add-ons.
     state_version: ClassVar[int] = 1  # Of what its fitted models save.
     examples: ClassVar[tuple[str, ...]] = ()  # Sets of options that tests and the parity page try.
+    flag_order: ClassVar[str] = ""  # Weka's order of the flags, where inherited fields do not give it.
+    needs_options: ClassVar[str] = ""  # An example that stands in for the defaults, if they cannot be fitted.
 
     engine: Engine = "native"
     scheme: str  # As the user spelled it, or else the name and the options that are not at their defaults.
@@ -64,7 +76,10 @@ class NativeScheme:
     def options(cls) -> Mapping[str, Option]:
         """Each field's option, in the order of Weka's option string."""
         found = {each.name: each.metadata["option"] for each in dataclasses.fields(cls)}  # type: ignore[arg-type]
-        return dict(sorted(found.items(), key=lambda pair: _place(pair[1])))
+        order = {flag: place for place, flag in enumerate(cls.flag_order.split())}
+        return dict(
+            sorted(found.items(), key=lambda pair: (_place(pair[1]), order.get(pair[1].flag, len(order))))
+        )
 
     @classmethod
     @functools.cache
@@ -79,6 +94,14 @@ class NativeScheme:
     def spelled_out(self) -> Scheme:
         """The full name and all the options, as the Explorer's "Copy configuration" gives them."""
         return Scheme(self.full_name(), self._words(everything=True))
+
+    def weka_command(self) -> str:
+        """`spelled_out` as a wrapper's text shows it, with a blank after a name that has no options."""
+        return f"{self.full_name()} {weka_words(self._words(everything=True))}"
+
+    def with_seed(self, seed: int) -> Self:
+        """A seeded scheme, with the seed that a wrapper draws for it in place of its own."""
+        return dataclasses.replace(self, seed=seed)  # type: ignore[type-var]
 
     def members(self) -> Iterator[NativeScheme]:
         """The schemes among this one's options."""
@@ -183,7 +206,10 @@ class NativeScheme:
                 continue
             for member in value if option.repeats else [value]:
                 spelled = member.spelled_out() if everything else Scheme.parse(member.scheme)
-                words += [option.flag, spelled.name if option.takes_tail else str(spelled)]
+                whole = member.weka_command() if everything else str(spelled)
+                if option.kind not in (CLASSIFIER, FILTER):  # Only for those does Weka leave the blank.
+                    whole = whole.rstrip()
+                words += [option.flag, spelled.name if option.takes_tail else whole]
                 tail += spelled.options if option.takes_tail else []
         return (*words, "--", *tail) if tail else tuple(words)
 

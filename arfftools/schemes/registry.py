@@ -16,6 +16,18 @@ NATIVE: dict[Kind, dict[str, str]] = {
             "learners.functions.linear_regression.LinearRegression"
         ),
         "weka.classifiers.lazy.IBk": "learners.lazy.ibk.IBk",
+        "weka.classifiers.meta.CVParameterSelection": (
+            "learners.meta.cv_parameter_selection.CVParameterSelection"
+        ),
+        "weka.classifiers.meta.CostSensitiveClassifier": (
+            "learners.meta.cost_sensitive_classifier.CostSensitiveClassifier"
+        ),
+        "weka.classifiers.meta.FilteredClassifier": "learners.meta.filtered_classifier.FilteredClassifier",
+        "weka.classifiers.meta.Stacking": "learners.meta.stacking.Stacking",
+        "weka.classifiers.meta.Vote": "learners.meta.vote.Vote",
+        "weka.classifiers.rules.JRip": "learners.rules.jrip.JRip",
+        "weka.classifiers.rules.OneR": "learners.rules.one_r.OneR",
+        "weka.classifiers.rules.PART": "learners.rules.part.PART",
         "weka.classifiers.rules.ZeroR": "learners.rules.zero_r.ZeroR",
         "weka.classifiers.trees.DecisionStump": "learners.trees.decision_stump.DecisionStump",
         "weka.classifiers.trees.J48": "learners.trees.j48.J48",

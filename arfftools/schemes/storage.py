@@ -110,7 +110,8 @@ def header_from_fields(fields: Fields) -> Table:
 
 
 def _same_header(first: Table, second: Table) -> bool:
-    return first is second or (first.class_index, first.attributes) == (second.class_index, second.attributes)
+    ours, theirs = ((each.relation, each.class_index, each.attributes) for each in (first, second))
+    return first is second or ours == theirs
 
 
 def _attribute_fields(attribute: Attribute) -> Fields:

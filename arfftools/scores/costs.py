@@ -55,7 +55,7 @@ def read_costs(costs: Costs, class_attribute: Attribute) -> Floats:
     elif isinstance(costs, str | os.PathLike):
         matrix, where = _read_file(costs, len(labels)), costs
     else:
-        matrix = _from_numbers(costs)
+        matrix = checked_costs(costs)
     if len(matrix) != len(labels):
         shown = ", ".join(labels[:10]) + ", ..." * (len(labels) > 10)
         raise DataError(
@@ -144,7 +144,8 @@ def _cost(word: str, where: str) -> float:
     raise DataError(f"the cost {word!r} is not a number", hint="write it like 5 or 0.5", where=where)
 
 
-def _from_numbers(costs: ArrayLike) -> Floats:
+def checked_costs(costs: ArrayLike) -> Floats:
+    """Numbers from a program, as a matrix."""
     try:
         matrix = np.array(costs, dtype=np.float64)
     except (TypeError, ValueError):

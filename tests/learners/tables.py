@@ -53,6 +53,13 @@ def parity_table(seed, takes, *, rows=None):
         values[:, first] = rng.permutation(len(table))
     if not table.class_attribute.is_nominal and seed % 4 == 3:
         values[:, table.class_index] += rng.normal(size=len(table))
+    if takes.class_labels:
+        attributes[table.class_index] = Attribute.nominal(
+            "class", map("c{}".format, range(takes.class_labels))
+        )
+        values[:, table.class_index] %= takes.class_labels
+    if not takes.weka_takes_unlabelled:
+        values[:, table.class_index] = np.nan_to_num(values[:, table.class_index])
     if "nominal" not in takes.attributes:
         for index in table.feature_indices:
             attributes[index], values[:, index] = Attribute(attributes[index].name), np.abs(values[:, index])

@@ -27,11 +27,11 @@ def tidy(scheme):
 
 
 def nested(word):
-    """Filters and the like may list their options in any order."""
+    """Schemes that no wrapper prints may list their options in any order."""
     if not word.startswith("weka."):
         return word
     words = tidy(Scheme.parse(word))
-    return words if word.startswith("weka.classifiers") else sorted(map(str, words))
+    return words if word.startswith(("weka.classifiers", "weka.filters")) else sorted(map(str, words))
 
 
 @pytest.mark.parametrize(("kind", "text"), TWINS)
@@ -40,7 +40,8 @@ def test_the_explorers_configuration_is_the_one_that_we_spell_and_runs_natively(
 
     for given in (Scheme.parse(text), copied):
         ours, theirs = tidy(native_scheme(kind, given).spelled_out()), tidy(copied)
-        assert ours == theirs if kind is CLASSIFIER else sorted(map(str, ours)) == sorted(map(str, theirs))
+        in_order = kind in (CLASSIFIER, FILTER)  # Wrappers print these.
+        assert ours == theirs if in_order else sorted(map(str, ours)) == sorted(map(str, theirs))
 
 
 @pytest.mark.parametrize("each", declared(CLASSIFIER), ids=lambda each: each.name())

@@ -14,7 +14,11 @@ def declared(kind):
 
 def variants(kind, *, twins_only=True):
     """Each scheme with its defaults, and with each of its examples."""
-    texts = [f"{each().scheme} {words}".strip() for each in declared(kind) for words in ("", *each.examples)]
+    texts = [
+        f"{each().scheme} {words}".strip()
+        for each in declared(kind)
+        for words in (each.needs_options, *each.examples)
+    ]
     return [text for text in texts if not twins_only or native_scheme(kind, Scheme.parse(text)).has_weka_twin]
 
 

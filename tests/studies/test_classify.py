@@ -35,7 +35,7 @@ def test_json_has_the_promised_shape_and_names_the_engine(cli):
     assert found["model"].startswith("J48 pruned tree")
     assert found["accuracy"] == np.trace(found["confusion"]) / 90
     assert found["engine"] == "native"
-    assert "Weka engine" in cli("classify", "OneR", "-t", "train.arff").stdout
+    assert "Weka engine" in cli("classify", "DecisionTable", "-t", "train.arff").stdout
 
 
 @pytest.mark.parametrize("engine", ["native", "weka", "sklearn"])

@@ -90,7 +90,8 @@ def test_a_parting_gives_the_path_to_the_node():
 
 
 @pytest.mark.parametrize(
-    ("scheme", "words"), [("InfoGainTree", "method of its own"), ("J48 -R", "throws"), ("OneR", "Weka alone")]
+    ("scheme", "words"),
+    [("InfoGainTree", "method of its own"), ("J48 -R", "throws"), ("KStar", "Weka alone")],
 )
 def test_a_missing_twin_is_explained(cli, scheme, words):
     outcome = cli("compare", scheme, *FILES, "--check")

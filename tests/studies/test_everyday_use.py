@@ -73,7 +73,7 @@ def test_a_frame_has_its_dates_read_by_the_model():
 
 @pytest.mark.parametrize(
     "command",
-    [["classify", "J48", "-x", 2], ["classify", "OneR", "-x", 2], ["cluster", "SimpleKMeans"], ["rank"]],
+    [["classify", "J48", "-x", 2], ["classify", "KStar", "-x", 2], ["cluster", "SimpleKMeans"], ["rank"]],
 )
 def test_one_error_gives_the_options_that_work(cli, command):
     refused = cli(*command, "-t", "people.csv", "--month-first")

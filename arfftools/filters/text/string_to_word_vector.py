@@ -93,6 +93,11 @@ class StringToWordVector(NativeFilter):
         counts = _counted(tokens.owners, numbered(tokens, words)[0], len(table), len(words))
         return self._output(table, words, counts, learned)
 
+    def as_run(self, header: Table, learned: Learned) -> tuple[NativeFilter, str]:
+        texts = set(self._text_columns(header))  # Weka narrows -R to these.
+        listed = (at + 1 for at in range(len(header.attributes)) if (at in texts) != self.inverted)
+        return NativeFilter.as_run(replace(self, columns=",".join(map(str, listed))), header, learned)
+
     def _text_columns(self, table: Table) -> list[int]:
         chosen = Selection(self.columns, self.inverted).chosen(len(table.attributes))
         return [at for at in chosen if table.attributes[at].type == "string" and at != table.class_index]

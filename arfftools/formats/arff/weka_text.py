@@ -1,11 +1,12 @@
-"""A row as Weka itself spells it, with six decimals. Its hash seeds Weka's random trees and rules."""
+"""Rows and headers as Weka itself spells them. A row's hash seeds Weka's random trees and rules."""
 
 import functools
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
-from arfftools.core.numbers import weka_number
+from arfftools.core.numbers import java_double, weka_number
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 
@@ -26,10 +27,29 @@ def row_text(table: Table, row: int) -> str:
     return "{" + ",".join(f"{at} {_cell(attributes[at], value)}" for at, value in stored if value != 0) + "}"
 
 
+def header_text(relation: str, attributes: Iterable[Attribute]) -> str:
+    """A header as it stands in a model's text."""
+    lines = "".join(f"{_declaration(attribute)}\n" for attribute in attributes)
+    return f"@relation {weka_quoted(relation)}\n\n{lines}\n@data\n"
+
+
 @functools.lru_cache(4096)
 def weka_quoted(text: str) -> str:
     """A label or name, in quotes if Weka would put it in quotes."""
     return f"'{text.translate(_ESCAPES)}'" if _NEEDS_QUOTES.search(text) else text
+
+
+def _declaration(attribute: Attribute) -> str:
+    name, kind = weka_quoted(attribute.name), str(attribute.type)
+    if attribute.is_nominal:
+        kind = "{" + ",".join(map(weka_quoted, attribute.labels)) + "}"
+    elif attribute.type == "date":
+        kind += f" {weka_quoted(attribute.date_format)}"
+    if attribute.weight != 1:
+        kind += f" {{{java_double(attribute.weight)}}}"
+    if attribute.type == "relational":
+        kind += "".join(f"\n{_declaration(inner)}" for inner in attribute.inner) + f"\n@end {name}"
+    return f"@attribute {name} {kind}"
 
 
 def _cell(attribute: Attribute, value: float) -> str:

@@ -78,7 +78,12 @@ class ClassTreeModel(TreeModel):
     def leaf_text(self, node: int) -> str:
         label = self.header.class_attribute.labels[self._nodes.label[node]]
         weight, errors = float(self._nodes.weight[node]), float(self._nodes.errors[node])
-        return f"{label} ({_hundredths(weight)}" + (f"/{_hundredths(errors)})" if errors > TOLERANCE else ")")
+        return counted_label(label, weight, errors)
+
+
+def counted_label(label: str, weight: float, errors: float) -> str:
+    """A leaf as J48 prints it."""
+    return f"{label} ({_hundredths(weight)}" + (f"/{_hundredths(errors)})" if errors > TOLERANCE else ")")
 
 
 def _bin_branches(low: float, span: float, bins: int) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import TypeVar
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import OutOfRoomError
 from arfftools_native.sample import (
+    Positions,
     Sample,
     columns_with,
     flags_of,
@@ -20,7 +20,15 @@ from arfftools_native.sample import (
     whole_columns,
 )
 from arfftools_native.trees.c45_grow import grow, sorted_columns
-from arfftools_native.trees.c45_prune import Draft, Pruning, collapse, find_parents, prune, prune_by_holdout
+from arfftools_native.trees.c45_prune import (
+    Draft,
+    Pruning,
+    collapse,
+    find_parents,
+    limit_of,
+    prune,
+    prune_by_holdout,
+)
 from arfftools_native.trees.c45_split import Rules, fixed_point_n_log_n
 from arfftools_native.trees.c45_tally import Tally, new_sorting, recount
 from arfftools_native.trees.flat import AT_MOST, LEAF, ClassTree, FlatTree, taken
@@ -93,9 +101,7 @@ class C45:
         return _finished(draft, parents, tally, laplace=settings.laplace)
 
     def _rules(self, rows: int) -> Rules:
-        sample, settings = self._sample, self._settings
-        averaged = (sample.arity == 0) | (_MANY_LABELS * rows - sample.arity > TOLERANCE)
-        averaged |= not averaged[sample.features].any()
+        settings, averaged = self._settings, averaged_features(self._sample, rows)
         choices = float(settings.min_weight), settings.binary, settings.mdl_correction
         return Rules(*choices, averaged, self._nominal, self._offsets, *self._n_log_n)
 
@@ -109,10 +115,8 @@ class C45:
                 room *= 2
 
     def _pruned(self, grown: Draft, rows: Indices) -> Draft:
-        # Weka holds the confidence in 32 bits.
-        confidence, nodes = np.float32(self._settings.confidence), len(grown.cut)
-        z = NormalDist().inv_cdf(min(float(1 - confidence), 1 - 1e-16))
-        choices = float(confidence), z, self._settings.raising, self._has_missing
+        nodes = len(grown.cut)
+        choices = limit_of(self._settings.confidence), self._settings.raising, self._has_missing
         space = np.empty(nodes), np.empty(nodes, np.bool_), np.empty((2, nodes + 1), np.intp)
         pruning = Pruning(*choices, *space, np.empty(self._sample.classes))
 
@@ -125,17 +129,9 @@ class C45:
         return self._with_members(grown.tree, rows, attempt)
 
     def _lower_thresholds(self, draft: Draft, parents: Indices, rows: Indices) -> None:
-        """Move each threshold down to a training value. No training row changes sides."""
         tree = draft.tree
         tests = np.flatnonzero((tree.test == AT_MOST) & ~draft.cut & (parents >= 0))
-        features = tree.feature[tests]
-        for feature, column in whole_columns(self._sample, np.unique(features).astype(np.intp)):
-            nodes, values = tests[features == feature], column[rows]
-            ordered = np.sort(values)
-            lowered = ordered[ordered.searchsorted(tree.threshold[nodes], side="right") - 1]
-            if not lowered.all():  # Of 0 and -0, Weka prints the one that comes first.
-                lowered[lowered == 0] = values[np.argmax(values == 0)]
-            tree.threshold[nodes] = lowered
+        tree.threshold[tests] = lowered(self._sample, tree.feature[tests], tree.threshold[tests], rows)
 
     def _tally(self, draft: Draft, parents: Indices, rows: Indices) -> Tally:
         """The nodes' weights, counted again in Weka's order wherever the order of a sum could show."""
@@ -162,6 +158,39 @@ class C45:
         self._with_members(tree, holdout, lambda members: run(self._sample, draft, members, labels, *space))
 
 
+def averaged_features(sample: Sample, rows: int) -> Flags:
+    """The columns that count towards the average gain, given this many training rows."""
+    averaged: Flags = (sample.arity == 0) | (_MANY_LABELS * rows - sample.arity > TOLERANCE)
+    averaged |= not averaged[sample.features].any()
+    return averaged
+
+
+def lowered(sample: Sample, features: Positions | Indices, thresholds: Floats, rows: Indices) -> Floats:
+    """Each threshold moved down to a value of `rows`, none of which changes sides."""
+    found = np.empty(len(thresholds))
+    for feature, column in whole_columns(sample, np.unique(features).astype(np.intp)):
+        tests, values = features == feature, column[rows]
+        ordered = np.sort(values)
+        own = ordered[ordered.searchsorted(thresholds[tests], side="right") - 1]
+        if not own.all():  # Of 0 and -0, Weka prints the one that comes first.
+            own[own == 0] = values[np.argmax(values == 0)]
+        found[tests] = own
+    return found
+
+
+def could_tie(weight: Floats, counts: Floats) -> Flags:
+    """Leaves whose two heaviest classes are within rounding of each other."""
+    close: Indices = np.sum(counts > (counts.max(axis=1) - _ROUNDING_NOISE * weight)[:, None], axis=1)
+    return close > 1
+
+
+def could_round_otherwise(weight: Floats, counts: Floats) -> Flags:
+    """Leaves whose printed weight or errors are within rounding of half a hundredth."""
+    printed = weight, weight - counts.max(axis=1)
+    first, second = (np.abs(each % 0.01 - 0.005) < _ROUNDING_NOISE * weight for each in printed)
+    return np.logical_or(first, second)
+
+
 def _walking_steps(rows: Indices, tree: FlatTree) -> int:
     return 2 * len(rows) * len(tree.test).bit_length() + 20 * len(tree.test)
 
@@ -185,10 +214,7 @@ def _delicate(tally: Tally, parents: Indices, exact_weights: bool) -> Flags:
     if exact_weights:
         nodes = nodes[np.any(tally.counts[nodes] % 1 != 0, axis=1)]
     weight, counts = tally.weight[nodes], tally.counts[nodes]
-    noise, most = _ROUNDING_NOISE * weight, counts.max(axis=1)
-    is_close = np.sum(counts > (most - noise)[:, None], axis=1) > 1
-    for printed in (weight, weight - most):
-        is_close |= np.abs(printed % 0.01 - 0.005) < noise
+    is_close = could_tie(weight, counts) | could_round_otherwise(weight, counts)
     delicate, nodes = np.zeros(len(parents), np.bool_), nodes[is_close]
     while len(nodes):
         delicate[nodes] = True

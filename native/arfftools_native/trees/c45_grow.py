@@ -17,6 +17,7 @@ from arfftools_native.trees.c45_split import (
     Search,
     best_feature,
     new_search,
+    stops_here,
     weigh_nominals,
     weigh_numeric,
 )
@@ -36,7 +37,6 @@ from arfftools_native.trees.members import (
     share_by_known_weight,
     spread,
 )
-from arfftools_native.weka.tolerance import TOLERANCE, beats, majority
 
 _CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that Ctrl-C is noticed.
 _CELLS_WORTH_THREADS = 200_000
@@ -204,7 +204,7 @@ def _grow(
         feature = _choose_test(sample, rules, search, columns, sparse, members, node, tree.output[node])
         lead = 0
         if feature >= 0:
-            _set_test(tree, node, feature, sample.arity[feature], rules.binary, search.merits[feature])
+            set_test(tree, node, feature, sample.arity[feature], rules.binary, search.merits[feature])
             tree.first_child[node] = state[_NODES]
             lead = _divide(sample, columns, members, tree, node)
         state[_WAITING] -= 1
@@ -230,7 +230,7 @@ def _choose_test(
     """The feature to test, or -1 for a leaf. Sets `counts` to the node's class weights."""
     rows, weights = members_of(members, node)
     total = count_classes(sample.labels, rows, weights, counts)
-    if beats(2 * rules.min_weight, total) or total - counts[majority(counts)] < TOLERANCE:
+    if stops_here(rules, counts, total):
         return -1
 
     unweighted = True
@@ -256,7 +256,8 @@ def _choose_test(
 
 
 @bare_subkernel
-def _set_test(tree: FlatTree, node: int, feature: int, arity: int, binary: bool, merit: Floats) -> None:
+def set_test(tree: FlatTree, node: int, feature: int, arity: int, binary: bool, merit: Floats) -> None:
+    """Give a node the test whose merit this is."""
     tree.feature[node] = feature
     if arity and not binary:
         tree.test[node], tree.branches[node] = BY_LABEL, arity

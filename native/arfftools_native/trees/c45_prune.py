@@ -1,7 +1,10 @@
 """Cutting a grown C4.5 tree back: collapsing, pruning by estimated errors, and reduced-error pruning."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
+
+import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel, inlined
@@ -23,7 +26,7 @@ from arfftools_native.trees.members import (
 from arfftools_native.weka.tolerance import TOLERANCE, majority, reaches
 
 _COLLAPSE_SLACK = 1e-3
-_PRUNE_SLACK = 0.1  # The smaller tree wins unless it is this many errors worse.
+PRUNE_SLACK = 0.1  # The smaller tree wins unless it is this many errors worse.
 
 
 class Draft(NamedTuple):
@@ -38,11 +41,22 @@ class Draft(NamedTuple):
     raised: Flags
 
 
-class Pruning(NamedTuple):
-    """The settings and working space of `prune`. `z` is the normal quantile of 1 - `confidence`."""
+class Limit(NamedTuple):
+    """How pessimistic an estimate of errors is. `z` is the normal quantile of 1 - `confidence`."""
 
     confidence: float
     z: float
+
+
+def limit_of(confidence: float) -> Limit:
+    single = np.float32(confidence)  # Weka holds it in 32 bits.
+    return Limit(float(single), NormalDist().inv_cdf(min(float(1 - single), 1 - 1e-16)))
+
+
+class Pruning(NamedTuple):
+    """The settings and working space of `prune`."""
+
+    limit: Limit
     raising: bool
     has_missing: Flags
     estimate: Floats
@@ -97,7 +111,7 @@ def prune(sample: Sample, draft: Draft, members: Members, pruning: Pruning) -> N
         if is_leaf(draft, node):
             if draft.raised[node]:
                 tree.test[node], tree.branches[node] = LEAF, 0
-            pruning.estimate[node] = _estimated_errors(pruning, tree.output[node])
+            pruning.estimate[node] = estimated_errors(pruning.limit, tree.output[node])
             pruning.meets_missing[node] = False
             continue
         _divide(sample, tree, node, members)
@@ -153,15 +167,15 @@ def _decide(sample: Sample, draft: Draft, members: Members, pruning: Pruning, no
         weight = _total(tree.output[child])
         if reaches(weight, most):
             heaviest, most = child, weight
-    as_leaf, as_branch = _estimated_errors(pruning, tree.output[node]), math.inf
+    as_leaf, as_branch = estimated_errors(pruning.limit, tree.output[node]), math.inf
     if pruning.raising and not is_leaf(draft, heaviest):
         _gather_for_trial(members, node, heaviest, meets_missing)
         as_branch = _errors_on_trial(sample, draft, members, pruning, heaviest, not meets_missing)
 
-    if reaches(min(as_tree, as_branch) + _PRUNE_SLACK, as_leaf):
+    if reaches(min(as_tree, as_branch) + PRUNE_SLACK, as_leaf):
         draft.cut[node], pruning.estimate[node], pruning.meets_missing[node] = True, as_leaf, False
         return False
-    if reaches(as_tree + _PRUNE_SLACK, as_branch):
+    if reaches(as_tree + PRUNE_SLACK, as_branch):
         tree.test[node], tree.feature[node] = tree.test[heaviest], tree.feature[heaviest]
         tree.first_child[node], tree.branches[node] = tree.first_child[heaviest], tree.branches[heaviest]
         tree.threshold[node], draft.raised[node] = tree.threshold[heaviest], True
@@ -207,7 +221,7 @@ def _errors_on_trial(
             count_classes(sample.labels, rows, weights, counts)
             for label in range(len(counts) if on_top_of_own else 0):
                 counts[label] += tree.output[node, label]
-            errors += _estimated_errors(pruning, counts)
+            errors += estimated_errors(pruning.limit, counts)
         else:
             _divide(sample, tree, node, members)
             for child in children(tree, node):
@@ -225,18 +239,18 @@ def _divide(sample: Sample, tree: FlatTree, node: int, members: Members) -> None
 
 
 @bare_subkernel
-def _estimated_errors(pruning: Pruning, counts: Floats) -> float:
+def estimated_errors(limit: Limit, counts: Floats) -> float:
     """The upper confidence limit of the errors of a leaf with these class weights."""
     total = _total(counts)
     if total < TOLERANCE:
         return 0.0
     errors = total - counts[majority(counts)]
-    if pruning.confidence > 0.5:
+    if limit.confidence > 0.5:
         return float(errors)
     if errors >= 1:
-        return float(errors + _added_errors(total, errors, pruning.z))
-    flawless = total * (1 - math.pow(pruning.confidence, 1 / total))
-    return float(errors + flawless + errors * (_added_errors(total, 1.0, pruning.z) - flawless))
+        return float(errors + _added_errors(total, errors, limit.z))
+    flawless = total * (1 - math.pow(limit.confidence, 1 / total))
+    return float(errors + flawless + errors * (_added_errors(total, 1.0, limit.z) - flawless))
 
 
 @bare_subkernel

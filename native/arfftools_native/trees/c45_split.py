@@ -10,16 +10,17 @@ from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.sample import Positions, Sample
 from arfftools_native.weka.sort import PENDING_SHAPE, sort_by_keys
-from arfftools_native.weka.tolerance import TOLERANCE, beats, reaches
+from arfftools_native.weka.tolerance import TOLERANCE, beats, majority, reaches
 
-_LN_2 = math.log(2)
-_SMALLEST_GAP = 1e-5  # Closer neighbours are never cut apart.
+LN_2 = math.log(2)
+SMALLEST_GAP = 1e-5  # Closer neighbours are never cut apart.
 _GAIN_SLACK = 1e-3  # A test may fall this far short of the average gain.
 # The columns of `Search.merits`. The gain is NaN where a feature offers no test.
 GAIN, RATIO, THRESHOLD = 0, 1, 2
 # Past this many labels, sorting a node's rows costs less than visiting every label.
 _FEW_LABELS, _LABELS_PER_ROW = 16, 2
 
+Cut = tuple[float, float, float, float]  # Its gain, the weight below it, and the values on either side.
 Spare = tuple[Positions, Floats]  # Room for a node's rows, and for a number each.
 
 
@@ -71,6 +72,12 @@ def new_search(sample: Sample, rules: Rules) -> Search:
         np.empty((2, sample.classes), np.uint32),
         np.empty(PENDING_SHAPE, np.intp),
     )
+
+
+@inlined
+def stops_here(rules: Rules, counts: Floats, total: float) -> bool:
+    """Whether a node with these class weights is too light or too pure for a test."""
+    return bool(beats(2 * rules.min_weight, total) or total - counts[majority(counts)] < TOLERANCE)
 
 
 @bare_subkernel
@@ -173,15 +180,15 @@ def weigh_nominal(rules: Rules, counts: Floats, total: float, known: Floats, mer
 
     cells = sides = before = 0.0
     for weight in known:
-        before -= _x_log_x(weight)
-    before += _x_log_x(known_weight)
+        before -= x_log_x(weight)
+    before += x_log_x(known_weight)
     if not rules.binary:
         for branch in range(len(counts)):
             weight = 0.0
             for count in counts[branch]:
                 weight += count
-                cells += _x_log_x(count)
-            sides += _x_log_x(weight)
+                cells += x_log_x(count)
+            sides += x_log_x(weight)
         merit[GAIN] = _gain(before - (sides - cells), known_weight, total)
         merit[RATIO] = _ratio(merit[GAIN], sides, known_weight, total)
         return
@@ -189,9 +196,9 @@ def weigh_nominal(rules: Rules, counts: Floats, total: float, known: Floats, mer
         weight = cells = 0.0
         for label in range(len(known)):
             weight += counts[branch, label]
-            cells += _x_log_x(counts[branch, label]) + _x_log_x(known[label] - counts[branch, label])
+            cells += x_log_x(counts[branch, label]) + x_log_x(known[label] - counts[branch, label])
         if reaches(min(weight, known_weight - weight), rules.min_weight):
-            sides = _x_log_x(weight) + _x_log_x(known_weight - weight)
+            sides = x_log_x(weight) + x_log_x(known_weight - weight)
             gain = _gain(before - (sides - cells), known_weight, total)
             ratio = _ratio(gain, sides, known_weight, total)
             if branch == 0 or beats(ratio, merit[RATIO]):
@@ -225,22 +232,38 @@ def weigh_numeric(
         weight = weights[size] if len(weights) else 1.0
         known[labels[size]] -= weight
         known_weight -= weight
-    side = 0.1 * known_weight / len(counts)
-    side = rules.min_weight if reaches(rules.min_weight, side) else 25.0 if beats(side, 25.0) else side
-    if size < 2 or beats(2 * side, float(rows)) or not values[0] + _SMALLEST_GAP < values[size - 1]:
+    side = least_side(rules, known_weight, len(counts))
+    if size < 2 or beats(2 * side, float(rows)) or not values[0] + SMALLEST_GAP < values[size - 1]:
         return
 
     if len(weights):
         gain, cut, below, candidates = _scan_weights(search, values[:size], labels, weights, side, total)
     else:
         gain, cut, below, candidates = _scan_counts(rules, search, values[:size], labels, side, total)
-    if cut and rules.mdl_correction:
-        gain -= math.log(candidates) / _LN_2 / total
-    if cut and gain >= TOLERANCE:
-        middle = (values[cut] + values[cut - 1]) / 2
+    if cut:
+        rate_cut(rules, (gain, below, values[cut - 1], values[cut]), candidates, known_weight, total, merit)
+
+
+@inlined
+def least_side(rules: Rules, known_weight: float, classes: int) -> float:
+    """The weight that a numeric cut must leave on each side."""
+    side = 0.1 * known_weight / classes
+    return rules.min_weight if reaches(rules.min_weight, side) else 25.0 if beats(side, 25.0) else side
+
+
+@inlined
+def rate_cut(
+    rules: Rules, cut: Cut, candidates: int, known_weight: float, total: float, merit: Floats
+) -> None:
+    """Set `merit` for the best of this many cuts, unless the charge for having chosen it eats up its gain."""
+    gain, below, lower, upper = cut
+    if rules.mdl_correction:
+        gain -= math.log(candidates) / LN_2 / total
+    if gain >= TOLERANCE:
+        middle = (upper + lower) / 2
         merit[GAIN] = gain
-        merit[RATIO] = _ratio(gain, _x_log_x(below) + _x_log_x(known_weight - below), known_weight, total)
-        merit[THRESHOLD] = middle if values[cut - 1] <= middle < values[cut] else values[cut - 1]
+        merit[RATIO] = _ratio(gain, x_log_x(below) + x_log_x(known_weight - below), known_weight, total)
+        merit[THRESHOLD] = middle if lower <= middle < upper else lower
 
 
 @inlined
@@ -256,7 +279,7 @@ def _scan_counts(
     for label in range(len(left)):
         left[label], right[label] = 0, int(search.class_weights[0, label])
         cells += table[right[label]]
-    before, per_bit = table[size] - cells, rules.unit * _LN_2 * total
+    before, per_bit = table[size] - cells, rules.unit * LN_2 * total
     margin, fewest = int(TOLERANCE * per_bit), max(1, int(side - TOLERANCE) + 1)
     to_beat, cut, candidates = before - margin, 0, 0
     for last in range(size - fewest):
@@ -264,7 +287,7 @@ def _scan_counts(
         was_left, now_right = left[of_class], np.uint32(right[of_class] - 1)
         left[of_class], right[of_class] = was_left + 1, now_right
         cells += steps[was_left] - steps[now_right]
-        is_candidate = (values[last] + _SMALLEST_GAP < values[last + 1]) & (last + 1 >= fewest)
+        is_candidate = (values[last] + SMALLEST_GAP < values[last + 1]) & (last + 1 >= fewest)
         candidates += 1 if is_candidate else 0
         after = table[last + 1] + table[np.uint64(size - last - 1)] - cells
         if is_candidate & (after < to_beat):
@@ -281,24 +304,22 @@ def _scan_weights(
     terms, left_in_terms = search.class_weights[2], search.class_weights[3]
     known_weight = before = 0.0
     for label in range(len(known)):
-        left[label], left_in_terms[label], terms[label] = 0.0, 0.0, _x_log_x(known[label])
+        left[label], left_in_terms[label], terms[label] = 0.0, 0.0, x_log_x(known[label])
         known_weight += known[label]
         before -= terms[label]
-    before += _x_log_x(known_weight)
+    before += x_log_x(known_weight)
     best = below = best_below = 0.0
     cut = candidates = 0
     for last in range(len(values) - 1):
         left[labels[last]] += weights[last]
         below += weights[last]
-        if values[last] + _SMALLEST_GAP < values[last + 1] and reaches(
-            min(below, known_weight - below), side
-        ):
+        if values[last] + SMALLEST_GAP < values[last + 1] and reaches(min(below, known_weight - below), side):
             candidates += 1
-            after = _x_log_x(below) + _x_log_x(known_weight - below)
+            after = x_log_x(below) + x_log_x(known_weight - below)
             for label in range(len(known)):
                 if left[label] != left_in_terms[label]:
                     left_in_terms[label] = left[label]
-                    terms[label] = _x_log_x(left[label]) + _x_log_x(known[label] - left[label])
+                    terms[label] = x_log_x(left[label]) + x_log_x(known[label] - left[label])
                 after -= terms[label]
             gain = _gain(before - after, known_weight, total)
             if beats(gain, best):
@@ -309,17 +330,17 @@ def _scan_weights(
 @inlined
 def _gain(saved: float, known: float, total: float) -> float:
     """Bits gained per unit of the node's weight, from the nats saved on rows whose value is known."""
-    bits = saved / _LN_2 / total
+    bits = saved / LN_2 / total
     return bits if abs(bits * known) >= TOLERANCE else 0.0
 
 
 @bare_subkernel
 def _ratio(gain: float, sides: float, known: float, total: float) -> float:
     """Gain over split information, in which the rows with a missing value are one more branch."""
-    information = (_x_log_x(total) - sides - _x_log_x(total - known)) / _LN_2
+    information = (x_log_x(total) - sides - x_log_x(total - known)) / LN_2
     return gain * total / information if known > TOLERANCE and abs(information) >= TOLERANCE else 0.0
 
 
 @inlined
-def _x_log_x(weight: float) -> float:
+def x_log_x(weight: float) -> float:
     return weight * math.log(weight) if weight >= TOLERANCE else 0.0

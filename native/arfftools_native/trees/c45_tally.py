@@ -68,7 +68,7 @@ def recount(sample: Sample, draft: Draft, members: Members, sorting: Sorting, ta
             tally.total[node] = count_classes(sample.labels, rows, weights, tree.output[node])
             continue
         numeric = sorting.numeric[: len(sorting.numeric) if stack[waiting] >= 0 else 0]
-        unknown = _count_branches(sample, draft, members, sorting, tally, node, numeric)
+        unknown = count_branches(sample, draft, members, sorting, tally, node, numeric)
         if not draft.cut[node]:
             hand_down(tree, node, members, unknown, keep=True)
             for child in children(tree, node):
@@ -77,7 +77,7 @@ def recount(sample: Sample, draft: Draft, members: Members, sorting: Sorting, ta
 
 
 @bare_subkernel
-def _count_branches(
+def count_branches(
     sample: Sample,
     draft: Draft,
     members: Members,

@@ -87,7 +87,7 @@ def _shuffle(order: Indices, state: RandomState) -> None:
 
 
 @subkernel
-def shuffle_in_place(order: Indices, state: RandomState) -> None:
+def shuffle_in_place(order: NDArray[np.integer], state: RandomState) -> None:
     for last in range(len(order) - 1, 0, -1):
         other = next_int(state, last + 1)
         order[last], order[other] = order[other], order[last]

@@ -1,0 +1,1 @@
+"""Classifiers that hold other classifiers."""

@@ -1,0 +1,1 @@
+"""Lists of rules: learning them, and applying them."""
