@@ -24,7 +24,7 @@ from arfftools.schemes.declaration import WithCommonOptions
 from arfftools.schemes.engines import or_in_weka, stand_in_for
 from arfftools.schemes.options import value
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.runtime.threads import parallel_map
+from arfftools_native.runtime.threads import parallel_map, thread_count
 from arfftools_native.weka.tolerance import majorities
 
 T = TypeVar("T")
@@ -140,13 +140,16 @@ class NativeLearner(WithCommonOptions, Learner):
             return self.prepared(data)(data.bag())
 
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
-        waiting, batch, positions = iter(folds), list[Fold](), np.arange(len(table))
+        waiting, batch = iter(folds), list[Fold]()
+        # One thread does best to fit each fold while its rows are still in the processor's cache.
+        at_once = 1 if (share_out := self.sharing(table)) is map or thread_count() == 1 else _FOLDS_PER_BATCH
         try:
             data = TrainingData(table, for_folds=True)
             fit = self.prepared(data)
-            while batch := list(islice(waiting, _FOLDS_PER_BATCH)):
-                for found in self.sharing(table)(
-                    lambda fold: fit(data.bag(positions[fold.train])).outputs(table.take(fold.test)), batch[:]
+            while batch := list(islice(waiting, at_once)):
+                for found in share_out(
+                    lambda fold: fit(data.bag(_positions(fold.train, table))).outputs(table.take(fold.test)),
+                    batch[:],
                 ):
                     del batch[0]
                     yield found
@@ -169,6 +172,14 @@ class NativeLearner(WithCommonOptions, Learner):
 def likeliest(outputs: Floats) -> Indices:
     """Each row's first likeliest class, or -1 if all its probabilities are 0."""
     return np.where(outputs.any(axis=1), outputs.argmax(axis=1), -1)
+
+
+def _positions(rows: Indices, table: Table) -> Indices:
+    """As kernels take them. A caller's own folds may hold lists, masks, or positions from the end."""
+    is_typed = isinstance(rows, np.ndarray) and rows.dtype == np.intp
+    if is_typed and rows.view(np.uintp).max(initial=0) < len(table):  # Unsigned, a negative one is huge.
+        return np.ascontiguousarray(rows)
+    return np.arange(len(table))[rows]
 
 
 def in_dense_blocks(predict: Callable[[Floats], Floats], table: Table) -> Floats:

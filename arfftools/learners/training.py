@@ -59,6 +59,10 @@ class TrainingData:
         self.table, self.header, self.for_folds = table, table.header(), for_folds
         self.targets: Floats = np.ascontiguousarray(table.class_values())
         self.has_class: Flags = ~np.isnan(self.targets)
+        self._all_have_class, self._is_unweighted = (
+            bool(self.has_class.all()),
+            bool((table.weights == 1).all()),
+        )
         self._shared: dict[Callable[..., Any], Any] = {}
         self._lock = threading.RLock()
 
@@ -94,11 +98,11 @@ class TrainingData:
         """These rows, or all, with their own weights."""
         if rows is None:
             return Bag(np.arange(len(self.table)), self.table.weights)
-        return Bag(rows, self.table.weights[rows])
+        return Bag(rows, np.ones(len(rows)) if self._is_unweighted else self.table.weights[rows])
 
     def labelled(self, bag: Bag) -> Bag:
         """`bag` without the rows that lack a class."""
-        return bag if self.has_class.all() else bag.take(self.has_class[bag.rows])
+        return bag if self._all_have_class else bag.take(self.has_class[bag.rows])
 
     def table_of(self, bag: Bag) -> Table:
         """A copy of the rows of `bag`, with its weights."""

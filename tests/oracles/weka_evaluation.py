@@ -34,12 +34,12 @@ class WekaTest:
 
 @in_worker
 def weka_cross_validation(scheme: Scheme, table: Table, *, folds: int = 10, seed: int = 1) -> WekaTexts:
-    """Under a `stopwatch` this counts as "fit"."""
+    """Under a `stopwatch` this counts as "fit", with the text, for which Weka works out the curves."""
     instances, classifier = to_instances(table), make(scheme, CLASSIFIER)
     evaluation = java("weka.classifiers.Evaluation")(instances)
     with timed("fit"):
         evaluation.crossValidateModel(classifier, instances, folds, java("java.util.Random")(seed))
-    return _texts(evaluation, table)
+        return _texts(evaluation, table)
 
 
 @in_worker
