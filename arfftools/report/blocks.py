@@ -24,7 +24,7 @@ class Grid:
     """A table of formatted cells. Columns that hold only numbers are aligned right.
 
     `marks`, shaped like `rows`, stand after their cells without moving the figures out of line. Pages set
-    the cells at the (row, column) places in `bold` in bold.
+    the cells at the (row, column) places in `bold` in bold, and add `bold_means` to the caption.
     """
 
     columns: Sequence[str]
@@ -32,6 +32,7 @@ class Grid:
     caption: str = ""
     marks: Sequence[Sequence[str]] = field(default_factory=list)
     bold: Sequence[tuple[int, int]] = field(default_factory=list)
+    bold_means: str = ""
 
 
 @dataclass(frozen=True)

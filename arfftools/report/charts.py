@@ -56,7 +56,8 @@ def chart_svg(chart: Chart, *, wide: bool) -> bytes:
     categories = list(dict.fromkeys(x for series in chart.series for x in series.x if isinstance(x, str)))
     only_bars = bool(categories) and all(series.style in ("bars", "dots") for series in chart.series)
     legend_columns = 1 if max((len(s.name) for s in chart.series), default=0) > 20 else 2
-    legend_columns *= 2 if wide else 1
+    if wide:
+        legend_columns *= 3 if all(len(series.name) <= 13 for series in chart.series) else 2
     pitch = 0.12 if any(series.style == "bars" for series in chart.series) else 0.07
     height = max(1.3, 0.6 + len(categories) * (0.1 + pitch * len(chart.series))) if only_bars else 2.4
 

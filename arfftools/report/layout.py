@@ -98,7 +98,7 @@ class Layout:
             "marks": cells.padded_marks(grid),
             "bold": [[(row, at) in bold for at in range(len(grid.columns))] for row in range(len(grid.rows))],
             "numeric": cells.number_columns(grid),
-            **self._caption("Table", grid.caption),
+            **self._caption("Table", f"{grid.caption} {grid.bold_means}".strip()),
         }
 
     def _matrix(self, matrix: Matrix) -> Item:

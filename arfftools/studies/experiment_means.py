@@ -47,7 +47,9 @@ def means_table(analysis: Analysis) -> Grid:
             row.insert(1, label or "")
             own.insert(1, "")
         bold = [(row, column + 1) for row, column in bold]
-    return Grid(rows[0], rows[1:], _caption(analysis), marks[1:], [(row - 1, column) for row, column in bold])
+    bold = [(row - 1, column) for row, column in bold]
+    bold_means = "The best mean on each data set is bold." if bold else ""
+    return Grid(rows[0], rows[1:], _caption(analysis), marks[1:], bold, bold_means)
 
 
 def means_charts(analysis: Analysis) -> Iterator[Block]:
@@ -58,7 +60,7 @@ def means_charts(analysis: Analysis) -> Iterator[Block]:
         for name in names:
             dots = _series(analysis, name, {each.label: Place(name, each) for each in contenders})
             if dots.y:
-                yield Chart([dots], y_label=analysis.measure.title, caption=f"{name}. {caption}")
+                yield _dot_chart(analysis, [dots], f"{name}. {caption}")
         return
     step = _DOTS_PER_CHART // len(contenders)
     for some in (names[start : start + step] for start in range(0, len(names), step)):
@@ -66,7 +68,7 @@ def means_charts(analysis: Analysis) -> Iterator[Block]:
             _series(analysis, each.label, {name: Place(name, each) for name in some}) for each in contenders
         ]
         if series := [each for each in series if each.y]:
-            yield Chart(series, y_label=analysis.measure.title, caption=caption)
+            yield _dot_chart(analysis, series, caption)
 
 
 def curve_blocks(analysis: Analysis) -> list[Block]:
@@ -160,6 +162,18 @@ def _series(analysis: Analysis, name: str, places: dict[str, Place]) -> Series:
     return Series(
         name, list(shown), means, "dots", [analysis.summaries[place].margin for place in shown.values()]
     )
+
+
+def _dot_chart(analysis: Analysis, series: list[Series], caption: str) -> Chart:
+    """A rate cannot pass 1, though its interval may."""
+    means, margins = (
+        np.nan_to_num(np.concatenate(each)) for each in zip(*((s.y, s.errors) for s in series), strict=True)
+    )
+    span = None
+    if analysis.measure.of != "all" and (means + margins).max() > 1:
+        lowest = float((means - margins).min())
+        span = (lowest - 0.03 * (1 - lowest), 1 + 0.02 * (1 - lowest))
+    return Chart(series, y_label=analysis.measure.title, caption=caption, y_range=span)
 
 
 def _curve(analysis: Analysis, name: str, contender: Contender) -> Series:
