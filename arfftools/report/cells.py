@@ -26,7 +26,7 @@ def number_columns(grid: Grid) -> list[bool]:
     """Which columns hold only numbers. The first names the rows, whatever it holds."""
     cells = padded_rows(grid)
     return [
-        column > 0 and all(len(row[column]) < 32 and _NUMBER.fullmatch(row[column]) for row in cells)
+        column > 0 and all(len(row[column]) < 26 and _NUMBER.fullmatch(row[column]) for row in cells)
         for column in range(len(grid.columns))
     ]
 

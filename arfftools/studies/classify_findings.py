@@ -103,8 +103,8 @@ class Findings:
         yield Grid(columns, rows, caption)
         if len(self.protocol.folds) > 1:
             yield Paragraph(
-                "These rows are pooled from folds whose training sets overlap, so take p as a guide. The "
-                "command experiment has a test that allows for that."
+                "These rows are pooled from folds whose training sets overlap, so take p as a guide. "
+                "arfftools experiment has a test that allows for that."
             )
 
     def _calibration_chart(self, positive: int) -> Chart:
@@ -120,24 +120,35 @@ class Findings:
     def _curve_blocks(self) -> Iterator[Block]:
         if not self.curves:
             return
-        measure = "Root mean squared error" if self.positive is None else "Accuracy, %"
-        scores = {
-            label: [
-                p.evaluation.rmse if self.positive is None else 100 * p.evaluation.accuracy for p in points
-            ]
+        figures = {
+            label: [self._curve_figures(point.evaluation) for point in points]
             for label, points in self.curves.items()
         }
-        points = next(iter(self.curves.values()))
         rows = [
-            [f"{point.percent:g}%", f"{point.rows:,.0f}", *(fixed(own[at], 4) for own in scores.values())]
-            for at, point in enumerate(points)
+            [label, f"{point.percent:g}%", f"{point.rows:,.0f}", *(fixed(value, 4) for value in own.values())]
+            for label, points in self.curves.items()
+            for point, own in zip(points, figures[label], strict=True)
         ]
-        caption = f"{measure} on the same test rows, after training on a share of the training rows."
-        yield Grid(["Share", "Training rows", *scores], rows, caption.replace(", %", " in percent"))
-        series = [
-            Series(label, [point.rows for point in points], own, "marked") for label, own in scores.items()
-        ]
-        yield Chart(series, "Training rows", measure, "The score against the number of training rows.")
+        measures = list(next(iter(figures.values()))[0])
+        caption = "Scores on the same test rows, after training on a share of the training rows."
+        yield Grid(["Scheme", "Share", "Training rows", *measures], rows, caption)
+        for measure in measures:
+            series = [
+                Series(
+                    label,
+                    [point.rows for point in points],
+                    [own[measure] for own in figures[label]],
+                    "marked",
+                )
+                for label, points in self.curves.items()
+            ]
+            yield Chart(series, "Training rows", measure, f"{measure} as the training rows grow.")
+
+    def _curve_figures(self, found: Evaluation) -> dict[str, float]:
+        if self.positive is None:
+            return {"RMSE": found.rmse, "Correlation": found.correlation}
+        costs = {} if found.truth.costs is None else {"Average cost": found.average_cost}
+        return {"Accuracy": found.accuracy, "ROC area": found.weighted_average.roc_area, **costs}
 
 
 def _threshold_grid(model: str, found: Thresholds) -> Grid:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from arfftools.core.plurals import counted
 from arfftools.evaluation.experiment.analysis import MARKS, Analysis
 from arfftools.evaluation.experiment.columns import TRAINING_SIZE
 from arfftools.evaluation.experiment.contenders import Contender
@@ -60,7 +61,7 @@ def means_charts(analysis: Analysis) -> Iterator[Block]:
         for name in names:
             dots = _series(analysis, name, {each.label: Place(name, each) for each in contenders})
             if dots.y:
-                yield _dot_chart(analysis, [dots], f"{name}. {caption}")
+                yield _chart(analysis, [dots], f"{name}. {caption}")
         return
     step = _DOTS_PER_CHART // len(contenders)
     for some in (names[start : start + step] for start in range(0, len(names), step)):
@@ -68,7 +69,7 @@ def means_charts(analysis: Analysis) -> Iterator[Block]:
             _series(analysis, each.label, {name: Place(name, each) for name in some}) for each in contenders
         ]
         if series := [each for each in series if each.y]:
-            yield _dot_chart(analysis, series, caption)
+            yield _chart(analysis, series, caption)
 
 
 def curve_blocks(analysis: Analysis) -> list[Block]:
@@ -85,9 +86,7 @@ def curve_blocks(analysis: Analysis) -> list[Block]:
     blocks: list[Block] = [Grid(["Data set", "Scheme", *(f"{size:g}%" for size in sizes)], rows, caption)]
     for name in results.data_sets:
         if curves := [curve for each in results.contenders if (curve := _curve(analysis, name, each)).y]:
-            blocks.append(
-                Chart(curves, "Training rows", analysis.measure.title, f"Learning curves on {name}.")
-            )
+            blocks.append(_chart(analysis, curves, f"Learning curves on {name}.", "Training rows"))
     return blocks
 
 
@@ -109,13 +108,13 @@ def _caption(analysis: Analysis) -> str:
     results, measure = analysis.results, analysis.measure
     folds = len(results.runs) * results.folds
     counts = {each.count for place, each in analysis.summaries.items() if place.size == WHOLE}
-    noun = "folds" if results.folds > 1 else "splits"
+    whole = counted(folds, "fold" if results.folds > 1 else "split")
     if counts <= {0, folds}:
-        text = f"{subject(analysis)}: the mean of {folds:,} {noun}, with the standard deviation in brackets."
+        text = f"{subject(analysis)}: the mean of {whole}, with the standard deviation in brackets."
     else:
         text = (
             f"{subject(analysis)}: the mean, with the standard deviation in brackets. Where the measure has "
-            f"a value in only some of the {folds:,} {noun}, n counts them."
+            f"a value in only some of the {whole}, n counts them."
         )
     if len(results.contenders) > 1:
         text += (
@@ -164,16 +163,16 @@ def _series(analysis: Analysis, name: str, places: dict[str, Place]) -> Series:
     )
 
 
-def _dot_chart(analysis: Analysis, series: list[Series], caption: str) -> Chart:
-    """A rate cannot pass 1, though its interval may."""
-    means, margins = (
-        np.nan_to_num(np.concatenate(each)) for each in zip(*((s.y, s.errors) for s in series), strict=True)
-    )
-    span = None
-    if analysis.measure.of != "all" and (means + margins).max() > 1:
-        lowest = float((means - margins).min())
-        span = (lowest - 0.03 * (1 - lowest), 1 + 0.02 * (1 - lowest))
-    return Chart(series, y_label=analysis.measure.title, caption=caption, y_range=span)
+def _chart(analysis: Analysis, series: list[Series], caption: str, x_label: str = "") -> Chart:
+    """The axis stops at the most that a rate can be, though an interval may reach further."""
+    measure, span = analysis.measure, None
+    most = 1 if measure.of != "all" else 100 if measure.figure.startswith("percent") else math.inf
+    means = np.concatenate([each.y for each in series])
+    margins = np.nan_to_num(np.concatenate([each.errors for each in series]))
+    if (means + margins).max() > most:
+        room = most - float((means - margins).min())
+        span = (most - 1.03 * room, most + 0.02 * room)
+    return Chart(series, x_label, measure.title, caption, y_range=span)
 
 
 def _curve(analysis: Analysis, name: str, contender: Contender) -> Series:

@@ -176,6 +176,14 @@ def test_long_schemes_get_short_labels_that_tell_them_apart():
     assert labels == ["J48 -U", "SMO -C 1", "SMO -C 5", "Bagging -W J48"]
 
 
+def test_a_scheme_may_be_longer_than_any_files_name(cli):
+    arfftools.write(SETS["d"], "d.arff")
+
+    done = cli("experiment", f"J48 {' ' * 300} -U", "-t", "d.arff", "--runs", 1, "--json")
+
+    assert json.loads(done.stdout)["cells"][0]["label"] == "J48 -U"
+
+
 def test_learners_and_labels_of_ones_own():
     binned = arfftools.filtered_learner("NaiveBayes", ["Discretize"])
 

@@ -1,5 +1,6 @@
 """arfftools experiment"""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -95,7 +96,8 @@ def command(
         found = analyze_experiment(results, schemes, measure=measure, significance=significance)
         show_report(found, as_json=as_json, paths=report)
         return
-    files = list(filter(is_data_file, schemes))  # After `-t *.arff`, all but the first arrive as schemes.
+    # After `-t *.arff`, all but the first arrive as schemes. pathlib would raise at a very long scheme.
+    files = [each for each in schemes if os.path.isfile(each) and is_data_file(each)]  # noqa: PTH113
     chosen: Any = [engine.value for engine in engines or ()]
     found = experiment(
         [scheme for scheme in schemes if scheme not in files],

@@ -50,7 +50,7 @@
     ..item.rows.flatten().zip(item.marks.flatten(), item.bold.flatten()).map(cell => marked(..cell)),
     table.hline(stroke: 0.7pt),
   )
-  block(breakable: item.rows.len() > 12, fitted(body, if figures { 2pt } else if item.columns.len() > 8 { 5pt } else { 6.8pt }))
+  block(breakable: item.rows.len() > 20, fitted(body, if figures { 2pt } else if item.columns.len() > 8 { 5pt } else { 6.8pt }))
 }
 
 #let matrix(item) = block(breakable: false, {
