@@ -16,6 +16,8 @@ NATIVE: dict[Kind, dict[str, str]] = {
             "learners.functions.linear_regression.LinearRegression"
         ),
         "weka.classifiers.lazy.IBk": "learners.lazy.ibk.IBk",
+        "weka.classifiers.meta.AdaBoostM1": "learners.meta.ada_boost.AdaBoostM1",
+        "weka.classifiers.meta.Bagging": "learners.meta.bagging.Bagging",
         "weka.classifiers.meta.CVParameterSelection": (
             "learners.meta.cv_parameter_selection.CVParameterSelection"
         ),
@@ -32,6 +34,7 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.classifiers.trees.DecisionStump": "learners.trees.decision_stump.DecisionStump",
         "weka.classifiers.trees.J48": "learners.trees.j48.J48",
         "weka.classifiers.trees.REPTree": "learners.trees.rep_tree.REPTree",
+        "weka.classifiers.trees.RandomForest": "learners.trees.random_forest.RandomForest",
         "weka.classifiers.trees.RandomTree": "learners.trees.random_tree.RandomTree",
         "arfftools.InfoGainTree": "learners.trees.info_gain_tree.InfoGainTree",
         "arfftools.LinearSVM": "learners.functions.linear_svm.LinearSVM",

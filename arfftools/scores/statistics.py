@@ -77,20 +77,29 @@ class Statistics:
 
     @_figure
     def kappa(self) -> Floats:
-        tp, fn, fp, _ = self._outcomes
-        total = _across(tp + fn)
-        chance = _across((tp + fn) * (tp + fp)) / (total * total)
-        return np.where(chance < 1, (_across(tp) / total - chance) / (1 - chance), 1.0)
+        """Summed cell by cell of the confusion matrix, as Weka does: rounding gives a zero its sign."""
+        scored, size, count = self.scored, self._labels, self._count
+        codes = (self._parts[scored] * size + self.truth.actual[scored]) * size + self.predicted[scored]
+        cells, cell_of_row = np.unique(codes.astype(np.intp), return_inverse=True)
+        weights, (rows, column) = np.bincount(cell_of_row, self.truth.weights[scored]), np.divmod(cells, size)
+        parts, row = np.divmod(rows, size)
+        total, correct = (np.bincount(parts, each, count) for each in (weights, weights * (row == column)))
+        actual, predicted = (
+            np.bincount(each, weights, count * size) for each in (rows, parts * size + column)
+        )
+        chance = _across(np.multiply(actual, predicted, dtype=float).reshape(count, size)) / (total * total)
+        return np.where(chance < 1, (correct / total - chance) / (1 - chance), 1.0)
 
     @_figure
     def correlation(self) -> Floats:
         weight, parts = self._weighed(self.scored), self._parts
+        counted = self.scored & (self.truth.weights > 0)
         centred, is_constant = [], np.zeros(self._count, dtype=bool)
         for column in (self.truth.actual, self.predicted):
             means = self._weighed(np.where(self.scored, column, 0)) / weight
             centred.append(np.where(self.scored, column - means[parts], 0))
             sample = np.zeros(self._count)
-            sample[parts[self.scored]] = column[self.scored]
+            sample[parts[counted]] = column[counted]
             is_constant |= self._weighed(self.scored & (column != sample[parts])) == 0
         x, y = centred
         pearson = self._weighed(x * y) / np.sqrt(self._weighed(x * x) * self._weighed(y * y))

@@ -29,6 +29,14 @@ def test_rows_are_spelled_as_weka_spells_them(odd_cells):
     assert [row_text(odd_cells, row) for row in range(len(odd_cells))] == weka_row_texts(odd_cells)
 
 
+def test_numbers_of_any_size_are_spelled_as_weka_spells_them():
+    numbers = 10 ** np.random.default_rng(0).uniform(-9, 30, 2000)
+    short = [-float(f"{number:.{at % 8}e}") for at, number in enumerate(numbers)]
+    table = Table([Attribute("long"), Attribute("short")], np.column_stack([numbers, short]))
+
+    assert [row_text(table, row) for row in range(len(table))] == weka_row_texts(table)
+
+
 def test_the_data_generator_is_wekas(odd_cells):
     data = TrainingData(odd_cells)
     for seed in (*range(0, 3_000_000, 100_000), -1, 2**31 - 1, -(2**31)):

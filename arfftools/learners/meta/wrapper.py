@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from arfftools.core.fitted import State
 from arfftools.core.learning import Fold
+from arfftools.core.progress import Advance, job
 from arfftools.core.table import Table
 from arfftools.learners.native import NativeLearner, NativeModel
 from arfftools.learners.resampling import data_generator, resampled
@@ -58,6 +60,13 @@ def bag_for(member: NativeLearner, data: TrainingData, bag: Bag, seed: int) -> B
     """The rows with a class, resampled if `member` needs that. It keeps its own seed."""
     bag = replace(data.labelled(bag), seed=None)
     return resampled(bag, data_generator(data, bag.rows, seed)) if must_resample(member.takes(), bag) else bag
+
+
+def member_progress(
+    wrapper: NativeLearner, data: TrainingData, total: int
+) -> AbstractContextManager[Advance]:
+    """The job of fitting an ensemble's members. Folds have a job of their own."""
+    return nullcontext(lambda _: None) if data.for_folds else job(f"Members of {wrapper.name()}", total)
 
 
 def inner_folds(user: str, data: TrainingData, bag: Bag, count: int, seed: int) -> list[Fold]:

@@ -60,6 +60,8 @@ class PART(NativeLearner):
 
 
 class PARTModel(RuleListModel):
+    has_loose_ties = True
+
     learner: PART
 
     def describe(self) -> str:

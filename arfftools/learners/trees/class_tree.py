@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from arfftools.core.fitted import State
-from arfftools.core.numbers import java_double, weka_number
+from arfftools.core.numbers import hundredths, weka_number
 from arfftools.core.table import Table
 from arfftools.learners.native import NativeLearner
 from arfftools.learners.training import columns_of
@@ -83,7 +83,7 @@ class ClassTreeModel(TreeModel):
 
 def counted_label(label: str, weight: float, errors: float) -> str:
     """A leaf as J48 prints it."""
-    return f"{label} ({_hundredths(weight)}" + (f"/{_hundredths(errors)})" if errors > TOLERANCE else ")")
+    return f"{label} ({hundredths(weight)}" + (f"/{hundredths(errors)})" if errors > TOLERANCE else ")")
 
 
 def _bin_branches(low: float, span: float, bins: int) -> list[str]:
@@ -94,8 +94,3 @@ def _bin_branches(low: float, span: float, bins: int) -> list[str]:
     edges = [weka_number(low + span * edge / bins, decimals) for edge in range(1, bins)]
     inner = [f"in [{lower}, {upper})" for lower, upper in itertools.pairwise(edges)]
     return [f"< {edges[0]}", *inner, f">= {edges[-1]}"]
-
-
-def _hundredths(weight: float) -> str:
-    scaled = min(weight * 100, 2.0**63)
-    return java_double((math.floor(scaled) + (scaled % 1 >= 0.5)) / 100)

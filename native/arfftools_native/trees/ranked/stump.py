@@ -1,4 +1,4 @@
-"""DecisionStump's one test: left, right, and a third branch for the rows that lack the value."""
+"""Fitting DecisionStumps: one test, and an answer for each of its three branches."""
 
 import math
 import threading
@@ -7,38 +7,25 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.runtime.allocation_free import bare_kernel, inlined
-from arfftools_native.sample import Positions
-from arfftools_native.trees.ranked.columns import GAPS, IS_NOMINAL, LEVELS, POSITION, Columns, value_at
-from arfftools_native.trees.ranked.cuts import number_cut, number_table, ordered_class_cut
+from arfftools_native.runtime.threads import parallel_map, thread_count
+from arfftools_native.trees.ranked.columns import GAPS, IS_NOMINAL, LEVELS, POSITION, Columns
 from arfftools_native.trees.ranked.impurity import (
-    SQUARES,
     SUM,
     WEIGHT,
-    clear,
-    copy_rows,
-    entropy_after,
-    error_after,
-    squared_error,
 )
 from arfftools_native.trees.ranked.levels import Levels, blank_levels
-from arfftools_native.trees.ranked.node import Node, add_row, blank_node, load, sum_terms
+from arfftools_native.trees.ranked.node import Node, blank_node
 from arfftools_native.trees.ranked.orders import chained_orders
 from arfftools_native.trees.ranked.splits import (
-    Feature,
     Search,
-    Totals,
     blank_search,
-    counted_split,
-    known_count,
-    label_table,
 )
+from arfftools_native.trees.ranked.stump_search import FEATURE, IMPURITY, MEAN, POINT, search_features
 from arfftools_native.trees.ranked.wholeness import Wholeness
 from arfftools_native.weka.bags import Bags
 
-# The fields of the best test so far.
-_IMPURITY, _FEATURE, _POINT, _MEAN = range(4)
 _CELLS_PER_CALL = 10_000_000
+_CELLS_WORTH_A_THREAD = 40_000
 _NO_ORDERS = np.empty((0, 0), np.uint32)
 
 
@@ -53,15 +40,13 @@ class Stump(NamedTuple):
     outputs: Floats
 
 
-class _Room(NamedTuple):
-    """Working arrays for these rows."""
+class _Rows:
+    """The rows of a fit, their `chained_orders` once those are needed, and working arrays for each thread."""
 
-    rows: Indices
-    short_rows: Positions
-    entries: Positions
-    node: Node
-    levels: Levels
-    search: Search
+    def __init__(self, rows: Indices) -> None:
+        self.rows, self.orders = rows, _NO_ORDERS
+        self.short_rows, self.entries = rows.astype(np.uint32), np.arange(len(rows), dtype=np.uint32)
+        self.rooms: list[tuple[Node, Levels, Search]] = []
 
 
 class StumpFinder:
@@ -76,47 +61,43 @@ class StumpFinder:
 
     def fit(self, rows: Indices, weights: Floats) -> Stump:
         """For one row or more, all with a class."""
-        columns, features, room = self._columns, len(self._columns.about), self._room(rows)
+        columns, features, kept = self._columns, len(self._columns.about), self._kept(rows)
         whole = self._wholeness.of(Bags(rows, weights, np.array([0, len(rows)])))
         is_counted, steps = self._can_count and whole.weights and whole.targets, 12.0 * len(rows) * features
-        if self._has_numbers and not is_counted and self._latest.orders is _NO_ORDERS:
-            self._latest.orders = chained_orders(columns, room.short_rows, steps)
-        orders = _NO_ORDERS if is_counted else self._latest.orders
-        search = Search(*room.search[:-1], whole.x_logs)
-        best, table = np.zeros(4), np.zeros((3, columns.classes or 3))
-        run, width = _search.sized(steps), max(1, _CELLS_PER_CALL // len(rows))
-        for first in range(0, features, width):
-            span = first, min(first + width, features)
-            run(
-                columns,
-                room.short_rows,
-                room.entries,
-                weights,
-                orders,
-                span,
-                room.node,
-                room.levels,
-                search,
-                best,
-                table,
-            )
-        outputs = _class_outputs(table) if columns.classes else _mean_outputs(table, best)
-        return Stump(int(columns.about[int(best[_FEATURE]), POSITION]), float(best[_POINT]), outputs)
+        if self._has_numbers and not is_counted and kept.orders is _NO_ORDERS:
+            kept.orders = chained_orders(columns, kept.short_rows, steps)
+        data = columns, kept.short_rows, kept.entries, weights, _NO_ORDERS if is_counted else kept.orders
+        run, width, parts = (
+            search_features.sized(steps),
+            max(1, _CELLS_PER_CALL // len(rows)),
+            len(kept.rooms),
+        )
 
-    def _room(self, rows: Indices) -> _Room:
-        room: _Room | None = getattr(self._latest, "room", None)
-        if room is None or not (room.rows is rows or np.array_equal(room.rows, rows)):
+        def search_part(part: int) -> tuple[Floats, Floats]:
+            (node, levels, blank), stop = kept.rooms[part], features * (part + 1) // parts
+            search = Search(*blank[:-1], whole.x_logs)
+            best, table = np.array([math.inf, 0, 0, 0]), np.zeros((3, columns.classes or 3))
+            for first in range(features * part // parts, stop, width):
+                run(*data, (first, min(first + width, stop)), node, levels, search, best, table)
+            return best, table
+
+        found = parallel_map(search_part, range(parts)) if parts > 1 else [search_part(0)]
+        best, table = min(found, key=lambda pair: pair[0][IMPURITY])
+        outputs = _class_outputs(table) if columns.classes else _mean_outputs(table, best)
+        return Stump(int(columns.about[int(best[FEATURE]), POSITION]), float(best[POINT]), outputs)
+
+    def _kept(self, rows: Indices) -> _Rows:
+        kept: _Rows | None = getattr(self._latest, "kept", None)
+        if kept is None or not (kept.rows is rows or np.array_equal(kept.rows, rows)):
+            kept = self._latest.kept = _Rows(rows)
             classes, tallied, count = self._columns.classes, self._wholeness.tallied, len(rows)
-            room = self._latest.room = _Room(
-                rows,
-                rows.astype(np.uint32),
-                np.arange(count, dtype=np.uint32),
-                blank_node(count, classes),
-                blank_levels(tallied, tallied, classes),
-                blank_search(count, self._branches, tallied, classes),
-            )
-            self._latest.orders = _NO_ORDERS
-        return room
+            parts = count * len(self._columns.about) // _CELLS_WORTH_A_THREAD
+            for _ in range(min(parts, thread_count(), len(self._columns.about)) if parts > 1 else 1):
+                search = blank_search(count, self._branches, tallied, classes)
+                kept.rooms.append(
+                    (blank_node(count, classes), blank_levels(tallied, tallied, classes), search)
+                )
+        return kept
 
 
 def _class_outputs(table: Floats) -> Floats:
@@ -129,141 +110,9 @@ def _class_outputs(table: Floats) -> Floats:
 
 
 def _mean_outputs(table: Floats, best: Floats) -> Floats:
-    means = np.full(3, best[_MEAN] if best[_IMPURITY] < math.inf else 0.0)  # With no cut at all, Weka says 0.
-    if best[_IMPURITY] < math.inf:
-        np.divide(table[:, SUM], table[:, WEIGHT], out=means, where=table[:, WEIGHT] > 0)
+    """A branch without weight gets the mean of all the rows. With no cut at all, Weka answers 0."""
+    if best[IMPURITY] == math.inf:
+        return np.zeros((3, 1))
+    means = np.full(3, best[MEAN])
+    np.divide(table[:, SUM], table[:, WEIGHT], out=means, where=table[:, WEIGHT] > 0)
     return means[:, None]
-
-
-@bare_kernel
-def _search(
-    columns: Columns,
-    rows: Positions,
-    entries: Positions,
-    weights: Floats,
-    orders: Positions,
-    span: tuple[int, int],
-    node: Node,
-    levels: Levels,
-    search: Search,
-    best: Floats,
-    best_table: Floats,
-) -> None:
-    """Try a span of the features. Without `orders`, numeric ones are counted by level."""
-    count, table, spare = len(rows), search.table, search.running
-    width = load(columns, rows, entries, weights, node)
-    classes, order, sums = width if columns.classes else 0, entries, (0.0, 0.0, 0.0)
-    if not classes:
-        sums = sum_terms(node.terms, entries, count)
-    elif not len(orders):
-        for label in range(classes + 1):
-            search.counts[label] = 0
-        for position in range(count):
-            search.counts[node.labels[position]] += node.copies[position]
-        for label in range(classes):
-            search.counts[classes] += search.counts[label]
-    for feature in range(span[0] if len(orders) else 0):
-        if not columns.about[feature, IS_NOMINAL]:
-            order = orders[feature]
-    totals = Totals(count, classes, True, True, sums, 0.0)
-    for feature in range(span[0], span[1]):
-        ranks, size, unsorted = columns.ranks[feature], columns.about[feature, LEVELS], order
-        tested = Feature(ranks, size, False, False)
-        least, low, high = best[_IMPURITY] if feature else math.inf, 0, 0
-        if columns.about[feature, IS_NOMINAL]:
-            label_table(tested, node, order, totals, table)
-            impurity, point = _best_label(table, size, classes, spare, search.x_logs)
-            has_gaps = columns.about[feature, GAPS] > 0 and _lacks(ranks, size, rows)
-        else:
-            if len(orders):
-                order = orders[feature]
-                impurity, low, high, has_gaps = _best_cut(
-                    ranks, size, node, unsorted, order, classes, search, least
-                )
-            else:
-                clear(table, 3, width)
-                gain, low, high = counted_split(tested, node, totals, levels, search, -least)
-                impurity, has_gaps = -gain, False
-                for label in range(classes):
-                    table[1, label] = table[1, label] if high else search.counts[label]
-                    table[0, label], table[3, label] = table[0, label] if high else 0.0, search.counts[label]
-            point = (value_at(columns, feature, low) + value_at(columns, feature, high)) / 2 if high else 0.0
-        if impurity < least or not feature:
-            best[_IMPURITY], best[_FEATURE], best[_POINT] = impurity, feature, point
-            if not classes:
-                total, _, weight = sum_terms(node.terms, unsorted, count)
-                best[_MEAN] = total / weight if weight > 0 else 0.0
-                copy_rows(table, 0, best_table, 0, 3, 3)
-            for label in range(classes):
-                for branch in range(3):  # If no row lacks the value, the third branch takes all the rows.
-                    source = 3 if branch == 2 and not has_gaps else branch
-                    best_table[branch, node.present[label]] = table[source, label]
-
-
-@inlined
-def _lacks(ranks: Positions, size: int, rows: Positions) -> bool:
-    position = 0
-    while position < len(rows) and ranks[rows[position]] != size:
-        position += 1
-    return position < len(rows)
-
-
-@inlined
-def _impurity(table: Floats, classes: int, x_logs: Floats) -> float:
-    return entropy_after(table, 3, classes, x_logs) if classes else error_after(table, 3)
-
-
-@inlined
-def _best_label(table: Floats, size: int, classes: int, sides: Floats, x_logs: Floats) -> tuple[float, float]:
-    """Turn a `label_table` into the three branches of its best label, and a fourth of all the known rows."""
-    width, best, best_impurity = classes or 3, 0, math.inf
-    for column in range(width):
-        sides[2, column], sides[3, column] = table[size, column], 0.0
-        for label in range(size):
-            sides[3, column] += table[label, column]
-    for turn in range(size + 1):
-        label = turn if turn < size else best  # The last turn brings back the winner.
-        for column in range(width):
-            sides[0, column], sides[1, column] = table[label, column], sides[3, column] - table[label, column]
-        impurity = _impurity(sides, classes, x_logs)
-        if impurity < best_impurity:
-            best, best_impurity = label, impurity
-    copy_rows(sides, 0, table, 0, 4, width)
-    return best_impurity, float(best)
-
-
-@inlined
-def _best_cut(
-    ranks: Positions,
-    size: int,
-    node: Node,
-    unsorted: Positions,
-    order: Positions,
-    classes: int,
-    search: Search,
-    least: float,
-) -> tuple[float, int, int, bool]:
-    """The same for a numeric feature: the impurity, the ranks beside the cut, and whether rows lack it."""
-    table, count = search.table, len(order)
-    clear(table, 3, classes or 3)
-    for index in range(count):  # Weka adds the rows up before it sorts them.
-        position = unsorted[index]
-        add_row(node, position, classes > 0, table, 1 + int(ranks[node.rows[position]] == size))
-        node.keys[index] = ranks[node.rows[order[index]]]
-    copy_rows(table, 1, table, 3, 1, classes)
-    known = known_count(node.keys, count, size)
-    if classes:
-        spare = search.running, search.entropies
-        cut = ordered_class_cut(
-            node, order, known, table, (3, classes), spare, search.x_logs, 0.0, -min(least, 1e300)
-        )
-    else:
-        right = table[1, SUM], table[1, SQUARES], table[1, WEIGHT]
-        third = squared_error(table[2, SUM], table[2, SQUARES], table[2, WEIGHT])
-        cut, error = number_cut(node.terms, order, node.keys, known, SQUARES, right, third, 0.0)
-        cut = cut if error < least else 0
-        number_table(node.terms, order, cut, SQUARES, right, table)
-    if not cut:
-        return math.inf, 0, 0, known < count
-    low, high = int(np.intp(node.keys[cut - 1])), int(np.intp(node.keys[cut]))
-    return _impurity(table, classes, search.x_logs), low, high, known < count
