@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from arfftools.core.scheme import CLASSIFIER, CLUSTERER, EVALUATOR, FILTER, PART, Kind
+from arfftools.core.scheme import CLASSIFIER, CLUSTERER, EVALUATOR, FILTER, KERNEL, PART, Kind
 
 # Weka's full name for each, and our class. The full name is also the tag of its saved models.
 NATIVE: dict[Kind, dict[str, str]] = {
@@ -15,6 +15,11 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.classifiers.functions.LinearRegression": (
             "learners.functions.linear_regression.LinearRegression"
         ),
+        "weka.classifiers.functions.Logistic": "learners.functions.logistic.Logistic",
+        "weka.classifiers.functions.MultilayerPerceptron": (
+            "learners.functions.multilayer_perceptron.MultilayerPerceptron"
+        ),
+        "weka.classifiers.functions.SMO": "learners.functions.smo.SMO",
         "weka.classifiers.lazy.IBk": "learners.lazy.ibk.IBk",
         "weka.classifiers.meta.AdaBoostM1": "learners.meta.ada_boost.AdaBoostM1",
         "weka.classifiers.meta.Bagging": "learners.meta.bagging.Bagging",
@@ -72,6 +77,10 @@ NATIVE: dict[Kind, dict[str, str]] = {
     },
     EVALUATOR: {
         "weka.attributeSelection.InfoGainAttributeEval": "selection.info_gain.InfoGainAttributeEval",
+    },
+    KERNEL: {
+        "weka.classifiers.functions.supportVector.PolyKernel": "learners.functions.kernels.PolyKernel",
+        "weka.classifiers.functions.supportVector.RBFKernel": "learners.functions.kernels.RBFKernel",
     },
     PART: {
         "weka.core.EuclideanDistance": "schemes.distances.EuclideanDistance",

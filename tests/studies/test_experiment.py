@@ -58,7 +58,7 @@ def test_a_killed_process_resumes_and_ends_with_the_same_results(tmp_path, cli):
 
 def test_an_interruption_ends_work_in_weka_and_keeps_what_is_done(monkeypatch):
     monkeypatch.setenv("ARFFTOOLS_THREADS", "2")
-    endless = "MultilayerPerceptron -N 2000000000"
+    endless = "MultiClassClassifier -W MultilayerPerceptron -- -N 2000000000"
 
     def interrupt(amount):
         raise KeyboardInterrupt

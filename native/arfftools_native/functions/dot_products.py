@@ -26,7 +26,6 @@ def dot_products(probes: Floats, points: Rows) -> Floats:
         probes.ravel(),
         len(probes),
         points,
-        np.arange(count),
         new_panel(points, BAND),
         out.ravel(),
         work_meter(),
@@ -62,46 +61,30 @@ def band_products(probe: Floats, first: int, width: int, panel: Floats, slot: in
     return total
 
 
-@bare_subkernel
-def products_with(
-    probe: Floats,
-    first: int,
-    points: Rows,
-    rows: Indices,
-    panel: Floats,
-    start: int,
-    stop: int,
-    out: Floats,
-    at: int,
-) -> None:
-    """Set `out[at + slot]` for the slots from `start` to `stop`, and perhaps for others in their bands.
-
-    `rows` says which row is in each slot, or -1 for none.
-    """
-    if is_dense(points):
-        for slot in range(start & -BAND, stop, BAND):
-            put(out, at + slot, band_products(probe, first, points.width, panel, slot))
-        return
-    for slot in range(start, stop):
-        row, total = int_at(rows, slot), 0.0
-        if row >= 0:
-            for entry in range(int_at(points.indptr, row), int_at(points.indptr, row + 1)):
-                total += float_at(points.data, entry) * float_at(
-                    probe, first + points.indices[np.uintp(entry)]
-                )
-        set_float(out, at + slot, total)
+@inlined
+def sparse_product(probe: Floats, first: int, points: Rows, row: int) -> float:
+    """Of the probe that starts at `first` with a sparse row."""
+    total = np.float64(0)
+    for entry in range(int_at(points.indptr, row), int_at(points.indptr, row + 1)):
+        total += float_at(points.data, entry) * float_at(probe, first + points.indices[np.uintp(entry)])
+    return total
 
 
 @bare_kernel
 def _dot_products(
-    probes: Floats, count: int, points: Rows, rows: Indices, panel: Floats, out: Floats, meter: Indices
+    probes: Floats, count: int, points: Rows, panel: Floats, out: Floats, meter: Indices
 ) -> None:
-    size = BAND if is_dense(points) else len(rows) + 1
-    for start in range(0, len(rows), size):
-        some = rows[start : start + size]
-        for slot in range(len(some)):
-            place(points, some[slot], panel, slot)
+    rows, width = len(points.indptr) - 1, points.width
+    stride = (rows + BAND - 1) & -BAND
+    if is_dense(points):
+        for start in range(0, rows, BAND):
+            for row in range(start, min(start + BAND, rows)):
+                place(points, row, panel, row - start)
+            for probe in range(count):
+                put(out, probe * stride + start, band_products(probes, probe * width, width, panel, 0))
+            spend(meter, width * (BAND + count))
+    else:
         for probe in range(count):
-            at = probe * (len(out) // count) + start
-            products_with(probes, probe * points.width, points, some, panel, 0 * start, len(some), out, at)
-            spend(meter, points.indptr[start + len(some)] - points.indptr[start])
+            for row in range(rows):
+                out[probe * stride + row] = sparse_product(probes, probe * width, points, row)
+            spend(meter, len(points.data))

@@ -18,6 +18,7 @@ Number: TypeAlias = Any  # A vector, or one number.
 
 VECTOR = 8
 BAND = 32  # A wide vector. Its pieces are independent sums, which hide the delay of each addition.
+LANES = np.arange(VECTOR, dtype=np.float64)  # Read as a vector, this numbers the lanes.
 
 
 def padded(count: int, multiple: int) -> int:
@@ -27,9 +28,16 @@ def padded(count: int, multiple: int) -> int:
 
 def aligned_zeros(count: int) -> Floats:
     """A flat array whose vectors do not straddle the processor's cache lines."""
-    room = np.zeros(count + VECTOR)
+    return _aligned(np.zeros(count + VECTOR))
+
+
+def aligned_empty(count: int) -> Floats:
+    return _aligned(np.empty(count + VECTOR))
+
+
+def _aligned(room: Floats) -> Floats:
     start = -room.ctypes.data // room.itemsize % VECTOR
-    return room[start : start + count]
+    return room[start : start - VECTOR]
 
 
 def vector_of(value: float) -> Vector:

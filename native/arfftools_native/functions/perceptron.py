@@ -1,0 +1,306 @@
+"""Weka's multilayer perceptron: backpropagation with momentum, one row at a time.
+
+The nodes of a layer advance together in vectors, and each node's own sum keeps its order. Errors flow back
+across the inputs of a layer instead, so all layers but the first hold their weights a second time,
+transposed. Both copies get the same arithmetic, and so stay equal.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from arfftools_native.arrays import Floats, Indices
+from arfftools_native.runtime.allocation_free import bare_kernel, inlined
+from arfftools_native.runtime.interruption import spend, work_meter
+from arfftools_native.runtime.machine_words import float_at, int_at
+from arfftools_native.runtime.vectors import (
+    LANES,
+    VECTOR,
+    Vector,
+    aligned_zeros,
+    padded,
+    partial_vector_at,
+    put,
+    vector_at,
+    vector_of,
+    where,
+)
+from arfftools_native.weka.java_math import moderate_exp
+from arfftools_native.weka.java_random import RandomState, next_double
+
+_SATURATED = 45.0
+_CONNECTIONS_PER_REPORT = 200_000_000
+_NO_OUTPUTS = np.empty((0, 0))
+
+
+class Target(NamedTuple):
+    """A numeric class is predicted by one linear node, as `node * scale + centre`."""
+
+    is_numeric: bool = False
+    centre: float = 0.0
+    scale: float = 1.0
+
+
+class Examples(NamedTuple):
+    """Rows of inputs, with each one's number or label index, and its weight."""
+
+    inputs: Floats
+    targets: Floats
+    weights: Floats
+
+
+class Schedule(NamedTuple):
+    rate: float = 0.0
+    momentum: float = 0.0
+    decays: bool = False
+
+
+class _Arrays(NamedTuple):
+    """Layer 0 is the inputs. A layer's values follow a 1, which is the input that thresholds multiply."""
+
+    sizes: Indices
+    value_starts: Indices
+    weight_starts: Indices  # Then, for each vector of nodes, a vector for the threshold and for each input.
+    transposed_starts: Indices  # Then, for each vector of inputs, a vector for each node.
+    values: Floats
+    errors: Floats
+    weights: Floats
+    changes: Floats
+    meter: Indices
+
+
+class Network:
+    """`layers` has a matrix for each layer of nodes: a row of thresholds, then a row for each input."""
+
+    def __init__(self, layers: Sequence[Floats], target: Target) -> None:
+        self._target = target
+        sizes = np.array([len(layers[0]) - 1, *(layer.shape[1] for layer in layers)], np.intp)
+        blocks = [*map(_in_vectors, layers), *(_in_vectors(layer[1:].T) for layer in layers[1:])]
+        starts = np.cumsum([0, 0, *map(len, blocks)])
+        value_starts = np.cumsum([VECTOR, *(padded(size, VECTOR) + VECTOR for size in sizes)])
+        values, errors = aligned_zeros(2 * value_starts[-1]).reshape(2, -1)
+        weights, changes = aligned_zeros(2 * starts[-1]).reshape(2, -1)
+        self._arrays = _Arrays(
+            sizes,
+            value_starts,
+            starts,
+            starts[len(layers) - 1 :],
+            values,
+            errors,
+            weights,
+            changes,
+            work_meter(),
+        )
+        self._arrays.values[value_starts - 1] = 1
+        np.concatenate(blocks, out=self._arrays.weights)
+
+    def layers(self) -> list[Floats]:
+        sizes, starts, weights = self._arrays.sizes, self._arrays.weight_starts, self._arrays.weights
+        return [
+            weights[start:stop]
+            .reshape(-1, inputs + 1, VECTOR)
+            .transpose(1, 0, 2)
+            .reshape(inputs + 1, -1)[:, :nodes]
+            .copy()
+            for (inputs, nodes), (start, stop) in zip(pairwise(sizes), pairwise(starts[1:]), strict=False)
+        ]
+
+    def outputs(self, inputs: Floats) -> Floats:
+        """The values of the last layer, for each row."""
+        if inputs.shape[1:] != (self._arrays.sizes[0],):
+            raise ValueError(f"need rows of {self._arrays.sizes[0]} inputs, not shape {inputs.shape}")
+        out, zeros = np.empty((len(inputs), self._arrays.sizes[-1])), np.zeros(len(inputs))
+        self._run(Examples(inputs, zeros, zeros), Schedule(), range(1), out)
+        return out
+
+    def train(
+        self,
+        training: Examples,
+        held_out: Examples,
+        schedule: Schedule,
+        epochs: int,
+        patience: int,
+        advance: Callable[[float], None],
+    ) -> list[Floats] | None:
+        """The trained layers, or None if the error overflows. Held-out rows choose among the epochs.
+
+        `advance` hears of the epochs as they are done.
+        """
+        stops_early, work = len(held_out.weights) > 0, len(training.weights) * len(self._arrays.weights)
+        batch = 1 if stops_early else 1 + _CONNECTIONS_PER_REPORT // (work + 1)
+        best, least, last, strikes = self.layers(), np.inf, np.inf, 0
+        for epoch in range(1, epochs + 1, batch):
+            some = range(epoch, min(epoch + batch, epochs + 1))
+            if not np.isfinite(self._run(training, schedule, some)):
+                return None
+            advance(len(some))
+            if stops_early:
+                error = self._run(held_out, Schedule(), range(1))
+                if error < least:
+                    best, least, strikes = self.layers(), error, 0
+                last, strikes = error, strikes + (not error < last)
+                if strikes > patience or epoch + 1 >= epochs:
+                    break
+        return best if stops_early else self.layers()
+
+    def _run(self, examples: Examples, schedule: Schedule, epochs: range, out: Floats = _NO_OUTPUTS) -> float:
+        run = _pass_rows.sized(len(epochs) * len(examples.weights) * (100 + len(self._arrays.weights)))
+        inputs, targets, weights = examples
+        return run(
+            self._arrays,
+            self._target,
+            inputs.ravel(),
+            targets,
+            weights,
+            schedule,
+            epochs.start,
+            epochs.stop,
+            out,
+        )
+
+
+def first_layers(sizes: Sequence[int], random: RandomState) -> list[Floats]:
+    """Small weights for layers of these sizes, inputs first, drawn in the order of Weka's connections."""
+    layers = [np.empty((inputs + 1, nodes)) for inputs, nodes in pairwise(sizes)]
+    first, last = layers[0], layers[-1]
+    parts = [last[0], first[0], *(layer.T for layer in layers[1:-1]), first[1:], last[1:]]
+    for part in parts if len(layers) > 1 else [first]:
+        _draw.sized(5 * part.size)(random, draws := np.empty(part.size))
+        part[:] = draws.reshape(part.shape)
+    return layers
+
+
+@bare_kernel
+def _draw(random: RandomState, weights: Floats) -> None:
+    for at in range(len(weights)):
+        weights[at] = next_double(random) * 0.1 - 0.05
+
+
+def _in_vectors(matrix: Floats) -> Floats:
+    """A vector of columns at a time, row by row."""
+    wide = np.zeros((len(matrix), padded(matrix.shape[1], VECTOR)))
+    wide[:, : matrix.shape[1]] = matrix
+    return wide.reshape(len(matrix), -1, VECTOR).transpose(1, 0, 2).ravel()
+
+
+@bare_kernel
+def _pass_rows(
+    net: _Arrays,
+    target: Target,
+    inputs: Floats,
+    targets: Floats,
+    weights: Floats,
+    schedule: Schedule,
+    first_epoch: int,
+    stop: int,
+    out: Floats,
+) -> float:
+    """Learn if the rate is not 0, and fill `out` if it has rows. Returns the last epoch's weighted error."""
+    top, width, total = len(net.sizes) - 1, net.sizes[0], 0.0
+    outputs, start = net.sizes[top], net.value_starts[top]
+    for epoch in range(first_epoch, stop):
+        total = 0.0
+        for row in range(len(weights)):
+            for at in range(0, width, VECTOR):
+                put(net.values, VECTOR + at, partial_vector_at(inputs, row * width + at, width - at))
+            for layer in range(1, top + 1):
+                _forward(net, layer, target.is_numeric and layer == top)
+            total += (
+                _output_errors(net, target, float_at(targets, row), start, outputs)
+                / outputs
+                * float_at(weights, row)
+            )
+            if len(out):
+                for node in range(outputs):
+                    out[row, node] = net.values[start + node]
+            if schedule.rate:
+                rate = schedule.rate * float_at(weights, row)
+                for layer in range(top, 1, -1):
+                    _backward(net, layer)
+                for layer in range(1, top + 1):
+                    _learn(net, layer, rate / epoch if schedule.decays else rate, schedule.momentum)
+            spend(net.meter, len(net.weights) // 2)
+        if not total < np.inf:
+            break
+    return total
+
+
+@inlined
+def _forward(net: _Arrays, layer: int, is_linear: bool) -> None:
+    inputs, at = int_at(net.value_starts, layer - 1), int_at(net.weight_starts, layer)
+    for node in range(0, int_at(net.sizes, layer), VECTOR):
+        total = vector_at(net.weights, at)
+        for source in range(inputs, inputs + int_at(net.sizes, layer - 1)):
+            at += VECTOR
+            total = total + float_at(net.values, source) * vector_at(net.weights, at)
+        at += VECTOR
+        put(net.values, int_at(net.value_starts, layer) + node, total if is_linear else _sigmoid(total))
+
+
+@inlined
+def _sigmoid(x: Vector) -> Vector:
+    return where(x < -_SATURATED, 0.0, where(x > _SATURATED, 1.0, 1.0 / (1.0 + moderate_exp(0.0 - x))))
+
+
+@inlined
+def _output_errors(net: _Arrays, target: Target, wanted: float, start: int, outputs: int) -> float:
+    """Returns the sum of the squared misses."""
+    if target.is_numeric:
+        miss = (
+            (wanted - (net.values[start] * target.scale + target.centre)) / target.scale
+            if target.scale
+            else 0.0
+        )
+        put(net.errors, start, vector_of(miss))
+        return float(miss * miss)
+    for node in range(0, outputs, VECTOR):
+        value = vector_at(net.values, start + node)
+        misses = where(vector_at(LANES, 0) == wanted - node, 1.0, 0.0) - value
+        put(net.errors, start + node, misses * (value * (1.0 - value)))
+    squares = 0.0
+    for node in range(outputs):
+        miss = (1.0 if node == wanted else 0.0) - float_at(net.values, start + node)
+        squares += miss * miss
+    return squares
+
+
+@inlined
+def _backward(net: _Arrays, layer: int) -> None:
+    """The errors of the layer below."""
+    nodes, at = int_at(net.value_starts, layer), int_at(net.transposed_starts, layer)
+    below = int_at(net.value_starts, layer - 1)
+    for source in range(below, below + int_at(net.sizes, layer - 1), VECTOR):
+        total = vector_of(0.0)
+        for node in range(nodes, nodes + int_at(net.sizes, layer)):
+            total = total + float_at(net.errors, node) * vector_at(net.weights, at)
+            at += VECTOR
+        value = vector_at(net.values, source)
+        put(net.errors, source, total * (value * (1.0 - value)))
+
+
+@inlined
+def _learn(net: _Arrays, layer: int, rate: float, momentum: float) -> None:
+    nodes, inputs = int_at(net.value_starts, layer), int_at(net.value_starts, layer - 1)
+    last_node, last_input = nodes + int_at(net.sizes, layer), inputs + int_at(net.sizes, layer - 1)
+    at = int_at(net.weight_starts, layer)
+    for node in range(nodes, last_node, VECTOR):
+        pulls = rate * vector_at(net.errors, node)
+        for source in range(inputs - 1, last_input):
+            _change(net, at, pulls * float_at(net.values, source), momentum)
+            at += VECTOR
+    if layer > 1:
+        at = int_at(net.transposed_starts, layer)
+        for source in range(inputs, last_input, VECTOR):
+            values = vector_at(net.values, source)
+            for node in range(nodes, last_node):
+                _change(net, at, rate * float_at(net.errors, node) * values, momentum)
+                at += VECTOR
+
+
+@inlined
+def _change(net: _Arrays, at: int, pull: Vector, momentum: float) -> None:
+    change = pull + momentum * vector_at(net.changes, at)
+    put(net.changes, at, change)
+    put(net.weights, at, vector_at(net.weights, at) + change)
