@@ -30,7 +30,7 @@ def rank_blocks(analysis: Analysis) -> Iterator[Block]:
     yield _ranking(analysis, friedman)
     if len(contenders) <= _MOST_IN_A_DIAGRAM:
         caption = (
-            f"Average ranks by {analysis.measure.title} on {len(analysis.complete):,} data sets; 1 is best. "
+            f"{subject(analysis)}: average ranks on {len(analysis.complete):,} data sets, where 1 is best. "
             f"A bar joins schemes that Nemenyi's test cannot tell apart at the level {analysis.level:g}. "
             f"Friedman's test: {_p_clause(friedman.p)}."
         )
@@ -60,7 +60,7 @@ def _ranking(analysis: Analysis, friedman: Friedman) -> Grid:
         for rank, each in sorted(zip(friedman.ranks, contenders, strict=True), key=lambda pair: pair[0])
     ]
     caption = (
-        f"The schemes ranked by {analysis.measure.title}. p is that of Wilcoxon's signed-rank test against "
+        f"{subject(analysis)}: the schemes ranked. p is that of Wilcoxon's signed-rank test against "
         f"{contenders[0].label}, with Holm's correction.{_too_few(analysis, len(against))} {_TALLY_MEANS}"
     )
     return Grid(["Scheme", "Average rank", "p", *_TALLY], rows, caption)
@@ -71,7 +71,7 @@ def _all_pairs(analysis: Analysis) -> Grid:
     found = {(pair.first, pair.second): p_text(pair.holm_p) for pair in analysis.pairs}
     rows = [[second, *(found.get((first, second), "") for first in labels[:-1])] for second in labels[1:]]
     caption = (
-        f"{analysis.measure.title}: p of Wilcoxon's signed-rank test for each pair of schemes, with Holm's "
+        f"{subject(analysis)}: p of Wilcoxon's signed-rank test for each pair of schemes, with Holm's "
         f"correction for all {len(found):,} pairs.{_too_few(analysis, len(found))}"
     )
     return Grid(["Scheme", *labels[:-1]], rows, caption)
