@@ -11,6 +11,8 @@ MOST_INFERRED_LABELS = 100_000
 # Up to this many distinct values are categories even in a table too short for them to repeat.
 FEW_LABELS = 20
 _LONGEST_RARE_LABEL = 40
+# The spelling of a column that was asked for as a string: no cell is trimmed or taken for missing.
+VERBATIM = "verbatim"
 
 
 def is_categorical(labels: Collection[str], values: int, *, is_last: bool) -> bool:
@@ -47,7 +49,7 @@ def _declared(name: str, text: str) -> Attribute:
         case "nominal":
             return Attribute(name, "nominal")
         case "string":
-            return Attribute(name, "string")
+            return Attribute(name, "string", spelling=VERBATIM)
     raise UsageError(f"{text!r} is not a type", hint="use numeric, nominal, string, date or 'date PATTERN'")
 
 

@@ -20,7 +20,6 @@ from arfftools.formats.date_pattern import (
 )
 from arfftools.formats.java_calendar import DAY, HOUR, MINUTE, SECOND, Integers
 from arfftools_native.arrays import Bytes, Flags, Floats
-from arfftools_native.text.pool import pool_of
 
 _FULL_PATTERNS = (DEFAULT_DATE_FORMAT, f"{DEFAULT_DATE_FORMAT}.SSS", f"{DEFAULT_DATE_FORMAT}.SSS G")
 _LONGEST_NUMBER, _LONGEST_WORD = 9, 12
@@ -70,8 +69,9 @@ def format_dates(values: ArrayLike, pattern: str) -> list[str]:
         raise DataError("a date is infinite, or over 285,000 years away", hint="dates are in milliseconds")
     local = np.rint(np.where(known, times, 0)).astype(np.int64)
     # Parts are padded with zero bytes, which are then dropped; 0xFF, which UTF-8 never uses, ends each text.
-    parts = [_formatted(part, local) * known[:, None] for part in split_pattern(pattern)]
+    parts = [_formatted(part, local) for part in split_pattern(pattern)]
     grid = np.hstack([*parts, np.full((len(local), 1), 0xFF, dtype=np.uint8)])
+    grid[~known, :-1] = 0
     text: bytes = grid[grid != 0].tobytes()
     return text.replace(b"\xff", b"\0").decode().split("\0")[:-1]
 
@@ -92,8 +92,10 @@ def _formatted(part: Part, local: Integers) -> Bytes:
         if part.letter in "yY" and part.width == 2:
             value %= 100
         places = np.arange(max(part.width, len(str(value.max(initial=0)))))[::-1]
-        leading = value[:, None] // 10 ** places.clip(max=18)
-        return np.where((leading > 0) | (places < part.width), leading % 10 + ord("0"), 0).astype(np.uint8)
+        # Fields have few values, so the digits of each are worked out once.
+        leading = np.arange(value.max(initial=0) + 1)[:, None] // 10 ** places.clip(max=18)
+        digits = np.where((leading > 0) | (places < part.width), leading % 10 + ord("0"), 0)
+        return digits.astype(np.uint8).take(value, axis=0)
     if part.letter in ZONE_LETTERS:
         words = [{"z": "UTC", "Z": "+0000", "X": "Z"}.get(part.letter, part.text)]
         choice = np.zeros_like(local)
@@ -107,6 +109,8 @@ class _Parser:
     """A cursor in each text. All move together, one part of the pattern at a time."""
 
     def __init__(self, texts: Sequence[str], century: int) -> None:
+        from arfftools_native.text.pool import pool_of
+
         self._text, starts = pool_of(texts)
         self._at, self._ends = starts[:-1].copy(), starts[1:] - 1
         self._century = century

@@ -146,6 +146,9 @@ def test_quoting(tmp_path, cell, text):
         ('a,b,c\n"x\ny",2,3\n4,5\n6,7,8\n', r"csv:4: this row has 2 of the table's 3"),
         ("a,b,c\n1,2,3\n4,5,6,7\n8,9,0\n", r"csv:3: this row has 4 cells"),
         ("a,b\n1,5,x\n2,5,y\n", r"csv:2: this row has 3 cells"),
+        ("name,price\nAnn,1,5\nBo,2,5\n", r"csv:2: this row has 3 cells"),
+        ("name,age\nLee, Ann,5\nDiaz, Bo,6\n", r"csv:2: this row has 3 cells"),
+        ("id,x\n1,2.5\n2,3.5\n3,4.5\nMean,3.5\nMax,4.5\n", r"csv:5: .* rows just below"),
         ("name,n,m\nAnn,1,2\nBo", r"csv:3: this row has 1 of"),
         ('a,b\n1,2\n"open,3\n4,5\n', r"csv:3: the quote .* never closed"),
         ("", "no data"),
@@ -197,3 +200,8 @@ def test_any_text_gives_a_table_or_our_own_error(tmp_path, pieces):
     else:
         assert table.attributes
         assert not np.isnan(table.weights).any()
+
+
+def test_a_cell_may_run_on_past_the_lines_that_are_sampled(tmp_path):
+    text = "a, b\n" * 300
+    assert columns(read(saved(tmp_path, f'n;text\n1;"{text}"\n2;c\n'))) == {"n": [1, 2], "text": [text, "c"]}

@@ -29,6 +29,7 @@ FIRMS = "company,staff,revenue,sector\nNorthfield,86,380,oil\nBrightwell,67,241,
         (FIRMS + "Total,185,251,\nAverage,61.7,251,\n", 3),
         (FIRMS + "\nFigures are in millions,,,\nSource:,the lab,,\n", 3),
         (FIRMS.replace("\n", "\n\n") + "Ann Lee,,,\n", 4),
+        (FIRMS + "Total,185,753,\n\nNotes\n1 a note\n", 3),
         ("grade,points\npoor,1\ngood,3\naverage,2\n", 3),
         ("firm,n\nShell,5\nBP,7\nTotal,12\nEni,3\n", 4),
         ("land,sex,n\nPeru,m,1\nPeru,f,2\nPeru,Total,3\nChad,m,2\nChad,f,2\nChad,Total,4\n", 6),
@@ -60,6 +61,7 @@ def test_only_what_is_proven_not_to_be_data_is_left_out(tmp_path, content, rows)
         ("day,n\n2024-01-30,1\n45322,2\n", {"day": ["2024-01-30", "2024-01-31"]}),
         ("ok,n\nTrue,1\nTRUE,2\nfalse,3\n", {"ok": ["True", "True", "false"]}),
         ('"mass" "doors"\n"car one" 21 4\n"van" 18.1 5\n', {"att1": ["car one", "van"], "doors": [4, 5]}),
+        ('"mass","doors"\n"car",21,4\n"van",18.1,5\n', {"att1": ["car", "van"], "doors": [4, 5]}),
         ("mass\tdoors\ncar\t21\t4\nvan\t18.1\t5\n", {"att1": ["car", "van"], "doors": [4, 5]}),
         (
             '18.0   8   307.0   130.0\t"large saloon"\n25.0   4   98.00   ?    \t"small car"\n',
@@ -253,3 +255,12 @@ def test_awkward_real_rows_come_back_however_the_table_is_saved(tmp_path, seed):
             assert list(zip(*columns(table).values(), strict=True)) == rows, path.read_bytes()
             assert (table.names, types(table)[1:3]) == (list(expected), ["numeric"] * 2)
     assert stops <= 2
+
+
+def test_a_saved_model_remembers_the_spelling(tmp_path, cli):
+    rows = 'x,day,y\n"1.234,5",1/31/2024,big\n"2.000,5",1/30/2024,big\n2,1/29/2024,low\n3,1/28/2024,low\n'
+    train, new = saved(tmp_path, rows, "train.csv"), saved(tmp_path, "x,day\n2.250,01/02/2024\n", "new.csv")
+    assert cli("classify", "IBk", "-t", train, "-x", 2, "-d", tmp_path / "model").code == 0
+    assert cli("predict", "-l", tmp_path / "model", new, "-o", tmp_path / "out.arff").code == 0
+    found = columns(read(tmp_path / "out.arff"))
+    assert (found["x"], found["day"], found["predicted"]) == ([2250], ["2024-01-02"], ["big"])

@@ -17,7 +17,7 @@ TEXT_AS_FORMULA = '="([^"]*)"'  # Exports write ="007" to keep Excel from droppi
 # On a tie the earlier wins: cells hold commas far more often than they hold the others.
 _SEPARATORS = ("\t", ";", "|", ",")
 _NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
-_DOUBLE_QUOTED = r'(?m)(?:^|(?<=[,;|\s]))"(?:[^"]|"")*+"'
+_DOUBLE_QUOTED = r'(?m)(?:^|(?<=[,;|\s]))"(?:[^"]|"")*+"?'  # The first lines may end within a cell.
 _SINGLE_QUOTED = r"(?m)(?:^|(?<=[,;\t]))'(?:[^'\\\n]|\\.)*+'(?=[,;\t\r\n]|$)"
 _UNLIKE_WEKA = r"""(?m)(?:^|[,;\t])['"]|\n.*(?:\w \w|\\)"""  # It quotes all cells with blanks or backslashes.
 _NUMBER_OR_MISSING = re.compile(r"\?|NA|[+-]?[0-9]*\.?[0-9]+([eE][+-]?[0-9]+)?")

@@ -22,6 +22,8 @@ _QUOTE, _LINE_FEED, _RETURN, _ZERO, _PLUS, _COMMA = b'"\n\r0+,'
 # A clean cell, by the decimal mark that its column's first rows showed.
 _ENDINGS = {"": "", ".": r"(\.[0-9]+)?([eE][+-]?[0-9]+)?", ",": "(,[0-9]+)?"}
 _CLEAN = {mark: f"^-?(0|[1-9][0-9]*){ending}$" for mark, ending in _ENDINGS.items()}
+_ISO_DATES = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S")
+_GREGORIAN = -1.2e13  # Before 1590, polars' calendar may not be Java's.
 _PROBED_ROWS, _CACHED_BYTES = 500, 1 << 17
 
 
@@ -45,7 +47,7 @@ class Piece:
 
 
 class TypedBlocks:
-    """Columns that are clean numbers in the `sample` are parsed as numbers, wherever they stay so."""
+    """Columns that are clean numbers or ISO dates in the `sample` are parsed so, where they stay so."""
 
     def __init__(
         self, dialect: Dialect, layout: Layout, sample: list[Row], texts: Collection[int], rules: Conventions
@@ -58,15 +60,16 @@ class TypedBlocks:
         commas = dialect.separator == ";" or any(map(_has_decimal_commas, columns))
         marks = {at: self._mark(cells, commas) for at, cells in enumerate(columns) if at not in texts}
         self._marks = {at: mark for at, mark in marks.items() if mark is not None}
-        typed = {at: pl.Float64 if mark else pl.Int64 for at, mark in self._marks.items() if mark != ","}
+        typed = {at: pl.Float64 if mark else pl.Int64 for at, mark in self._marks.items() if mark in "."}
         self._schema = {str(at): typed.get(at, pl.String) for at in range(self._width)}
         self._nulls = {str(at): text for at in typed for text in rules.missing & {*columns[at]} if text}
 
     def piece(self, text: bytes, line: int, where: str) -> Piece | None:
         """The rows that are whole in `text`, if their quotes and line ends are standard."""
         separator, letters = ord(self._dialect.separator), np.frombuffer(text, dtype=np.uint8)
-        quotes, firsts = np.arange(0), np.arange(np.count_nonzero(letters == _LINE_FEED) + 1)
-        if self._dialect.quote and b'"' in text:
+        if not self._dialect.quote or b'"' not in text:
+            quotes, firsts = np.arange(0), np.arange(np.count_nonzero(letters == _LINE_FEED) + 1)
+        else:
             quotes = np.flatnonzero(letters == _QUOTE)
             starts = np.append(0, np.flatnonzero(letters == _LINE_FEED) + 1)
             firsts = np.flatnonzero(np.searchsorted(quotes, starts) % 2 == 0)
@@ -80,7 +83,7 @@ class TypedBlocks:
                 check_quotes(record, self._width, self._dialect, f"{where}:{line + firsts[row]}")
         if b"\r" in text and (letters[np.flatnonzero(letters[:-1] == _RETURN) + 1] != _LINE_FEED).any():
             return None
-        has_codes = bool(self._marks) and _may_hold_codes(letters, separator)
+        has_codes = bool(self._marks) and _may_hold_codes(letters, separator, has_plus=b"+" in text)
         return Piece(text, separator, quotes, line + firsts, has_codes)
 
     def block(self, piece: Piece) -> Block | None:
@@ -107,7 +110,9 @@ class TypedBlocks:
         if clean := clean_numbers(cells, np.arange(len(cells)), self._conventions):
             is_open = beside_commas and traits.POINT not in clean.traits
             return "." if not is_open else None if traits.DOUBTFUL_POINT in clean.traits else ""
-        return "," if _has_decimal_commas(cells) else None
+        shape = re.sub("[0-9]", "9", max(cells)) if self._conventions.zone == "UTC" else ""
+        dates = (each for each in _ISO_DATES if shape == re.sub("%.", "99", f"99{each}"))
+        return next(dates, "," if _has_decimal_commas(cells) else None)
 
     def _parsed(self, piece: Piece, *, typed: bool) -> list[pl.Series]:
         schema = self._schema if typed else dict.fromkeys(self._schema, pl.String)
@@ -127,6 +132,10 @@ class TypedBlocks:
         return piece.text.count(piece.separator) - within == len(cells[0]) * (self._width - 1)
 
     def _numbers(self, cells: pl.Series, mark: str) -> Numbers | None:
+        if mark in _ISO_DATES:
+            times = cells.str.to_datetime(mark, time_unit="ms", strict=False, cache=False).to_physical()
+            dates = Numbers(times.cast(pl.Float64).to_numpy(), {traits.DATE: (0, "")}, self._conventions)
+            return dates if dates.count == cells.count() and dates.extremes[0] > _GREGORIAN else None
         if cells.dtype == pl.String:
             cells = cells.str.strip_chars()
             if not (cells.str.contains(_CLEAN[mark]) | cells.is_in(list(self._conventions.missing))).all():
@@ -162,14 +171,15 @@ def _touchy_rows(words: Words, cells: pl.Series) -> Flags:
     return (is_formula | (cells.is_not_null() & pl.Series(touchy[words.codes]))).fill_null(False).to_numpy()
 
 
-def _may_hold_codes(letters: Bytes, separator: int) -> bool:
+def _may_hold_codes(letters: Bytes, separator: int, *, has_plus: bool) -> bool:
     """Whether a cell may be like 007 or +49..., which polars would parse as a plain number."""
-    for start in range(0, len(letters), _CACHED_BYTES):
-        part = np.concatenate((letters[[start - 1]], letters[start:][: _CACHED_BYTES + 2], letters[-1:]))
+    inner = (letters[start : start + _CACHED_BYTES + 3] for start in range(0, len(letters), _CACHED_BYTES))
+    for part in (np.append(letters[-1:], letters[:3]), *inner):
+        first = (part[1:-2] == _ZERO) & (part[2:-1] - _ZERO < 10)
         before = part[:-3] <= _COMMA  # Also quotes, blanks, tabs and line ends.
-        before |= separator > _COMMA and part[:-3] == separator
-        suspects = before & ((part[1:-2] == _PLUS) | ((part[1:-2] == _ZERO) & (part[2:-1] - _ZERO < 10)))
-        if part[np.flatnonzero(suspects) + 3].tobytes().strip(b":/-"):  # Times and dates start so too.
+        before = before | (part[:-3] == separator) if separator > _COMMA else before
+        suspects = np.flatnonzero(before & (first | (part[1:-2] == _PLUS) if has_plus else first))
+        if part[suspects + 3].tobytes().strip(b":/-"):  # Times and dates start so too.
             return True
     return False
 

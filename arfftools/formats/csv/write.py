@@ -24,6 +24,7 @@ from arfftools_native.arrays import Floats
 # Any separator, since the reader has to find which one is used; and what it would trim or take for a comment.
 _SPECIAL_LETTERS = ',;|\t"\r\n\xa0'
 _SPECIAL_START, _SPECIAL_END = r"^(?:[\s'#%<`\x{feff}]|//|sep=|$)", r"[\s\x1a]$"
+_TOTAL = f"^(?:{LABEL.pattern})$"
 _SMALLEST_WITHOUT_EXPONENT = 1e-15
 
 
@@ -88,8 +89,10 @@ class _Cells:
         if attribute.type == "date":
             return pl.Series(iso_dates(values, attribute), dtype=pl.String)
         if self._labels.get(attribute.name, [None])[0] is not attribute.labels:
-            self._labels[attribute.name] = attribute.labels, self._quoted(attribute.labels)
-        return self._labels[attribute.name][1].gather(pl.Series(values, nan_to_null=True).cast(pl.UInt32))
+            texts = self._quoted(attribute.labels).extend_constant(None, 1).rechunk()
+            self._labels[attribute.name] = attribute.labels, texts
+        codes = np.fmin(values, len(attribute.labels)).astype(np.uint32)  # NaN picks the last, a null.
+        return self._labels[attribute.name][1].gather(codes)
 
     def _quoted(self, labels: Sequence[str], *, also: pl.Series | bool = False) -> pl.Series:
         texts = pl.Series(labels, dtype=pl.String)
@@ -97,19 +100,13 @@ class _Cells:
             texts, self.guarded = ("'" + texts).zip_with(formulas, texts), True
         needed = texts.str.contains_any([*_SPECIAL_LETTERS, self.separator]) | also
         needed |= texts.str.contains(_SPECIAL_START) | texts.str.contains(_SPECIAL_END)
-        # Only short or accented texts can be taken for something else, and the checks are slow.
-        rows = ((sizes := texts.str.len_bytes()) < 50) | (sizes != texts.str.len_chars())
-        few = texts.filter(rows)
-        odd = (
-            few.is_in(list(MISSING))
-            | (few != few.str.normalize("NFC"))
-            | few.str.contains(f"^(?:{LABEL.pattern})$")
-        )
-        if not (needed := needed.scatter(rows.arg_true().filter(odd), True)).any():
-            return texts
-        return texts.scatter(
-            needed.arg_true(), ('"' + texts.filter(needed).str.replace_all('"', '""', literal=True) + '"')
-        )
+        # Only short texts can be taken for a total, and only accented ones change their form.
+        sizes = texts.str.len_bytes()
+        short, accented = (sizes < 64).arg_true(), (sizes != texts.str.len_chars()).arg_true()
+        needed.scatter(short.filter(texts[short].str.contains(_TOTAL) | texts[short].is_in([*MISSING])), True)
+        needed.scatter(accented.filter(texts[accented] != texts[accented].str.normalize("NFC")), True)
+        quoted = '"' + texts.filter(needed).str.replace_all('"', '""', literal=True) + '"'
+        return texts.scatter(needed.arg_true(), quoted) if len(quoted) else texts
 
 
 def _numbers(values: Floats) -> pl.Series:

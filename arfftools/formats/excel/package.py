@@ -11,24 +11,24 @@ from arfftools.core.errors import DataError
 MAX_UNZIPPED_BYTES = 1 << 32
 MAX_SHEET_CELLS = 100_000_000
 
-Range = tuple[tuple[int, int], tuple[int, int]]
-
+_EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,8})"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,8})"[^>]*(?<!/)>(?!</c>)')
 _FORMULA = re.compile(rb'<c r="(\w+)"([^>]*)><f\b[^>]*(?:/>|(?<!/)>[^<]*</f>)(?:<v>([^<]*)</v>)?')
 
 
 class Package:
-    """The members of an .xlsx, .xlsb or .ods file, whose checksums are verified on opening."""
+    """The members of .xlsx, .xlsb or .ods, whose checksums are verified on opening. An .xls has none."""
 
     def __init__(self, content: bytes, where: str) -> None:
-        self._archive, self._where = zipfile.ZipFile(io.BytesIO(content)), where
+        self._archive = zipfile.ZipFile(io.BytesIO(content if content.startswith(b"PK") else _EMPTY_ZIP))
+        self.members, self._where = self._archive.namelist(), where
         if sum(member.file_size for member in self._archive.infolist()) > MAX_UNZIPPED_BYTES:
             raise self._too_large(f"{MAX_UNZIPPED_BYTES >> 30} GB unzipped")
         if damaged := self._archive.testzip():
             message = f"the workbook is damaged: its part {damaged} fails its checksum"
             raise DataError(message, where=where, hint="fetch or save it again")
-        self.is_open_document = "content.xml" in self._archive.namelist()
+        self.is_open_document = "content.xml" in self.members
 
     def check_size(self, sheet: str) -> None:
         """calamine makes room for all between the first cell and the last. A declared range may be wider."""
@@ -49,7 +49,7 @@ class Package:
             hint = "open the workbook in a spreadsheet program and save it once"
             raise DataError(problem, where=self._where, hint=hint)
 
-    def merged_ranges(self, sheet: str) -> list[Range]:
+    def merged_ranges(self, sheet: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
         """Those of an OpenDocument sheet that span several rows."""
         if b"number-rows-spanned" not in (xml := self._read("content.xml")):
             return []
@@ -75,7 +75,7 @@ class Package:
         return self._read(posixpath.join("xl", target).lstrip("/"))
 
     def _read(self, name: str) -> bytes:
-        return self._archive.read(name) if name in self._archive.namelist() else b""
+        return self._archive.read(name) if name in self.members else b""
 
     def _too_large(self, limit: str) -> DataError:
         hint = "delete stray cells far from the table, or save the sheet as CSV"

@@ -10,8 +10,7 @@ from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
 
-import python_calamine as calamine
-from python_calamine import CalamineWorkbook as Workbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError, note, suggestion
@@ -27,7 +26,7 @@ EXACT_TEXT = "arfftools-exact-text-1"
 # The one exception marks a row whose values are all missing, in a spelling that pandas knows too.
 BLANK_ROW = "#N/A N/A"
 
-_DAMAGE = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ElementTree.ParseError)
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ElementTree.ParseError)
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(\d+)H(?:(\d+)M)?(?:([\d.]+)S)?")
 
 
@@ -35,8 +34,8 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
     """Cells become text that spells their exact values, and are then typed as a CSV file's are."""
     where, content = text.input_name(path), b"".join(text.byte_blocks(path))
     try:
-        package = Package(content, where) if content.startswith(b"PK") else None
-        workbook = Workbook.from_filelike(io.BytesIO(content))
+        package = Package(content, where)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         cells = _chosen_cells(workbook, package, options.get("sheet"), where)
         properties = workbook.workbook_properties
     except (*_DAMAGE, NotImplementedError, RuntimeError) as error:
@@ -45,7 +44,7 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
         raise DataError(problem, where=where, hint=hint) from error
     is_ours, first = properties.keywords == EXACT_TEXT, options.get("skip_rows") or 0
     spellers = dict(_SPELLERS)
-    if package is None:  # Old .xls files pad their texts with zero bytes.
+    if not package.members:  # Old .xls files pad their texts with zero bytes.
         spellers[str] = lambda cell: cell.replace("\0", "")
     elif package.is_open_document:
         spellers |= {str: _text_or_duration, time: _seconds}
@@ -60,19 +59,15 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
     return Source(where, stem(path), list(islice(rows(), SAMPLE_ROWS)), rows, None, comments)
 
 
-def _chosen_cells(workbook: Workbook, package: Package | None, wanted: object, where: str) -> list[Any]:
+def _chosen_cells(workbook: CalamineWorkbook, package: Package, wanted: object, where: str) -> list[Any]:
     """The rows of the sheet, with each merged cell's value in all of its rows."""
-    is_open_document = package is not None and package.is_open_document
-    sheets = {}
+    sheets, is_open_document = {}, package.is_open_document
     for name in _candidates(workbook, wanted, where):
-        if package is not None:
-            package.check_size(name)
+        package.check_size(name)
         sheets[name] = workbook.get_sheet_by_name(name, load_merged_cells=not is_open_document)
-    name = _main_sheet(sheets, where)
-    if package is not None:
-        package.check_formulas(name)
+    package.check_formulas(name := _main_sheet(sheets, where))
     cells = sheets[name].to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-    merges = package.merged_ranges(name) if package and is_open_document else sheets[name].merged_cell_ranges
+    merges = package.merged_ranges(name) if is_open_document else sheets[name].merged_cell_ranges
     for (top, column), (bottom, _) in merges:
         for row in cells[top + 1 : bottom + 1]:
             row[column : column + 1] = cells[top][column : column + 1]
@@ -80,21 +75,18 @@ def _chosen_cells(workbook: Workbook, package: Package | None, wanted: object, w
     return cells
 
 
-def _candidates(workbook: Workbook, wanted: object, where: str) -> list[str]:
+def _candidates(workbook: CalamineWorkbook, wanted: object, where: str) -> list[str]:
     names = workbook.sheet_names
     if wanted is None:
-        sheets = [each for each in workbook.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-        return [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible] or names
-    shown = [name.replace("\0", "") for name in names]
-    if wanted in shown:
-        return [names[shown.index(str(wanted))]]
-    if str(wanted).isdecimal() and 1 <= int(str(wanted)) <= len(names):
-        return [names[int(str(wanted)) - 1]]
-    hint = suggestion(str(wanted), shown) or f"its sheets are {', '.join(map(repr, shown))}"
+        return [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible] or names
+    shown: dict[object, str] = {name.replace("\0", ""): name for name in names}
+    if found := shown.get(wanted) or {str(at): name for at, name in enumerate(names, 1)}.get(str(wanted)):
+        return [found]
+    hint = suggestion(str(wanted), names) or f"its sheets are {', '.join(map(repr, shown))}"
     raise UsageError(f"there is no sheet {wanted!r}", where=where, hint=hint)
 
 
-def _main_sheet(sheets: dict[str, calamine.CalamineSheet], where: str) -> str:
+def _main_sheet(sheets: dict[str, CalamineSheet], where: str) -> str:
     """The first sheet that holds a table. One much smaller than a later one may be a cover."""
     if not sheets:
         raise DataError("the workbook has no sheets", where=where, hint="check that it was saved in full")
@@ -113,8 +105,9 @@ def _make_durations(cells: list[list[Any]]) -> None:
     """Times of day are durations too if others in their column are, or pass 24:00 into January 1900."""
     for index, column in enumerate(zip(*cells, strict=True)):
         if time in set(map(type, column)) and any(isinstance(cell, date | timedelta) for cell in column):
-            for row in (row for row in cells if type(row[index]) is time or str(row[index])[:5] == "1900-"):
-                row[index] = _seconds(row[index])
+            for row, cell in zip(cells, column, strict=True):
+                if type(cell) is time or (isinstance(cell, date) and cell.year == 1900):
+                    row[index] = _seconds(cell)
 
 
 def _number(value: float) -> str:
@@ -143,5 +136,5 @@ _SPELLERS: dict[type, Callable[[Any], str]] = {
     bool: lambda cell: str(cell).upper(),
     time: lambda cell: cell.isoformat("milliseconds").removesuffix(".000"),
     timedelta: lambda cell: _number(cell.total_seconds()),
-    calamine.CellError: lambda _: "#N/A",
+    CellError: lambda _: "#N/A",
 }

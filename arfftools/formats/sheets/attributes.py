@@ -3,19 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from arfftools.core.learning import Needs
 from arfftools.core.table import Attribute
-from arfftools.formats.column_types import MOST_INFERRED_LABELS, class_labels, date_pattern, is_categorical
+from arfftools.formats import column_types as rules
 from arfftools.formats.sheets import traits
 from arfftools.formats.sheets.cells import ABBREVIATIONS, MISSING
 from arfftools.formats.sheets.columns import Conventions
 from arfftools.formats.sheets.spelling import holds_dates, holds_numbers
 from arfftools.formats.sheets.survey import Survey
-
-VERBATIM = "verbatim"  # The spelling of a column that was asked for as a string.
 
 _DATE_NAME = r"(?i:(?<![a-z])(date|datum|fecha|dob|born|birthday|joined|created)(?![a-z])|_at$)|[a-z]Date\b"
 _PLACE_CODE = "[A-Z]{2}|APAC|EMEA|LATAM"  # Among these, NA is Namibia or North America.
@@ -28,39 +25,47 @@ _NUMBER_OBSTACLES = {
 _DATE_OBSTACLES = {traits.NOT_DATE: "is not a date", traits.TYPED_LATE: "has another order than other dates"}
 
 
-def is_numeric(name: str, surveys: Sequence[Survey]) -> bool:
-    currencies = traits.UNITS.intersection(traits_of(name, surveys)) - {"%"}
-    return len(currencies) < 2 and all(holds_numbers(each, each.columns[name]) for each in surveys)
+def kind_of(name: str, surveys: Sequence[Survey]) -> str:
+    """Date, numeric or string. A file may have no dates in a column of dates, or only serial numbers."""
+    found = _traits(name, surveys)
+    dated = [survey.columns[name] for survey in surveys if survey.columns[name].has(traits.DATE)]
+    if dated and all(map(holds_dates, dated)) and traits.NOT_DATE not in found:
+        return "date"
+    are_numbers = all(holds_numbers(survey, survey.columns[name]) for survey in surveys)
+    return "numeric" if are_numbers and len(found & traits.UNITS - {"%"}) < 2 else "string"
 
 
-def traits_of(name: str, surveys: Sequence[Survey]) -> set[str]:
+def may_be_labels(name: str, surveys: Sequence[Survey]) -> bool:
+    """Whether a class is text or whole numbers."""
+    is_whole = _traits(name, surveys).isdisjoint([traits.FRACTION, traits.DATE, *traits.UNITS])
+    return is_whole or kind_of(name, surveys) == "string"
+
+
+def _traits(name: str, surveys: Sequence[Survey]) -> set[str]:
     return {trait for survey in surveys for trait in survey.columns[name].traits}
 
 
 def inferred(name: str, surveys: Sequence[Survey], *, is_class: bool, is_last: bool) -> Attribute:
     """Dates, numbers, texts that repeat, or else strings. A chosen class is nominal wherever it can be."""
-    columns, found = [survey.columns[name] for survey in surveys], traits_of(name, surveys)
-    values, dated = sum(each.values for each in columns), [each for each in columns if each.has(traits.DATE)]
-    if dated and all(map(holds_dates, dated)) and traits.NOT_DATE not in found:
+    columns, kind = [survey.columns[name] for survey in surveys], kind_of(name, surveys)
+    values = sum(each.values for each in columns)
+    if kind == "date":
         return completed(Attribute(name, "date", date_format=""), surveys)
-    if not is_numeric(name, surveys):
+    if kind == "string":
         _explain_text(name, surveys, values)
-        has_many = any(len(each.labels) > MOST_INFERRED_LABELS for each in columns)
+        has_many = any(len(each.labels) > rules.MOST_INFERRED_LABELS for each in columns)
         labels = () if has_many and not is_class else _labels(name, surveys, is_declared=False)
-        if is_class or (not has_many and is_categorical(labels, values, is_last=is_last)):
+        if is_class or (not has_many and rules.is_categorical(labels, values, is_last=is_last)):
             _point_out_twins(name, labels, surveys[0])
             return Attribute.nominal(name, labels)
         return Attribute(name, "string")
-    if values and traits.NOT_DATE not in found and re.search(_DATE_NAME, name):
+    if values and traits.NOT_DATE not in _traits(name, surveys) and re.search(_DATE_NAME, name):
         filled = next(each for each in surveys if each.columns[name].values)
         problem = "may be a date as spreadsheets count them, or a number"
         raise filled.doubt(name, traits.VALUE, problem, "say which with --date NAME or --numeric NAME")
-    is_whole = is_class and found.isdisjoint([traits.FRACTION, *traits.UNITS])
-    spelled, needs = (
-        _labels(name, surveys, is_declared=False) if is_whole else (),
-        surveys[0].options.get("needs"),
-    )
-    classes = class_labels(name, spelled, values, (needs or Needs()).class_types)
+    spelled = _labels(name, surveys, is_declared=False) if is_class and may_be_labels(name, surveys) else ()
+    needs = surveys[0].options.get("needs") or Needs()
+    classes = rules.class_labels(name, spelled, values, needs.class_types)
     return Attribute.nominal(name, classes) if classes else Attribute(name)
 
 
@@ -68,8 +73,8 @@ def completed(given: Attribute, surveys: Sequence[Survey], *, is_declared: bool 
     """A type that is already chosen, with the labels or the date pattern that the cells need."""
     if given.is_nominal:
         return replace(given, labels=_labels(given.name, surveys, is_declared=is_declared))
-    found = traits_of(given.name, surveys)
-    pattern = date_pattern(time=traits.TIME in found, milliseconds=traits.MILLISECONDS in found)
+    found = _traits(given.name, surveys)
+    pattern = rules.date_pattern(time=traits.TIME in found, milliseconds=traits.MILLISECONDS in found)
     return replace(given, date_format=given.date_format or pattern)
 
 
@@ -78,7 +83,7 @@ def missing_texts(survey: Survey, attribute: Attribute) -> frozenset[str]:
     column, spellings = survey.columns[attribute.name], Conventions(survey.options).missing
     if survey.options.get("missing") is not None:
         return spellings
-    if attribute.spelling == VERBATIM:
+    if attribute.spelling == rules.VERBATIM:
         return frozenset([""])
     if attribute.is_nominal:
         kept = (spellings - {"?", ""}).intersection(attribute.labels)
@@ -90,7 +95,7 @@ def missing_texts(survey: Survey, attribute: Attribute) -> frozenset[str]:
 
 def _labels(name: str, surveys: Sequence[Survey], *, is_declared: bool) -> tuple[str, ...]:
     """Texts in order of appearance, as Weka's CSV loader lists them; numbers in order of size."""
-    labels, are_numbers = dict[str, str](), is_numeric(name, surveys)
+    labels, are_numbers = dict[str, str](), kind_of(name, surveys) == "numeric"
     for survey in surveys:
         absent = missing_texts(survey, Attribute(name, "string")) - survey.columns[name].quoted
         if is_declared and not are_numbers and survey.options.get("missing") is None:
@@ -98,14 +103,14 @@ def _labels(name: str, surveys: Sequence[Survey], *, is_declared: bool) -> tuple
         for text in survey.columns[name].labels:
             if text not in absent:  # Programs respell truth values, so True and TRUE are one.
                 labels.setdefault(text.lower() if text.lower() in ("true", "false") else text, str(text))
-    with suppress(ValueError):  # Amounts with units stay in order of appearance.
-        return tuple(sorted(labels.values(), key=float) if are_numbers else labels.values())
-    return tuple(labels.values())
+    # Amounts with units or commas stay in order of appearance.
+    is_plain = are_numbers and all(re.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?", label) for label in labels)
+    return tuple(sorted(labels.values(), key=float) if is_plain else labels.values())
 
 
 def _explain_text(name: str, surveys: Sequence[Survey], values: int) -> None:
     """Say why a column that is mostly numbers or dates is text, since one slip can cause that."""
-    columns, found = [survey.columns[name] for survey in surveys], traits_of(name, surveys)
+    columns, found = [survey.columns[name] for survey in surveys], _traits(name, surveys)
     remedy = "; --{} NAME --repair makes such cells missing"
     if 2 * sum(each.numbers for each in columns) >= values and not found & {traits.CODE, traits.LONG}:
         reasons, remedy = _NUMBER_OBSTACLES, remedy.format("numeric") * (traits.NOT_NUMBER in found)
@@ -124,5 +129,7 @@ def _point_out_twins(name: str, labels: Sequence[str], survey: Survey) -> None:
     for label in labels:
         first = spellings.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
         if first != label:
-            return survey.tell(f"column {name!r} has both {first!r} and {label!r}, which stay two labels")
-    return None
+            said = (remark for remark in survey.remarks if remark.startswith("is a label of its own"))
+            remark = next(said, f"is a label of its own: the column has both {first!r} and {label!r}")
+            survey.remark(name, (0, label), remark)
+            break

@@ -8,9 +8,10 @@ from arfftools.core.errors import DataError
 from arfftools.core.matching import label_finder
 from arfftools.core.misfits import Misfit, Misfits
 from arfftools.core.table import Attribute
+from arfftools.formats.column_types import VERBATIM
 from arfftools.formats.dates import parse_dates
 from arfftools.formats.sheets import traits
-from arfftools.formats.sheets.attributes import VERBATIM, missing_texts
+from arfftools.formats.sheets.attributes import missing_texts
 from arfftools.formats.sheets.cells import ABBREVIATIONS, Quoted, Stored
 from arfftools.formats.sheets.columns import Conventions, Numbers, Words
 from arfftools.formats.sheets.spelling import date_spelling, number_spelling
@@ -88,8 +89,8 @@ class ColumnReader:
         self._is_usual, start = bool(stated), Conventions(survey.options).century
         self.spelling = date_spelling(survey, name, known, stated[0]) if stated else set()
         # A spreadsheet that expects the other order swaps the dates that it can, and leaves the rest as text.
-        self._swaps = has(traits.STORED_EARLY) and has(traits.TYPED_LATE)
-        self._swaps = self._swaps and not has(traits.STORED_LATE) and not is_declared
+        is_sound = is_declared or has(traits.STORED_LATE)
+        self._swaps = has(traits.STORED_EARLY) and has(traits.TYPED_LATE) and not is_sound
         if self._swaps and not survey.options.get("repair"):
             problem = "is text beside real dates on days 1 to 12 alone: the sheet has swapped days and months"
             hint = "--repair swaps them back; if they are right, --date NAME keeps them"

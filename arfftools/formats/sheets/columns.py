@@ -17,7 +17,7 @@ from arfftools.formats.sheets.numbers import SHAPE, is_number, number_of, number
 from arfftools.formats.sheets.written_dates import Dates, looks_like_date, read_dates
 from arfftools_native.arrays import Floats, Indices
 
-_CLEAN = frozenset([traits.POINT, traits.DOUBTFUL_POINT, traits.FRACTION, traits.NO_UNIT])
+CLEAN = frozenset([traits.POINT, traits.DOUBTFUL_POINT, traits.FRACTION, traits.NO_UNIT])
 _PROBED = 10
 
 
@@ -34,17 +34,13 @@ class Conventions:
 
 
 class Numbers:
-    """A clean column. Its values are known, but of their spelling only some `traits`."""
+    """A clean column, of numbers or dates. Its values are known, but of their spelling only some `traits`."""
 
     def __init__(self, values: Floats, found: traits.Traits, conventions: Conventions) -> None:
         if conventions.missing_numbers:  # -999 may also be written -999.0.
             values = np.where(np.isin(values, conventions.missing_numbers), np.nan, values)
         self.values, self.traits, self.is_filled = values, found, ~np.isnan(values)
-        self.count = int(np.count_nonzero(self.is_filled))
-        self.extremes = extremes(values)
-
-    def numbers(self, mark: str) -> Floats:
-        return self.values
+        self.count, self.extremes = int(np.count_nonzero(self.is_filled)), extremes(values)
 
 
 class Words:
@@ -127,7 +123,7 @@ def clean_numbers(cells: Cells, places: Indices, conventions: Conventions) -> Nu
     for cell in dict(zip(zip(shapes, map(type, known), strict=False), known, strict=False)).values():
         for trait in number_traits(cell.strip() if type(cell) is str else cell).difference(found):
             found[trait] = int(places[cells.index(cell)]), cell.strip()
-    return Numbers(values, found, conventions) if known and found.keys() <= _CLEAN else None
+    return Numbers(values, found, conventions) if known and found.keys() <= CLEAN else None
 
 
 def extremes(values: Floats) -> tuple[float, float]:

@@ -7,12 +7,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets.cells import MISSING_AMONG_NUMBERS, Cells, Quoted, Row, is_blank
 from arfftools.formats.sheets.numbers import is_number
 from arfftools.formats.sheets.written_dates import looks_like_date
 
-_MOST_TITLE_ROWS = 100
-_TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AP]M)?")
 _UNIT = (
     r"(?i)[kcmnµμ]?[mgls]|[kmgh]?(w|wh|j|pa|hz|cal)|mmhg|m[23av]|ha|ft|in|lbs?|oz|mph|[rbp]pm|db|[-hdtkv$€£¥‰]"
     r"|mins?|secs?|yrs?|pcs|eur|usd|gbp|(year|month|week|day|hour|minute|second|met(er|re)|degree|piece)s"
@@ -28,8 +27,9 @@ class Layout(NamedTuple):
     last_place: int  # The data starts after this line or row.
 
 
-def find_layout(sample: list[Row], *, header: bool | None, titles: bool, names: Collection[str]) -> Layout:
-    """Judge by the first rows, and by the `names` of other data. With `titles` off, the first row counts."""
+def find_layout(sample: list[Row], options: ReadOptions, names: Collection[str], *, commas: bool) -> Layout:
+    """Judge by the first rows, and by the `names` of other data. `commas` if they separate the cells."""
+    header, titles = options.get("header"), options.get("skip_rows") is None
     sample = [row for row in sample if not is_blank(row.cells)]
     rows: list[Cells] = [row.trimmed() for row in sample]
     lengths = Counter(len(row) for row in rows if not is_comment(row))
@@ -37,16 +37,15 @@ def find_layout(sample: list[Row], *, header: bool | None, titles: bool, names: 
     start = _table_start(rows, [row.place for row in sample], width) if titles else 0
     above = [" ".join(filter(None, row)) for row in rows[:start]]
     first, *below = rows[start:]
-    if header is None:
-        header = 2 * len(set(names).intersection(first)) > min(len(names), len(first)) > 0
-        header = header or _has_row_names(first, below) or _is_header(first, below)
-    if not header:
+    has_row_names = _has_row_names(first, [row.cells for row in sample[start + 1 :]], commas=commas)
+    is_known = 2 * len(set(names).intersection(first)) > min(len(names), len(first)) > 0
+    if not (is_known or has_row_names or _is_header(first, below) if header is None else header):
         return Layout(above, None, width, False, sample[start].place - 1)
     if first[0] == "#" and len(first) == width + 1:  # NumPy writes its header as a comment.
         first = first[1:]
     elif below and re.fullmatch(r"-?\d\.\d{18}e[+-]\d\d", below[0][0]):
         first = [first[0].removeprefix("# "), *first[1:]]
-    first = ["", *first] if _has_row_names(first, below) else first if any(first[width:]) else first[:width]
+    first = ["", *first] if has_row_names else first if any(first[width:]) else first[:width]
     has_units = titles and bool(below) and _is_units(below[0], below[1:])
     return Layout(above, first, len(first), has_units, sample[start + has_units].place)
 
@@ -59,14 +58,14 @@ def is_comment(row: Cells) -> bool:
 @lru_cache(maxsize=4096)  # The same first rows are judged several times.
 def is_figure(cell: str) -> bool:
     """A number, a date or a time, which is seldom a name."""
-    return is_number(text := cell.strip()) or looks_like_date(text) or bool(_TIME.fullmatch(text))
+    return is_number(text := cell.strip()) or looks_like_date(text) or bool(re.match(r"\d\d?:\d\d\b", text))
 
 
 def _table_start(rows: list[Cells], places: list[int], width: int) -> int:
     """Rows are left above the table only if names follow them, or they are set apart as no data could be."""
     counts = [len(row) - row.count("") for row in rows]
     usual, start = sorted(counts)[len(rows) * 3 // 4], 0
-    for at, row in enumerate(rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]):
+    for at, row in enumerate(rows[:-1]):
         is_thin = 2 * counts[at] <= usual or (counts[at] == 2 and next(filter(None, row)).endswith(":"))
         is_marked = is_comment(row) and len(row) != width + (row[0] == "#")
         is_apart = places[min(at + 4, len(rows) - 1)] - places[at] > min(4, len(rows) - 1 - at)
@@ -90,15 +89,16 @@ def _stands_above(row: Cells, following: list[Cells], *, is_apart: bool) -> bool
     return {*map(_is_word, over_figures)} == {True} and (is_full or is_apart or is_comment(row))
 
 
-def _has_row_names(row: Cells, below: list[Cells]) -> bool:
+def _has_row_names(row: Cells, below: list[Cells], *, commas: bool) -> bool:
     """R starts each row with a name or a number of its own, and gives that column no name."""
     firsts = [other[0] for other in below if len(other) == len(row) + 1]
     are_distinct = len(set(firsts)) == len(below) > 1
     if not are_distinct or any(map(is_figure, row)) or not any(each[-1] for each in below):
         return False
-    # Unless they count the rows, numbers are more likely the start of 1,5 without its quotes.
-    counts = len(firsts) > 2 and all(map(str.isdecimal, firsts)) and _rise(_numbers(firsts))
-    return counts or not any(map(is_figure, firsts))
+    # The spare cell may also come from "Lee, Ann" or "1,5" without its quotes.
+    is_split = commas and all(re.search(r", |^(?!.*\d\.\d).*\d,\d", ",".join(each)) for each in below)
+    is_counted = len(firsts) > 2 and _numbers(firsts) == list(range(1, len(firsts) + 1))
+    return is_counted or not is_split
 
 
 def _is_header(row: Cells, below: list[Cells], *, evidently: bool = False) -> bool:

@@ -31,9 +31,7 @@ _DIGITS = {
     ".": re.compile(rf"(?:{_GROUPS}|9[09]{{0,2}}(?:,[09]{{2}})*(?:,[09]{{3}})+)(?:\.[09]*)?"),
     ",": re.compile(rf"(?:{_GROUPS}|9[09]{{0,2}}(?:\.[09]{{3}})+)(?:,[09]+)?"),
 }
-_ACCOUNTING_ZERO = re.compile("[$€£¥₹] *-|- *[$€£¥₹]")
-_INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
-_MEASURE = re.compile(r"[+-]?[09][09.,]* ?(?:[^\W\d]|°)(?:[^\W\d]|/){0,7}|[A-Z]{3} [+-]?[09][09.,]*")
+_MEASURE = r"[+-]?[09][09.,]* ?(?:[^\W\d]|°)(?:[^\W\d]|/){0,7}|[A-Z]{3} [+-]?[09][09.,]*"
 
 
 class _Form(NamedTuple):
@@ -47,13 +45,12 @@ class _Form(NamedTuple):
 
 
 _WORD = _Form(frozenset([traits.NOT_NUMBER, traits.WORD]))
-_SPELLING = {traits.POINT, traits.DOUBTFUL_POINT}
 
 
 def number_traits(text: str) -> frozenset[str]:
     """What a trimmed text shows when it is taken for a number."""
     found = _form_of(text).traits
-    return found - _SPELLING if isinstance(text, Stored) else found
+    return found - {traits.POINT, traits.DOUBTFUL_POINT} if isinstance(text, Stored) else found
 
 
 def is_number(text: str) -> bool:
@@ -75,12 +72,12 @@ def _form_of(text: str) -> _Form:
 
 @lru_cache(maxsize=1 << 15)
 def _form(shape: str) -> _Form:
-    if _INFINITY.fullmatch(shape):
+    if re.fullmatch(r"(?i)[+-]?inf(inity)?", shape):
         return _Form(frozenset([traits.FRACTION]), ".,", slice(None))
-    if _ACCOUNTING_ZERO.fullmatch(shape):
+    if re.fullmatch("[$€£¥₹] *-|- *[$€£¥₹]", shape):  # An accountant's zero.
         return _Form(traits.UNITS.intersection(shape), ".,")
     if not (parts := _AMOUNT.fullmatch(shape)):
-        return _Form(frozenset([traits.NOT_NUMBER])) if _MEASURE.fullmatch(shape) else _WORD
+        return _Form(frozenset([traits.NOT_NUMBER])) if re.fullmatch(_MEASURE, shape) else _WORD
     before, digits, exponent, after = parts.groups("")
     around, units = f"{before}#{after}".replace(" ", ""), traits.UNITS.intersection(shape)
     marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))

@@ -12,19 +12,19 @@ from arfftools.core.errors import DataError
 from arfftools.core.matching import source_columns, with_extras
 from arfftools.core.misfits import Misfits
 from arfftools.core.table import Attribute, Table
-from arfftools.formats.column_types import declared_attributes
+from arfftools.formats.column_types import VERBATIM, declared_attributes
 from arfftools.formats.names import WEIGHT_COLUMN, note_unmatched_columns
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets import traits
-from arfftools.formats.sheets.attributes import VERBATIM, completed, inferred, is_numeric, traits_of
+from arfftools.formats.sheets.attributes import completed, inferred, kind_of, may_be_labels
 from arfftools.formats.sheets.column_reader import ColumnReader
-from arfftools.formats.sheets.columns import Block
+from arfftools.formats.sheets.columns import CLEAN, Block
 from arfftools.formats.sheets.sheet import Sheet, Source
 from arfftools.formats.sheets.spelling import proven_spelling
 from arfftools_native.runtime.threads import parallel_map
 
-_WHOLE_NUMBERS = {traits.VALUE, traits.NO_UNIT, traits.NOT_DATE, traits.SERIAL}
-_CACHED_CELLS = 1 << 15  # Columns are turned into rows in pieces that stay in the processor's cache.
+_PLAIN = CLEAN | {traits.VALUE, traits.NOT_DATE, traits.SERIAL, traits.UNSEEN}
+_CACHED_CELLS = 1 << 17  # Columns are turned into rows in pieces that stay in the processor's cache.
 
 Batches = Iterator[Table]
 Sheets = list[Sheet]
@@ -86,39 +86,27 @@ def _inferred_header(sheets: Sheets, names: list[str], options: ReadOptions, tex
     declared = declared_attributes(options.get("types"), names)
     given = {name: Attribute(name, "nominal") for name in names if name in texts} | declared
     surveys = {name: [sheet.survey for sheet in sheets if name in sheet.positions] for name in names}
-    spelled = {name for name in names if name not in given and not is_numeric(name, surveys[name])}
-    spelled.update(name for name, each in given.items() if each.type != "numeric")
-    labelled = {name for name, each in given.items() if each.is_nominal}
-    is_open = chosen in spelled or (chosen and traits.FRACTION not in traits_of(chosen, surveys[chosen]))
-    if chosen and is_open and chosen not in given:
-        labelled.add(chosen)
+    types = {name: given[name].type if name in given else kind_of(name, surveys[name]) for name in names}
+    if chosen is not None and chosen not in given and may_be_labels(chosen, surveys[chosen]):
+        types[chosen] = "nominal"
     for sheet in sheets:
-        sheet.examine(spelled, labelled)
-    attributes = [
-        completed(_verbatim(given[name]), surveys[name], is_declared=name in declared)
-        if name in given
-        else replace(
-            inferred(name, surveys[name], is_class=name == chosen, is_last=name == names[-1]), is_guessed=True
-        )
-        for name in names
-    ]
-    return header.replace(attributes=attributes)
+        sheet.examine(types)
+    found = {name: completed(a, surveys[name], is_declared=name in declared) for name, a in given.items()}
+    for name in (name for name in names if name not in given):
+        guess = inferred(name, surveys[name], is_class=name == chosen, is_last=name == names[-1])
+        found[name] = replace(guess, is_guessed=True)
+    return header.replace(attributes=[found[name] for name in names])
 
 
 def _header_like(like: Table, sheet: Sheet) -> Table:
-    """Columns that are only passed on are whole numbers, or else exactly what the file has."""
-    strings = {name for name, kind in (sheet.options.get("types") or {}).items() if kind == "string"}
-    like = like.replace(attributes=[_verbatim(a) if a.name in strings else a for a in like.attributes])
-    if not sheet.options.get("keep_extra"):
-        return like
-    columns = [(name, each) for name, each in sheet.survey.columns.items() if name not in strings]
-    whole = {name for name, c in columns if c.traits.keys() <= _WHOLE_NUMBERS and c.values == sheet.rows}
-    extras = [Attribute(name, "numeric" if name in whole else "string") for name in sheet.names]
-    return with_extras(like, list(map(_verbatim, extras)))
-
-
-def _verbatim(attribute: Attribute) -> Attribute:
-    return replace(attribute, spelling=VERBATIM) if attribute.type == "string" else attribute
+    """Columns that are only passed on are plain numbers, or else exactly what the file has."""
+    types = sheet.options.get("types") or {}
+    strings = {name for name in sheet.names if types.get(name, types.get("*")) == "string"}
+    texts = strings.intersection(each.name for each in like.attributes if each.type == "string")
+    attributes = [replace(a, spelling=VERBATIM) if a.name in texts else a for a in like.attributes]
+    plain = {name for name, each in sheet.survey.columns.items() if each.traits.keys() <= _PLAIN} - strings
+    extras = [Attribute(n) if n in plain else Attribute(n, "string", spelling=VERBATIM) for n in sheet.names]
+    return with_extras(like.replace(attributes=attributes), extras if sheet.options.get("keep_extra") else [])
 
 
 def _read(headers: dict[Sheet, Table], relation: str | None = None) -> list[Batches]:
@@ -145,13 +133,13 @@ def _readers(sheet: Sheet, header: Table, known: dict[str, set[str]]) -> Readers
     attributes = (Attribute(WEIGHT_COLUMN), *header.attributes)
     wanted = {each.name: each for each in attributes if each.name in sheet.positions}
     # Clean numbers were read with a decimal point. Any sign of commas calls for a second look at them.
-    has_commas, spelled = sheet.options.get("decimal") == "," or traits.COMMA in sheet.survey.proofs, set()
+    has_commas, types = sheet.options.get("decimal") == "," or traits.COMMA in sheet.survey.proofs, {}
     for name, has in ((name, sheet.survey.columns[name].has) for name in wanted):
         is_open = has(traits.UNSEEN, traits.DOUBTFUL_POINT) and not has(traits.POINT)
-        meets_commas = has_commas or has(traits.HAS_COMMA) or traits.COMMA in known[name]
-        if wanted[name].type != "numeric" or (is_open and meets_commas):
-            spelled.add(name)
-    sheet.examine(spelled)
+        is_open = is_open and (has_commas or has(traits.HAS_COMMA) or traits.COMMA in known[name])
+        is_usual = wanted[name].is_numeric and wanted[name].date_format.startswith("yyyy-MM")
+        types[name] = wanted[name].type if is_usual and not is_open else "string"
+    sheet.examine(types)
     readers = {name: ColumnReader(sheet.survey, each, known[name]) for name, each in wanted.items()}
     for name, reader in readers.items():
         known[name] |= reader.spelling

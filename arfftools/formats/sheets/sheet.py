@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,8 +56,7 @@ class Sheet:
         if all(is_blank(row.cells) for row in source.sample):
             hint = "check that it was saved in full; --skip-rows passes over a long empty stretch"
             raise DataError("the file holds no data", where=source.where, hint=hint)
-        header, titles = options.get("header"), options.get("skip_rows") is None
-        self.layout = find_layout(source.sample, header=header, titles=titles, names=known)
+        self.layout = find_layout(source.sample, options, known, commas=source.separator == ",")
         texts = {name for name, kind in (options.get("types") or {}).items() if kind != "numeric"}
         texts.update(name for name, is_text in known.items() if is_text)
         self._as_text = {at for at, name in enumerate(self.layout.names or ()) if name in texts}
@@ -87,11 +86,11 @@ class Sheet:
         self.survey.columns = {name: self._evidence[at] for name, at in positions.items()}
         find_proofs(self.survey)
 
-    def examine(self, spelled: Collection[str], labelled: Collection[str] = ()) -> None:
-        """Look again, if need be, for the spelling of some columns, and for every label of others."""
-        every = {at for name, at in self.positions.items() if name in labelled}
-        lost = {at for name, at in self.positions.items() if name in spelled or name in labelled}
-        if lost := {at for at in lost if self._evidence[at].lost_spelling}:
+    def examine(self, types: Mapping[str, str]) -> None:
+        """Look again, if need be, at columns that came as other types, and for all nominal ones' labels."""
+        wanted = {at: types[name] for name, at in self.positions.items() if name in types}
+        every = {at for at, kind in wanted.items() if kind == "nominal"}
+        if lost := {at for at, kind in wanted.items() if self._evidence[at].typed - {kind}}:
             self._as_text, self.kept = self._as_text | lost, None
         self._every_label |= every
         if lost or any(len(self._evidence[at].labels) > MOST_INFERRED_LABELS for at in every):
@@ -149,7 +148,7 @@ class Sheet:
             is_known = is_comment(cells) or bool(re.fullmatch(_REMARK, text := ",".join(filter(None, cells))))
             is_prose = is_known or (is_lone and bool(re.search("[ :]", text)))
             under_figures = at > 1 and all(is_figure(row.cells[0]) for row in rows[: min(at, 3)])
-            if (is_prose and (is_apart or under_figures)) or (is_known and len(cells) < width):
+            if (is_prose and (is_apart or under_figures)) or (len(cells) < width and (is_known or is_apart)):
                 end = at
         for place, (first, *others) in rows[1:end][-1:] if width > 2 else ():
             if is_blank(others) and type(first) is str and re.fullmatch(_REMARK, first):
@@ -176,7 +175,7 @@ class Sheet:
             else:
                 count = f"{len(cells):,} {'of' if len(cells) < width else 'cells, more than'} the table's"
                 where = f"{self.source.where}:{row.place}"
-                raise DataError(f"this row has {count} {width:,}", where=where, hint=_RAGGED)
+                raise DataError(f"this row has {count} {width:,} cells", where=where, hint=_RAGGED)
         return [Block.of(kept, self._as_text, self._conventions)] if kept else []
 
     def _found_names(self) -> dict[str, int]:

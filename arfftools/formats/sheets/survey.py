@@ -26,7 +26,7 @@ class Evidence:
         self.labels: dict[str, None] = {}  # In order of appearance.
         self.quoted, self.bare = set[str](), traits.Traits()  # Spellings of missing, in quotes and without.
         self.values = self.numbers = self.dates = 0
-        self.lost_spelling = False  # Some cells came as clean numbers.
+        self.typed: set[str] = set()  # The types as which some cells came, without their spelling.
 
     def has(self, *wanted: str) -> bool:
         return not self.traits.keys().isdisjoint(wanted)
@@ -34,14 +34,17 @@ class Evidence:
     def add(self, part: Numbers | Words) -> None:
         if isinstance(part, Words):
             self._add_words(part)
-        elif part.count:
+        elif traits.DATE in part.traits:
+            self.values, self.dates = self.values + part.count, self.dates + part.count
+            self.typed.add("date")
+        else:
             self.values, self.numbers = self.values + part.count, self.numbers + part.count
+            self.typed.add("numeric")
             self._widen(NUMBER, *part.extremes)
             are_serials = SERIALS[0] <= part.extremes[0] and part.extremes[1] <= SERIALS[1]
-            implied = [traits.VALUE, traits.SERIAL if are_serials else traits.NOT_DATE]
+            implied = [traits.VALUE, traits.SERIAL if are_serials else traits.NOT_DATE] * bool(part.count)
             first = min(part.traits.values(), default=(0, "0"))
             self.traits = dict.fromkeys(implied, first) | part.traits | self.traits
-        self.lost_spelling |= isinstance(part, Numbers)
 
     def _add_words(self, part: Words) -> None:
         counts, firsts = np.bincount(part.codes, minlength=len(part.texts)) * part.is_value, dict[str, int]()
@@ -112,5 +115,5 @@ class Survey:
             name, (place, text) = next(iter(examples.items()))
             listing = ", ".join(map(repr, list(examples)[:20])) + ", ..." * (len(examples) > 20)
             more = f". The same goes for {len(examples):,} columns in all: {listing}" * (len(examples) > 1)
-            remark = remark.replace("NAME", shlex.quote(name))
-            self.tell(f"{self.unit} {place}: {text[:60]!r} in column {name!r} {remark}{more}")
+            remark = f"{text[:60]!r} in column {name!r} {remark.replace('NAME', shlex.quote(name))}{more}"
+            self.tell(f"{self.unit} {place}: {remark}" if place else remark)

@@ -9,11 +9,12 @@ import numpy as np
 
 from arfftools.formats.sheets.cells import Quoted
 from arfftools.formats.sheets.columns import Block, Numbers, Words
+from arfftools.formats.sheets.traits import DATE
 from arfftools_native.arrays import Floats
 
 PROVEN = "left out as a total of the rows above; --skip-footer 0 keeps it"
 LABELLED = "kept as data, though labelled like a total; --skip-footer 1 leaves out a last row"
-DOUBTFUL = "is labelled as a total, but adds up in only some columns"
+DOUBTFUL = "is labelled as a total, but adds up in only some columns or has other rows just below it"
 
 _SUMS = "(grand |sub-? ?)?totals?|totale|(eind)?totaal|(gesamt|zwischen)?(summe|ergebnis)|gesamt|suma?|somme"
 _MEANS = "average|mean|avg|mittelwert|durchschnitt|moyenne|promedio"
@@ -37,9 +38,10 @@ def labelled_rows(block: Block, columns: Iterable[int]) -> dict[int, str]:
     """The rows that have a label like "Total" or "North Total" in one of these columns."""
     found = {}
     for column in (each for at in columns if isinstance(each := block.columns[at], Words)):
-        for at in (at for at, text in enumerate(column.texts) if len(text) < 50 and LABEL.fullmatch(text)):
-            if not isinstance(column.texts[at], Quoted):
-                found.update(dict.fromkeys(np.flatnonzero(column.codes == at).tolist(), column.texts[at]))
+        is_prose = len(column.texts) == len(column.codes) > 5000  # The pattern would take too long there.
+        for at, text in enumerate(column.texts):
+            if (not is_prose or "otal" in text) and LABEL.fullmatch(text) and not isinstance(text, Quoted):
+                found.update(dict.fromkeys(np.flatnonzero(column.codes == at).tolist(), text))
     return found
 
 
@@ -54,7 +56,8 @@ def find_totals(blocks: Iterable[Block], columns: list[int], rows: int) -> dict[
         # One number may add up by chance, and "average" may be a grade between 1 and 3.
         is_sure = each.stands_out or adding > 1 or (is_sum and (each.rows_after == later or each.matched > 1))
         if each.adds_up and is_sure and not (is_bare and each.label in of_real_rows):
-            places[PROVEN].append(each.place)
+            is_followed = is_bare and uses[each.label] == 1 and 0 < each.rows_after - later < 5
+            places[DOUBTFUL if is_followed else PROVEN].append(each.place)
         elif is_bare and uses[each.label] == 1:
             is_doubtful = is_sum and each.matched and each.rows_after == later
             places[DOUBTFUL if is_doubtful else LABELLED].append(each.place)
@@ -93,9 +96,11 @@ def _candidates(blocks: Iterable[Block], columns: list[int], rows: int) -> Itera
 
 
 def _tallied(column: Numbers | Words) -> Floats:
-    is_filled = column.is_filled if isinstance(column, Numbers) else column.is_value[column.codes]
-    is_read = isinstance(column, Numbers) or column.has_numbers
-    values = np.array([column.numbers(mark) if is_read else is_filled * np.nan for mark in ".,"])
+    if isinstance(column, Numbers):
+        is_filled, values = column.is_filled, [column.values * (np.nan if DATE in column.traits else 1)] * 2
+    else:
+        is_filled = column.is_value[column.codes]
+        values = [column.numbers(mark) if column.has_numbers else is_filled * np.nan for mark in ".,"]
     is_number = np.isfinite(values)
     return np.array([*np.where(is_number, values, 0), is_number.any(axis=0), is_filled, is_filled | True])
 
