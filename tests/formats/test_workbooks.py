@@ -103,3 +103,10 @@ def test_new_errors_are_missing_and_an_inflated_range_is_ignored(tmp_path):
     path = edited(plain_xlsx(tmp_path / "a.xlsx", ROWS), b'ref="A1:B3"', b'ref="A1:XFD1048576"')
     edited(path, b"><v>1.234</v>", b' t="e"><v>#SPILL!</v>')
     assert columns(read(path))["size"] == [None, 2e-12]
+
+
+def test_a_zip_directory_that_points_nowhere_is_our_own_error(tmp_path):
+    path = plain_xlsx(tmp_path / "a.xlsx", ROWS)
+    path.write_bytes(path.read_bytes()[:-3] + b"\x82\0\0")
+    with pytest.raises(DataError, match="cannot read as a workbook"):
+        read(path)

@@ -91,9 +91,8 @@ class _File:
 
     def _parts(self, width: int, typed: Callable[[], "TypedBlocks"]) -> Iterator["list[Row] | Piece"]:
         """A quoted cell may run on from one piece of text into the next."""
-        line, rest = self._skipped + 1, b""
-        is_usual = self.dialect.separator != " " and self.dialect.quote != "'"
-        is_usual = is_usual and (self._options.get("skip_footer") or 0) <= _FEWEST_LINES // 2
+        line, rest, footer = self._skipped + 1, b"", self._options.get("skip_footer") or 0
+        is_usual = self.dialect.separator != " " and self.dialect.quote != "'" and footer < _FEWEST_LINES // 2
         size = min(max(text.BLOCK_BYTES, _BYTES_PER_COLUMN * width), 1 << 25)
         for lines, is_bulk, is_last in self._pieces(size, width):
             lines = rest + lines

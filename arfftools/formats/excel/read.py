@@ -38,7 +38,9 @@ def open_excel(path: PathLike, options: ReadOptions) -> Source:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         cells = _chosen_cells(workbook, package, options.get("sheet"), where)
         properties = workbook.workbook_properties
-    except (*_DAMAGE, NotImplementedError, RuntimeError) as error:
+    except (*_DAMAGE, RuntimeError, ValueError) as error:
+        if isinstance(error, DataError | UsageError):
+            raise
         problem = f"cannot read as a workbook: {str(error).partition(chr(10))[0]}"
         hint = "save it again as .xlsx, without a password; if it is really CSV, add --from csv"
         raise DataError(problem, where=where, hint=hint) from error

@@ -49,8 +49,7 @@ _WORD = _Form(frozenset([traits.NOT_NUMBER, traits.WORD]))
 
 def number_traits(text: str) -> frozenset[str]:
     """What a trimmed text shows when it is taken for a number."""
-    found = _form_of(text).traits
-    return found - {traits.POINT, traits.DOUBTFUL_POINT} if isinstance(text, Stored) else found
+    return _form_of(text).traits - ({traits.POINT, traits.DOUBTFUL_POINT} if type(text) is Stored else set())
 
 
 def is_number(text: str) -> bool:
