@@ -10,8 +10,8 @@ from arfftools.core.errors import DataError
 from arfftools.core.progress import track
 from arfftools.vision.detection.detector import Detector
 from arfftools.vision.detection.examples import scene_view
-from arfftools.vision.detection.judge import Judge
-from arfftools.vision.detection.pyramid import DEFAULT_REACH, pyramid, straightened
+from arfftools.vision.detection.judge import Judge, judged_patches
+from arfftools.vision.detection.pyramid import DEFAULT_REACH, pyramid
 from arfftools.vision.detection.recipe import Recipe
 from arfftools.vision.detection.search import LOWEST_SCORE, search
 from arfftools.vision.detection.verifier import Verifier
@@ -58,7 +58,7 @@ def _examples(detector: Detector, grey: Bytes, view: int, may_show_object: bool)
     pixels = (grey[:, ::-1].copy() if view % 2 else grey) if may_show_object else scene_view(grey, view)
     levels = list(pyramid(pixels, window, window.width * DEFAULT_REACH * 2 ** (view / 16)))
     found = search(levels, detector.template, detector.verifier, detector.tilted)
-    patches = straightened(levels, found.boxes, found.tilts, window)
+    patches = judged_patches(found, levels, window)
     if not may_show_object:
         return patches[:0], patches
     likely = found.scoring(_DOUBTFUL).boxes

@@ -19,7 +19,7 @@ _MOST_SVM_BYTES = 4 << 30
 _TEMPLATE_AUGMENTATION = 0.35  # One linear template cannot stretch as far as the network can.
 _AUGMENTED_AT_ONCE = 512
 _TILT, _TILT_SPREAD = 42.0, 6.0  # Degrees.
-_TILTED_ALARMS_PASSED = 200  # To the network, from each tilted template, in a megapixel of the scenes.
+_TILTED_ALARMS_PASSED = 120  # To the network, from each tilted template, in a megapixel of the scenes.
 _LOWEST_FLOOR = -2.0
 
 

@@ -48,7 +48,7 @@ def test_an_unreadable_file_is_named_and_the_rest_are_done(cli, tmp_path):
 def test_no_output_replaces_an_input(cli, signs, tmp_path):
     photos = [shutil.copy(signs.photos / "far.png", tmp_path / name) for name in ("a.jpg", "a.boxes.jpg")]
 
-    assert cli("faces", "detect", *photos, "-o", tmp_path).code == 1
+    assert cli("faces", "detect", *photos, "-o", tmp_path).code == 2
     assert cli("faces", "detect", photos[0], "--csv", photos[0]).code == 2
     assert {photo.read_bytes() for photo in photos} == {(signs.photos / "far.png").read_bytes()}
 
