@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from arfftools.report.blocks import Chart, Series, TreeDrawing
@@ -68,6 +69,8 @@ def chart_svg(chart: Chart, *, wide: bool) -> bytes:
             legend = axes.figure.legend(handles, names, loc="outside lower center", ncols=legend_columns)
             for handle in filter(None, legend.legend_handles):
                 handle.set_alpha(1)
+                if isinstance(handle, Line2D) and handle.get_marker() == ".":
+                    handle.set_markersize(10)
 
     legend_height = 0.16 * -(-len(chart.series) // legend_columns) if len(chart.series) > 1 else 0
     return drawn_svg(draw, 6.7 if wide else 3.3, min(height + legend_height, 8))

@@ -61,7 +61,8 @@ def test_test_photos_without_masks_get_overlays_only():
     assert [(run["engine"], "test" in run) for run in runs] == [("native", False), *[("weka", False)] * 2]
     assert "rocket_right" in [p.caption for gallery in blocks_of(report, Gallery) for p in gallery.pictures]
     assert blocks_of(report, Discussion)
-    assert [tree.parents[0] for tree in blocks_of(report, TreeDrawing)] == [-1, -1]
+    top = blocks_of(report, TreeDrawing)[0]
+    assert (top.labels[0] in ("split on\nr", "split on\ng"), len(top.labels)) == (True, 11)
 
 
 def test_the_cluster_study_scores_what_train_and_evaluate_do(cli):

@@ -160,7 +160,7 @@ def _overview(trials: Mapping[str, Trial], crops: int, scenes: int, plain: Recip
 
 def _baseline_section(baseline: Detector, trial: Trial) -> Section:
     blocks = [
-        template_gallery(baseline, "The template that this study trained"),
+        template_gallery(baseline, "The template that this study trained,"),
         photo_gallery(trial, "The baseline"),
     ]
     return Section("The baseline", blocks, in_terminal=False)

@@ -17,11 +17,11 @@ from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
 from arfftools.scores.text import ENGINE_NAMES
-from arfftools.studies.classify_blocks import tree_drawing
 from arfftools.studies.discussion import Answers
 from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import Photo, Survey, findings_results, photos_to_test, scores_of, survey
 from arfftools.studies.skin.tree_settings import DEFAULTS, SettingsSweep, stopping_rule, sweep_settings
+from arfftools.studies.skin.tree_top import tree_top
 from arfftools.vision.listing import ImageSources, check_output_folder, source_paths
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, Features, feature_names
@@ -196,7 +196,7 @@ def _sections(number: int, experiment: _Experiment) -> list[Section]:
     model = experiment.classifiers[_TREE]
     tree = [
         stopping_rule(experiment.train),
-        *tree_drawing(model, f"The top of the {_TREE}. Class 1 is skin."),
+        *tree_top(model),
         *experiment.sweep.blocks(),
         Listing(model.describe(), f"The {_TREE}."),
     ]
