@@ -171,6 +171,8 @@ def _draw_lines(axes: Axes, chart: Chart) -> list[Artist]:
         axes.xaxis.set_minor_formatter(NullFormatter())
     elif all(isinstance(x, int) for series in chart.series for x in series.x):
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    if not chart.log_x and max(map(abs, axes.get_xlim())) >= 1e4:
+        axes.locator_params("x", nbins=5)  # Long numbers would run into each other.
     axes.grid()
     return handles
 

@@ -19,8 +19,8 @@ _ODDS_WEIGHT, _MARGIN_WEIGHT, _RARITY_WEIGHT = 0.25, 0.4, 0.3
 _FLOOR_BY_RARITY, _RARITY_LIMIT = 0.4, 3.0
 _CAUTION, _PLAIN_CAUTION, _TILT_CAUTION = 1.25, 1.2, 0.3
 _VOTE_SOFTNESS = 0.45
-# The two most enlarged levels hold half of all the pixels. Tilted templates leave them out.
-_LARGEST_TILTED_ZOOM = 1.1
+# The enlarged levels hold two thirds of all the pixels. Tilted templates leave them out.
+_LARGEST_TILTED_ZOOM = 1.0
 _BANDS_IN_HAND = 256  # Bounds the memory of the windows that wait for the network.
 
 
@@ -88,13 +88,11 @@ def _proposals(
     level, window = band.level, template.window
     # Small windows far outnumber large ones, so any one of them is less likely to hold an object.
     rarity = math.log(min(1 / level.zoom[0], _RARITY_LIMIT))
-    lookouts = [
-        TiltedTemplate(template, 0, floor),
-        *(tilted if level.zoom[0] <= _LARGEST_TILTED_ZOOM else ()),
-    ]
+    upright = TiltedTemplate(template, 0, floor - _FLOOR_BY_RARITY * rarity)
+    lookouts = [upright, *(tilted if level.zoom[0] <= _LARGEST_TILTED_ZOOM else ())]
     cells, found = band.cells(window), []
     for lookout in lookouts:
-        corners, margins = lookout.template.scan(band, lookout.floor - _FLOOR_BY_RARITY * rarity, cells)
+        corners, margins = lookout.template.scan(band, lookout.floor, cells)
         boxes, tilts = level.boxes(corners, window), np.full(len(corners), float(lookout.degrees))
         scores = _MARGIN_WEIGHT * margins.astype(np.float64) + _RARITY_WEIGHT * rarity - _CAUTION
         if lookout.degrees:

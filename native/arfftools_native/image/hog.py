@@ -19,7 +19,7 @@ _ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
 # Odd polynomial for arctan(t) / (2 pi) on [0, 1], good to a twentieth of a degree. libm's does not vectorise.
 _ATAN_1, _ATAN_3, _ATAN_5 = (np.float32(term / math.tau) for term in (0.995354, -0.288679, 0.079331))
 
-_Offsets = NDArray[np.uint64]
+_NEXT = np.uint64(1)
 _vectorised = subkernel_with(fastmath=True)
 
 
@@ -59,41 +59,52 @@ def _hog(images: Bytes, cell_size: int, orientations: int, cells: Singles) -> No
 
 @_vectorised
 def _vote(image: Bytes, cell_size: int, bins: int, rows: int, columns: int, cells: Singles) -> None:
-    width = columns * cell_size
+    """A row's votes are shared sideways pixel by pixel, and then up and down all at once."""
+    width, places = columns * cell_size, bins + 1  # A last place takes the votes that wrap round to bin 0.
     # Unsigned indices spare the inner loop numba's test for negative ones.
     left, right = np.empty(width, np.uint32), np.empty(width, np.uint32)
     right_share = np.empty(width, np.float32)
     for x in range(width):
-        left[x], right[x], right_share[x] = _nearest_cells(x, cell_size, columns)
+        before, after, right_share[x] = _nearest_cells(x, cell_size, columns)
+        left[x], right[x] = before * places, after * places
     across, strength = np.empty(width, np.float32), np.empty(width, np.float32)
-    angle = np.empty(width, np.float32)
-    firsts, seconds = np.empty(width, np.uint64), np.empty(width, np.uint64)
-    votes = cells.reshape(cells.size)
+    angle, firsts = np.empty(width, np.float32), np.empty(width, np.uint32)
+    line, totals = np.zeros(columns * places, np.float32), np.zeros((rows, columns * places), np.float32)
     for y in range(rows * cell_size):
         _gradients(image, y, across, strength, angle)
-        _nearest_channels(angle, bins, rows * columns, firsts, seconds)
+        _nearest_bins(angle, bins, firsts)
+        for x in range(width):  # The one loop that cannot vectorise, so all else is done outside it.
+            west, east, share = (
+                np.uint64(left[x] + firsts[x]),
+                np.uint64(right[x] + firsts[x]),
+                right_share[x],
+            )
+            second = strength[x] * angle[x]
+            first = strength[x] - second
+            line[west] += first - first * share
+            line[west + _NEXT] += second - second * share
+            line[east] += first * share
+            line[east + _NEXT] += second * share
         above, below, below_share = _nearest_cells(y, cell_size, rows)
-        upper, lower = votes[above * columns :], votes[below * columns :]
-        for x in range(width):  # The one loop that cannot vectorise, so all else is done before it.
-            west, east, share = left[x], right[x], right_share[x]
-            to_second = strength[x] * angle[x]
-            for start, vote in ((firsts[x], strength[x] - to_second), (seconds[x], to_second)):
-                low = vote * below_share
-                high = vote - low
-                upper[start + west] += high - high * share
-                upper[start + east] += high * share
-                lower[start + west] += low - low * share
-                lower[start + east] += low * share
+        for at in range(len(line)):
+            totals[above, at] += line[at] * (_ONE - below_share)
+        for at in range(len(line)):
+            totals[below, at] += line[at] * below_share
+            line[at] = _ZERO
+    for row in range(rows):
+        for place in range(places):
+            target, source = cells[place % bins, row * columns :], totals[row, place:]
+            for column in range(columns):
+                target[column] += source[np.uint64(column * places)]
 
 
 @_vectorised
-def _nearest_channels(angle: Singles, bins: int, size: int, firsts: _Offsets, seconds: _Offsets) -> None:
-    """Where the channels on either side of each angle start. The angle becomes the second one's share."""
+def _nearest_bins(angle: Singles, bins: int, firsts: NDArray[np.uint32]) -> None:
+    """The bin before each angle. The angle becomes the share of the bin after it."""
     for x in range(len(angle)):
         position = angle[x] * np.float32(bins)
         first = min(int(position), bins - 1)
-        firsts[x], angle[x] = first * size, position - np.float32(first)
-        seconds[x] = (first + 1) * size if first + 1 < bins else 0
+        firsts[x], angle[x] = first, position - np.float32(first)
 
 
 @_vectorised
