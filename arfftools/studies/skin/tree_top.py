@@ -8,6 +8,11 @@ from arfftools.report.blocks import TreeDrawing
 from arfftools.studies.classify_blocks import tree_drawing
 
 _LEAF = re.compile(r"([01]) \((\d+).*")
+_BIN = re.compile(r"in \[.*, (.*)\)")  # Both of its bounds would not fit under a branch.
+_KEY = (
+    "The top of the tree. A pixel takes the first branch from the left that fits it. Each leaf gives its "
+    "class and its number of training pixels."
+)
 
 
 def tree_top(model: Model) -> list[TreeDrawing]:
@@ -25,12 +30,15 @@ def tree_top(model: Model) -> list[TreeDrawing]:
         children = [node for node, parent in enumerate(tree.parents) if parent == top]
         nodes = [top, *children]
         texts = [f"split on\n{labels[node]}" if node in inner else labels[node] for node in nodes]
-        return TreeDrawing([-1, *[0] * len(children)], texts, [tree.edges[node] for node in nodes], caption)
+        return TreeDrawing(
+            [-1, *[0] * len(children)],
+            texts,
+            [_BIN.sub(r"< \1", tree.edges[node]) for node in nodes],
+            caption,
+        )
 
     inner, ((largest, size),) = set(tree.parents), Counter(branch_of).most_common(1)
-    drawings = [
-        drawing(0, "The top of the tree. Each leaf gives its class and its number of training pixels.")
-    ]
+    drawings = [drawing(0, _KEY)]
     if size > 1:
         drawings.append(
             drawing(largest, f"One level down its largest branch, {labels[0]} {tree.edges[largest]}.")
