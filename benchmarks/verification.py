@@ -63,14 +63,15 @@ def _accepted(users: UserBase, probes: FaceGallery, people: Sequence[str]) -> Fl
 
 def _named(title: str, known: FaceGallery, probes: FaceGallery) -> Iterator[Figure]:
     """Each person is in turn the one stranger, with everyone else enrolled."""
-    names, strangers, rightly = np.array(probes.names), [], []
+    strangers, rightly = [], []
     for stranger in known.people:
         users = UserBase(only(known, [name for name in known.people if name != stranger]))
-        distances = users.distances(probes.faces)
-        is_named = distances.min(axis=1) <= users.naming_threshold
-        is_right = np.array(users.people)[distances.argmin(axis=1)] == names
-        strangers += is_named[names == stranger].tolist()
-        rightly += (is_named & is_right)[names != stranger].tolist()
+        for name, distances in zip(probes.names, users.distances(probes.faces), strict=True):
+            answer = users.name_for(distances)
+            if name == stranger:
+                strangers.append(answer is not None)
+            else:
+                rightly.append(answer == name)
     yield Figure(f"{title}, `recognize`: strangers named", float(np.mean(strangers)))
     yield Figure(f"{title}, `recognize`: users named", float(np.mean(rightly)))
 

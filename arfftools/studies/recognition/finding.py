@@ -22,7 +22,7 @@ from arfftools.vision.recognition.search import Finder
 from arfftools_native.arrays import Bytes
 
 _PHOTOS_SHOWN = 8
-_PICTURE_SIDE = 320
+_PICTURE_SIDE = 240
 _METHODS = ("without colour", "with colour", "detected faces first", "HOG detector")
 _METHOD = (
     "Each window of the photo, at each scale, loses its shading and is scaled to one contrast. Its error "

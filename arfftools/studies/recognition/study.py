@@ -116,7 +116,11 @@ def _group_photos(
     labels = labels_for(named)
     key = "".join(f" {label} is {name}." for name, label in labels.items() if label != name)
     pictures = [
-        Picture.of(draw_names(load_image(path), faces, labels), path.name) for path, faces in named.items()
+        Picture.of(
+            draw_names(load_image(path), faces, labels),
+            f"{path.name}; nearest: {', '.join(face.matches[0].name for face in faces) or 'no face'}",
+        )
+        for path, faces in named.items()
     ]
     blocks += [
         Gallery(

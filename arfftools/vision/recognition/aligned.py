@@ -18,6 +18,9 @@ _SAME_CONDITIONS_PENALTY, _PENALTY_POWER = 0.35, 1.5
 # The mean of several photos is less noisy than one, and is stretched for it. The limit keeps a look-alike
 # from creeping nearer with every photo that is added.
 _MOST_STRETCH = 1.35
+# A tight crop can match only part of a whole face. Most of that loss is made up for, up to a limit.
+_TIGHT_CROP_POWER, _MOST_MADE_UP = 0.35, 1.17
+_CLEAR_LEAD = 0.15
 
 
 class AlignedMatcher:
@@ -37,6 +40,8 @@ def likeness(statistics: FaceStatistics, probes: Singles, enrolled: Singles) -> 
         (ours @ theirs.T).astype(float)
         for ours, theirs in zip(statistics.parts(probes), statistics.parts(enrolled), strict=True)
     )
+    ratios = statistics.shares_shown(probes)[:, None] / statistics.shares_shown(enrolled)
+    identity *= np.minimum(np.maximum(ratios, 1 / ratios) ** _TIGHT_CROP_POWER, _MOST_MADE_UP)
     penalty = _SAME_CONDITIONS_PENALTY * np.maximum(conditions, 0) ** _PENALTY_POWER
     return np.asarray((identity - penalty) / (1 - _SAME_CONDITIONS_PENALTY))
 
@@ -53,6 +58,12 @@ def person_distances(
     return np.asarray(np.maximum(1 - totals / photos * stretch, 0))
 
 
-def naming_margin(people: int) -> float:
-    """How much nearer a face must be to be named than to be verified: a stranger has a chance at everyone."""
-    return face_statistics().tail * math.log(people)
+def is_nameable(distances: Floats, threshold: float) -> bool:
+    """Whether a face with these distances from everyone enrolled is surely the nearest of them.
+
+    A stranger has a chance at each person, so passing verification is not enough. The face must also be far
+    ahead of the runner-up, or nearer by a margin that grows with the number of people.
+    """
+    nearest, runner_up = np.sort(np.append(distances, np.inf))[:2]
+    margin = 0 if runner_up - nearest >= _CLEAR_LEAD else face_statistics().tail * math.log(len(distances))
+    return bool(nearest <= threshold - margin)

@@ -81,7 +81,7 @@ def recognize(
         find_images(images), lambda path: face_views(users, as_grey(path), detect), "Reading"
     )
     rows = iter(users.distances([face for views in batch.results.values() for _, face in views]))
-    people, limit, naming_limit = set(users.people), users.usable_threshold, users.naming_threshold
+    people, limit = set(users.people), users.usable_threshold
     if limit is None:
         note(
             f"without a threshold the {users.method} method cannot tell strangers, and gives every face the "
@@ -89,14 +89,14 @@ def recognize(
         )
 
     def named(path: Path, box: Box | None, *, is_main: bool) -> Recognition:
-        matches = users.ranked(next(rows), top)
-        best = matches[0]
+        distances = next(rows)
+        matches = users.ranked(distances, top)
         return Recognition(
             matches,
             box,
             true_name(path, people) if is_main else None,
-            None if limit is None else best.distance <= limit,
-            best.name if naming_limit is None or best.distance <= naming_limit else None,
+            None if limit is None else matches[0].distance <= limit,
+            users.name_for(distances),
         )
 
     results = {}

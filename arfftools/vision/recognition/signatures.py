@@ -98,6 +98,11 @@ class FaceStatistics:
         """The identities and the conditions."""
         return np.split(signatures, [len(self.centre)], axis=1)
 
+    def shares_shown(self, signatures: Singles) -> Singles:
+        """How much of each face its picture shows, which the length of its identity records."""
+        lengths = np.linalg.norm(self.parts(signatures)[0], axis=1)
+        return np.asarray(np.maximum(lengths ** (1 / _EVIDENCE_POWER), 1e-3))
+
     def save(self, path: PathLike) -> None:
         names = ("shape", "usual_cells", "centre", "nuisances", "damping")
         arrays = {name: getattr(self, name) for name in names} | dict(self.whitenings)

@@ -14,7 +14,7 @@ from arfftools.core.archive import USER_BASE, Archive, open_archive, write_archi
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError, note, suggestion
 from arfftools.vision.listing import natural_order
-from arfftools.vision.recognition.aligned import AlignedMatcher, naming_margin, person_distances
+from arfftools.vision.recognition.aligned import AlignedMatcher, is_nameable, person_distances
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.elastic import ElasticMatcher
 from arfftools.vision.recognition.faces import LONGEST_SIDE, ImageLike, Size, SizeLike, as_face, face_size
@@ -133,11 +133,16 @@ class UserBase:
             return face_statistics().threshold
         return self.threshold
 
-    @property
-    def naming_threshold(self) -> float | None:
-        """The largest distance at which a face is named, rather than called unknown."""
-        limit = self.usable_threshold
-        return limit - naming_margin(len(self.people)) if limit and self.method == "aligned" else limit
+    def name_for(self, distances: Floats) -> str | None:
+        """The person whom one row of `distances` shows, or None for a stranger.
+
+        Without a threshold strangers cannot be told, and the answer is always the nearest person.
+        """
+        nearest, limit = self.people[int(distances.argmin())], self.usable_threshold
+        if limit is None:
+            return nearest
+        is_near = is_nameable(distances, limit) if self.method == "aligned" else distances.min() <= limit
+        return nearest if is_near else None
 
     def position_of(self, name: str) -> int:
         if (person := clean_name(name)) not in self.people:

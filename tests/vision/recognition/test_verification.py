@@ -3,6 +3,7 @@ import pytest
 
 from arfftools.core.errors import DataError, UsageError
 from arfftools.vision.images import load_grey
+from arfftools.vision.recognition.aligned import is_nameable
 from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.gallery import FaceGallery
 from arfftools.vision.recognition.users import enroll
@@ -30,6 +31,20 @@ def test_a_verdict_is_the_same_whoever_else_is_enrolled():
         assert (true_claim.accepted, stranger.accepted) == (True, False)
         assert true_claim.threshold == verdicts[0][0].threshold
         assert true_claim.distance == pytest.approx(verdicts[0][0].distance, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("distances", "named"),
+    [
+        ([0.69], True),
+        ([0.71], False),
+        ([0.69] + [1.0] * 99, True),
+        ([0.69] + [0.8] * 99, False),
+        ([0.4] * 100, True),
+    ],
+)
+def test_among_many_people_a_name_needs_a_clear_lead_or_a_margin(distances, named):
+    assert is_nameable(np.array(distances), threshold=0.7) == named
 
 
 def test_no_threshold_accepts_a_picture_without_a_face():
