@@ -5,7 +5,8 @@ shipped statistics or the settings: 20 each of ORL, London and LFW, and 10 of th
 one or three photos are enrolled, and every other photo claims to be every person. So a rate of true claims
 rests on 60 to 180 photos (10 for the class), and is uncertain by several points. With 1,000 enrolled, Caltech
 crops make up the number. For `recognize`, each person in turn is the stranger. The obstacles are drawn onto
-London's frontal photos by the code that also made training examples.
+London's frontal photos by the code that also made training examples, and a failure in those rows led to the
+rule on side light. So they are a check, and no independent test.
 
 Accuracies are of the nearest person, and "all" includes the people who chose the settings. ORL has images 1-5
 of each person enrolled and 6-10 probed; the class photos have the non-smiling faces enrolled and the smiling

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from arfftools.vision.recognition.aligned import person_distances
-from arfftools.vision.recognition.frontal import FrontalView
+from arfftools.vision.recognition.frontal import Description, FrontalView
 from arfftools.vision.recognition.gallery import load_faces
 from arfftools.vision.recognition.landmarks import (
     CHIN,
@@ -22,7 +22,7 @@ from arfftools.vision.recognition.landmarks import (
     find_landmarks,
     steadied,
 )
-from arfftools.vision.recognition.signatures import CUES, FaceStatistics, whitened
+from arfftools.vision.recognition.signatures import CUES, FaceStatistics, unit, whitened
 from arfftools_native.arrays import Bytes, Flags, Floats, Indices, Singles
 from benchmarks.people import COLLECTIONS, photos_by_person
 from benchmarks.retakes import CAMERAS, OBSTACLES, retaken
@@ -30,8 +30,8 @@ from benchmarks.retakes import CAMERAS, OBSTACLES, retaken
 STRANGERS_ACCEPTED = 0.0075  # In the worst trial. The rest of the promised 1% is a margin.
 _CHANGES = ((CAMERAS, 3), (OBSTACLES, 2))  # And how many of each kind every photo is put through.
 _SHRINKAGE = 0.5
-_NUISANCES = 200
-_OBSTACLE_WEIGHT = 0.5  # Obstacles change so much that at full weight they would drown the other nuisances.
+_NUISANCES = 160
+_OBSTACLE_AXES = 12
 _TURNED = 0.4  # Radians.
 _FEWEST_IN_A_GROUP = 9
 
@@ -54,12 +54,16 @@ class Measured:
     shape: Floats
     cells: Singles
     shown: Singles
+    side_light: Singles
     collections: np.ndarray
     ranks: Indices
     people: Indices
     groups: Indices
     is_real: Flags
     is_clear: Flags
+
+    def described(self, chosen: Flags) -> Description:
+        return Description(self.cells[chosen], self.shown[chosen], self.side_light[chosen])
 
 
 def samples(data: Path) -> Iterator[Sample]:
@@ -78,13 +82,16 @@ def samples(data: Path) -> Iterator[Sample]:
 def measured(photos: Sequence[Sample]) -> Measured:
     shape = np.mean([_upright(photo.landmarks) for photo in photos if not photo.change], axis=0)
     view = FrontalView(shape)
-    cells, shown = map(np.array, zip(*(view.cells(one.face, one.landmarks) for one in photos), strict=True))
+    cells, shown, side_light = map(
+        np.array, zip(*(view.describe(one.face, one.landmarks) for one in photos), strict=True)
+    )
     people = [f"{one.collection} {one.rank}" for one in photos]
     groups = [f"{one.collection} {one.change} {abs(view.turn(one.landmarks)) > _TURNED}" for one in photos]
     return Measured(
         shape,
         cells,
         shown,
+        side_light,
         np.array([photo.collection for photo in photos]),
         np.array([photo.rank for photo in photos]),
         np.unique(people, return_inverse=True)[1],
@@ -106,41 +113,48 @@ def _upright(landmarks: Floats) -> Floats:
 
 def fit(faces: Measured, chosen: Flags) -> FaceStatistics:
     """The statistics of the chosen samples, as yet without a threshold."""
+    statistics = _fit_clear(faces, chosen & faces.is_clear)
+    identities = unit(statistics.parts(statistics.signatures(faces.described(chosen))).identity)
+    people, clear = faces.people[chosen], faces.is_clear[chosen]
+    # Whatever an obscured face shares with its person's clear photos is the person, and not the obstacle.
+    own = unit((people[~clear, None] == people[clear]).astype(np.float32) @ identities[clear])
+    changes = identities[~clear] - own * (identities[~clear] * own).sum(axis=1, keepdims=True)
+    return replace(statistics, obstacles=_leading_axes(changes, _OBSTACLE_AXES)[0])
+
+
+def _fit_clear(faces: Measured, chosen: Flags) -> FaceStatistics:
     shown, people, groups = faces.shown[chosen, None], faces.people[chosen], faces.groups[chosen]
-    clear = faces.is_clear[chosen]  # Obstacles are nuisances, and have no part in what a usual face is like.
-    usual = (faces.cells[chosen] * shown)[clear].sum(axis=0) / shown[clear].sum(axis=0)
+    usual = (faces.cells[chosen] * shown).sum(axis=0) / shown.sum(axis=0)
     cells = (faces.cells[chosen] - usual) * shown
-    whitenings = {
-        name: _whitening(cue.blocks(cells[clear]), people[clear], cue.length) for name, cue in CUES.items()
-    }
+    whitenings = {name: _whitening(cue.blocks(cells), people, cue.length) for name, cue in CUES.items()}
     rows = whitened(cells, whitenings)
-    centre = rows[clear].mean(axis=0)
-    weights = np.where(clear, 1, _OBSTACLE_WEIGHT).astype(np.float32)
-    within = _within_people(rows, people, weights) * np.sqrt(weights / clear.sum(), dtype=np.float32)[:, None]
-    large = np.flatnonzero(np.bincount(groups[clear]) >= _FEWEST_IN_A_GROUP)
+    centre = rows.mean(axis=0)
+    within = _within_people(rows, people) / len(rows) ** 0.5
+    large = np.flatnonzero(np.bincount(groups) >= _FEWEST_IN_A_GROUP)
     between = np.array([rows[groups == group].mean(axis=0) - centre for group in large]) / len(large) ** 0.5
-    changes = np.vstack([within, between])
-    variances, mixes = (part[..., -_NUISANCES:] for part in np.linalg.eigh(changes @ changes.T))
-    floor = np.square(within[clear]).sum() / len(centre)
+    nuisances, variances = _leading_axes(np.vstack([within, between]), _NUISANCES)
+    floor = np.square(within).sum() / len(centre)
     damping = 1 - np.sqrt(floor / (floor + variances))
-    return FaceStatistics(
-        faces.shape, usual, whitenings, centre, (mixes / variances**0.5).T @ changes, damping
-    )
+    return FaceStatistics(faces.shape, usual, whitenings, centre, nuisances, damping, obstacles=nuisances[:0])
+
+
+def _leading_axes(rows: Singles, count: int) -> tuple[Singles, Singles]:
+    """The directions in which the rows reach furthest from zero, and the sum of squares along each."""
+    squares, mixes = (part[..., -count:] for part in np.linalg.eigh(rows @ rows.T))
+    return (mixes / squares**0.5).T @ rows, squares
 
 
 def _whitening(blocks: Singles, people: Indices, length: int) -> Singles:
     """For each block, its leading components, scaled so that one person's photos vary alike in them all."""
     axes = np.linalg.eigh(blocks.mT @ blocks)[1][..., -length:]
-    within = _within_people(blocks @ axes, people, np.ones(len(people), np.float32))
+    within = _within_people(blocks @ axes, people)
     variances, turns = np.linalg.eigh(within.mT @ within / len(people))
     return axes @ (turns / np.sqrt(variances + _SHRINKAGE * variances.mean(axis=1, keepdims=True))[:, None])
 
 
-def _within_people(rows: Singles, people: Indices, weights: Singles) -> Singles:
-    """Each row less the weighted mean of its person's."""
+def _within_people(rows: Singles, people: Indices) -> Singles:
     members = (people[:, None] == np.unique(people)).astype(np.float32)
-    shares = members * weights[:, None]
-    return rows - members @ ((shares / shares.sum(axis=0)).T @ rows)
+    return rows - members @ ((members / members.sum(axis=0)).T @ rows)
 
 
 def trials(faces: Measured) -> dict[tuple[str, str, int], tuple[Floats, Floats]]:
@@ -158,7 +172,7 @@ def trials(faces: Measured) -> dict[tuple[str, str, int], tuple[Floats, Floats]]
         for collection in np.unique(faces.collections[is_out]).tolist():
             tested = is_out & faces.is_real & (faces.collections == collection)
             signatures, people = (
-                statistics.signatures(faces.cells[tested], faces.shown[tested]),
+                statistics.signatures(faces.described(tested)),
                 faces.people[tested],
             )
             for photos in (1, 3, 5):

@@ -23,6 +23,7 @@ from arfftools_native.arrays import Bytes
 
 _PHOTOS_SHOWN = 8
 _PICTURE_SIDE = 240
+_NARROWEST = 0.4  # Of the detector's box. A smaller window has found an eye or a lip, not the face.
 _METHODS = ("without colour", "with colour", "detected faces first", "HOG detector")
 _METHOD = (
     "Each window of the photo, at each scale, loses its shading and is scaled to one contrast. Its error "
@@ -41,10 +42,17 @@ class _Searched:
     pictures: Sequence[Picture]
 
     def agreeing(self, method: int) -> int:
-        """The detector's faces that have the centre of one of this method's windows inside them."""
-        windows = np.reshape(self.boxes[method], (-1, 2, 2)).mean(axis=1)
+        """The detector's faces that hold the centre of one of this method's windows, of a face's size."""
+        corners = np.reshape(self.boxes[method], (-1, 2, 2))
+        centres, widths = corners.mean(axis=1), corners[:, 1, 0] - corners[:, 0, 0]
         return sum(
-            bool(((windows >= face[:2]) & (windows <= face[2:])).all(axis=1).any()) for face in self.boxes[-1]
+            bool(
+                (
+                    ((centres >= (x0, y0)) & (centres <= (x1, y1))).all(axis=1)
+                    & (widths >= _NARROWEST * (x1 - x0))
+                ).any()
+            )
+            for x0, y0, x1, y1 in self.boxes[-1]
         )
 
 

@@ -146,7 +146,8 @@ def _mistake_pictures(trial: Trial) -> Iterator[Picture]:
         yield _small(trial.test.faces[probe], f"test {trial.test.names[probe]}")
         for role, person in (("wrong", distances[probe].argmin()), ("right", own[probe].argmin())):
             nearest = users.gallery.faces[int(np.where(users.owners == person, photos, np.inf).argmin())]
-            yield _small(nearest, f"{role} {users.people[person]}: {distances[probe, person]:.5g}")
+            distance = np.format_float_positional(distances[probe, person], 4, fractional=False, trim="-")
+            yield _small(nearest, f"{role} {users.people[person]}: {distance}")
 
 
 def _small(face: Bytes, caption: str) -> Picture:

@@ -84,11 +84,7 @@ def threshold_blocks(choices: Mapping[str, ThresholdChoice]) -> list[Block]:
     return [
         Grid(columns, rows, caption),
         *(_lopsided(method, choice) for method, choice in choices.items() if choice.is_lopsided),
-        *(
-            _lenient(method, choice)
-            for method, choice in choices.items()
-            if choice.recommended.false_accept_rate > _SAFE
-        ),
+        *_lenient(choices),
         Chart(curves, "False accept rate", "True accept rate", "ROC curve", log_x=True),
     ]
 
@@ -115,11 +111,18 @@ def error_chart(choice: ThresholdChoice, method: str) -> Chart:
     distances, is_true = choice.distances, choice.is_true
     levels = np.linspace(distances.min(), max(distances[is_true].max(), np.median(distances)), 100)
     accepts, rejects = error_counts(distances, is_true, levels)
+    is_large = levels[-1] >= 1000  # Long numbers on the axis would run into each other.
+    shown = (levels / 1000 if is_large else levels).tolist()
     series = [
-        Series("false accepts", levels.tolist(), (accepts / (~is_true).sum()).tolist()),
-        Series("false rejects", levels.tolist(), (rejects / is_true.sum()).tolist()),
+        Series("false accepts", shown, (accepts / (~is_true).sum()).tolist()),
+        Series("false rejects", shown, (rejects / is_true.sum()).tolist()),
     ]
-    return Chart(series, "Threshold", "Rate", f"Errors of the {method} method")
+    return Chart(
+        series,
+        "Threshold, in thousands" if is_large else "Threshold",
+        "Rate",
+        f"Errors of the {method} method",
+    )
 
 
 def _lopsided(method: str, choice: ThresholdChoice) -> Paragraph:
@@ -132,13 +135,14 @@ def _lopsided(method: str, choice: ThresholdChoice) -> Paragraph:
     )
 
 
-def _lenient(method: str, choice: ThresholdChoice) -> Paragraph:
-    point = choice.recommended
-    return Paragraph(
-        f"At {point.threshold:.5g} the {method} method accepts {point.false_accept_rate:.1%} of impostors. "
-        "Choose a lower threshold if strangers must be kept out.",
-        "bad",
+def _lenient(choices: Mapping[str, ThresholdChoice]) -> list[Paragraph]:
+    rates = {method: choice.recommended.false_accept_rate for method, choice in choices.items()}
+    unsafe = ", ".join(f"{method} {rate:.1%}" for method, rate in rates.items() if rate > _SAFE)
+    warning = (
+        f"The recommended threshold accepts over {_SAFE:.0%} of impostors: {unsafe}. Choose a lower one if "
+        "strangers must be kept out."
     )
+    return [Paragraph(warning, "bad")] if unsafe else []
 
 
 def _figures(point: OperatingPoint) -> dict[str, Any]:

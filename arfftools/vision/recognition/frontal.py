@@ -1,5 +1,7 @@
 """Turning a face to the front, and describing each cell of it. Hair and background are left outside."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -21,6 +23,18 @@ _BRIGHTENED = np.rint(255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 
 # Which of a cell's channels hold edge directions, local binary patterns, and light and dark.
 EDGES, PATTERNS, TONES = slice(0, 16), slice(16, 48), slice(48, 52)
+
+
+class Description(NamedTuple):
+    """Half a face as (channels, rows, columns) `cells`, and the share of each cell that the photo shows.
+
+    `side_light` is the logarithm of how much lighter one side of the face is than the other. Several faces
+    have one more axis in front.
+    """
+
+    cells: Singles
+    shown: Singles
+    side_light: Singles
 
 
 class FrontalView:
@@ -49,18 +63,25 @@ class FrontalView:
         """How far the head is turned to one side, in radians."""
         return float(np.arcsin(np.clip(best_rotation(landmarks, self._shape)[2, 0], -1, 1)))
 
-    def cells(self, grey: Bytes, landmarks: Floats) -> tuple[Singles, Singles]:
-        """The (channels, rows, columns) of half a face, and the (rows, columns) share that the photo shows.
+    def describe(self, grey: Bytes, landmarks: Floats) -> Description:
+        """A blend of one half of the face with the mirror image of the other.
 
-        It is a blend of one half with the mirror image of the other, in which the half that is nearer to the
-        camera weighs more. So a head turned to the left can be compared with one turned to the right.
+        The half that is nearer to the camera weighs more, so a head turned to the left can be compared with
+        one turned to the right.
         """
         picture, is_shown = self.picture(grey, landmarks)
         near = 1 / (1 + np.exp(-_NEAR_SIDE_PREFERENCE * self.turn(landmarks)))
         weights = np.array([near * is_shown, (1 - near) * is_shown[:, ::-1]], np.float32)[..., :_HALF_COLUMNS]
         halves = [_cells(np.ascontiguousarray(side)) for side in (picture, picture[:, ::-1])]
         shown = weights.sum(axis=0)
-        return (halves[0] * weights[0] + halves[1] * weights[1]) / np.maximum(shown, 1e-6), shown
+        cells = (halves[0] * weights[0] + halves[1] * weights[1]) / np.maximum(shown, 1e-6)
+        return Description(cells, shown, _side_light(picture))
+
+
+def _side_light(picture: Bytes) -> Singles:
+    inner = picture[_HEIGHT // 5 : -_HEIGHT // 5, _WIDTH // 6 : -_WIDTH // 6]
+    left, _, right = (np.median(third) + 4 for third in np.array_split(inner, 3, axis=1))
+    return np.asarray(abs(np.log(left / right)), np.float32)
 
 
 def _cells(picture: Bytes) -> Singles:

@@ -23,8 +23,8 @@ FOREHEAD, CHIN = 10, 152
 _FINDER, _FINDER_SIDE = "face_detection_short_range.tflite", 128
 _MESH, _MESH_SIDE = "face_landmark.tflite", 192
 _FINDER_VIEW, _MESH_VIEW = 1.4, 1.5  # What each network sees, in sides of the picture and of the face.
-# In log-odds. Of the tuning faces none scores under 0.8 and 6; of scenes without faces none passes both.
-_LEAST_FINDER_ODDS, _LEAST_MESH_ODDS = -0.5, 3.0
+# In log-odds. The mesh gives the worst tuning face about 3, and the likeliest scene without a face about 0.5.
+_LEAST_FINDER_ODDS, _LEAST_MESH_ODDS = -0.5, 2.0
 _MOST_BRIGHTENING = 4
 _LONGEST_SIDE = 400
 _ANCHORS = np.vstack(

@@ -19,7 +19,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from arfftools.core.archive import Archive, open_archive, write_archive
 from arfftools.core.atomic import PathLike
 from arfftools.core.progress import track
-from arfftools.vision.recognition.frontal import EDGES, PATTERNS, TONES, FrontalView
+from arfftools.vision.recognition.frontal import EDGES, PATTERNS, TONES, Description, FrontalView
 from arfftools.vision.recognition.landmarks import find_landmarks, steadied
 from arfftools_native.arrays import Bytes, Floats, Singles
 from arfftools_native.runtime.blas import one_blas_thread
@@ -46,6 +46,14 @@ class Cue(NamedTuple):
         return windows.reshape(windows.shape[0] * windows.shape[1], len(cells), -1)
 
 
+class Parts(NamedTuple):
+    """What signatures hold: two vectors of about length 1 for each face, and its `Description.side_light`."""
+
+    identity: Singles
+    conditions: Singles
+    side_light: Singles
+
+
 CUES = {
     "edges": Cue(EDGES, side=2, stride=1, length=16, weight=1.0),
     "patterns": Cue(PATTERNS, side=3, stride=2, length=32, weight=0.8),
@@ -60,6 +68,7 @@ class FaceStatistics:
     `shape` holds the average landmarks and `usual_cells` the average cells. `whitenings` has a matrix for
     each block of each cue, and `centre` is the average of what they give. Lighting, pose, expression and
     camera move a face along the orthonormal rows of `nuisances`; `damping` is the share of each to take out.
+    Masks, glasses and hard shadows move what is left along the rows of `obstacles`.
 
     `threshold` is the distance that keeps strangers out of one person's account. `tail` is how much lower it
     must be to let in e times fewer.
@@ -71,6 +80,7 @@ class FaceStatistics:
     centre: Singles
     nuisances: Singles
     damping: Singles
+    obstacles: Singles
     threshold: float = 0.0
     tail: float = 0.0
 
@@ -85,26 +95,29 @@ class FaceStatistics:
 
     @property
     def length(self) -> int:
-        return len(self.centre) + len(self.nuisances)
+        return len(self.centre) + len(self.nuisances) + 1
 
-    def signatures(self, cells: Singles, shown: Singles) -> Singles:
-        """For each face's `FrontalView.cells`, a vector of identity and then one of conditions."""
+    def signatures(self, faces: Description) -> Singles:
+        """A row for each face, which `parts` takes apart."""
+        cells, shown, side_light = faces
         rows = whitened((cells - self.usual_cells) * shown[:, None], self.whitenings) - self.centre
         conditions = rows @ self.nuisances.T * self.damping
         evidence = shown.mean(axis=(1, 2))[:, None] ** _EVIDENCE_POWER
-        return np.hstack([unit(rows - conditions @ self.nuisances) * evidence, unit(conditions)])
+        return np.hstack(
+            [unit(rows - conditions @ self.nuisances) * evidence, unit(conditions), side_light[:, None]]
+        )
 
-    def parts(self, signatures: Singles) -> list[Singles]:
-        """The identities and the conditions."""
-        return np.split(signatures, [len(self.centre)], axis=1)
+    def parts(self, signatures: Singles) -> Parts:
+        identity, conditions = np.split(signatures[:, :-1], [len(self.centre)], axis=1)
+        return Parts(identity, conditions, signatures[:, -1])
 
     def shares_shown(self, signatures: Singles) -> Singles:
         """How much of each face its picture shows, which the length of its identity records."""
-        lengths = np.linalg.norm(self.parts(signatures)[0], axis=1)
+        lengths = np.linalg.norm(self.parts(signatures).identity, axis=1)
         return np.asarray(np.maximum(lengths ** (1 / _EVIDENCE_POWER), 1e-3))
 
     def save(self, path: PathLike) -> None:
-        names = ("shape", "usual_cells", "centre", "nuisances", "damping")
+        names = ("shape", "usual_cells", "centre", "nuisances", "damping", "obstacles")
         arrays = {name: getattr(self, name) for name in names} | dict(self.whitenings)
         halved = {name: array.astype(np.float16) for name, array in arrays.items()}
         fields = {"threshold": self.threshold, "tail": self.tail}
@@ -126,6 +139,7 @@ def face_statistics() -> FaceStatistics:
             arrays["centre"],
             arrays["nuisances"],
             arrays["damping"],
+            arrays["obstacles"],
             **archive.fields,
         )
 
@@ -143,9 +157,10 @@ def _signature(shape: tuple[int, ...], pixels: bytes) -> Singles:
     statistics, face = face_statistics(), np.frombuffer(pixels, np.uint8).reshape(shape)
     if (landmarks := find_landmarks(face)) is None:
         return np.zeros((1, statistics.length), np.float32)
-    cells, shown = statistics.view.cells(face, steadied(face, landmarks))
+    description = statistics.view.describe(face, steadied(face, landmarks))
+    as_one_of_many = Description(*(part[None] for part in description))
     # Rounded as in a saved user base, so that saving changes no distance.
-    return statistics.signatures(cells[None], shown[None]).astype(np.float16).astype(np.float32)
+    return statistics.signatures(as_one_of_many).astype(np.float16).astype(np.float32)
 
 
 def whitened(cells: Singles, whitenings: Mapping[str, Singles]) -> Singles:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +16,7 @@ from arfftools.vision.listing import natural_order
 from arfftools.vision.recognition.aligned import AlignedMatcher, is_nameable, person_distances
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.elastic import ElasticMatcher
-from arfftools.vision.recognition.faces import LONGEST_SIDE, ImageLike, Size, SizeLike, as_face, face_size
+from arfftools.vision.recognition.faces import ImageLike, Size, SizeLike, as_face, face_size
 from arfftools.vision.recognition.framing import Framer
 from arfftools.vision.recognition.gallery import (
     FaceGallery,
@@ -27,6 +26,13 @@ from arfftools.vision.recognition.gallery import (
     load_gallery,
     no_face_error,
 )
+from arfftools.vision.recognition.packing import (
+    FaceKey,
+    face_key,
+    packed,
+    unpacked_gallery,
+    unpacked_signatures,
+)
 from arfftools.vision.recognition.signatures import face_statistics, signatures_of
 from arfftools.vision.recognition.subspace import SubspaceMatcher, fisher_matcher
 from arfftools_native.arrays import Bytes, Flags, Floats, Indices, Singles
@@ -35,8 +41,6 @@ Method = Literal["aligned", "elastic", "eigen", "fisher"]
 METHODS: tuple[Method, ...] = get_args(Method)
 _WITH_EIGENFACES = ("eigen", "fisher")
 _VERSION = 2
-
-FaceKey = tuple[tuple[int, ...], bytes]
 
 
 class Matcher(Protocol):
@@ -117,10 +121,10 @@ class UserBase:
     @cached_property
     def signatures(self) -> Singles:
         """The aligned method's row for each enrolled face."""
-        faces = {_key(face): face for face in self.gallery.faces}
+        faces = {face_key(face): face for face in self.gallery.faces}
         new = [key for key in faces if key not in self._known]
         self._known.update(zip(new, signatures_of([faces[key] for key in new]), strict=True))
-        return np.array([self._known[_key(face)] for face in self.gallery.faces])
+        return np.array([self._known[face_key(face)] for face in self.gallery.faces])
 
     @cached_property
     def framer(self) -> Framer:
@@ -216,16 +220,8 @@ class UserBase:
 
     def save(self, path: PathLike) -> None:
         """Write a file that holds the enrolled faces, and so deserves the same care as the photos."""
-        faces = self.gallery.faces
-        fields = {key: getattr(self, key) for key in ("method", "count", "size", "threshold")}
-        fields["names"] = list(self.gallery.names)
-        arrays = {
-            "shapes": np.array([face.shape for face in faces], np.int32),
-            "pixels": np.concatenate([face.ravel() for face in faces]),
-        }
-        if self.method == "aligned":
-            fields["statistics"] = face_statistics().fingerprint
-            arrays["signatures"] = self.signatures.astype(np.float16)
+        fields, arrays = packed(self.gallery, self.signatures if self.method == "aligned" else None)
+        fields |= {key: getattr(self, key) for key in ("method", "count", "size", "threshold")}
         write_archive(Archive(USER_BASE, _VERSION, fields, arrays), path)
 
 
@@ -301,43 +297,18 @@ def load_user_base(path: PathLike) -> UserBase:
     UserBase
     """
     with open_archive(path, USER_BASE, newest_version=_VERSION) as archive:
-        fields, shapes, pixels = (
-            archive.fields,
-            archive.arrays["shapes"].astype(int),
-            archive.arrays["pixels"],
-        )
-        names = list(map(str, fields["names"]))
-        if shapes.shape != (len(names), 2) or pixels.dtype != np.uint8:
-            raise ValueError("its faces and names do not pair up")
-        if not 1 <= shapes.min() <= shapes.max() <= LONGEST_SIDE:
-            raise ValueError("a face has an impossible size")
-        rows = np.split(pixels, shapes.prod(axis=1).cumsum()[:-1])
-        faces = [row.reshape(shape) for row, shape in zip(rows, shapes, strict=True)]
+        fields, gallery = archive.fields, unpacked_gallery(archive)
         count, size, threshold = fields["count"], fields["size"], fields["threshold"]
         # In version 1 elastic was the default, and its own threshold let strangers in.
         was_default = archive.version == 1 and fields["method"] == "elastic" and threshold is None
         return UserBase(
-            FaceGallery(faces, names),
+            gallery,
             "aligned" if was_default else fields["method"],
             None if count is None else int(count),
             None if size is None else face_size(size),
             None if threshold is None else float(threshold),
-            _stored_signatures(archive, faces),
+            unpacked_signatures(archive, gallery.faces),
         )
-
-
-def _stored_signatures(archive: Archive, faces: Sequence[Bytes]) -> dict[FaceKey, Singles]:
-    """None at all if other statistics made them: they are then worked out again from the faces."""
-    if "signatures" not in archive.arrays or archive.fields["statistics"] != face_statistics().fingerprint:
-        return {}
-    rows = archive.arrays["signatures"].astype(np.float32)
-    if rows.shape != (len(faces), face_statistics().length) or not np.isfinite(rows).all():
-        raise ValueError("its signatures do not fit its faces")
-    return dict(zip(map(_key, faces), rows, strict=True))
-
-
-def _key(face: Bytes) -> FaceKey:
-    return face.shape, hashlib.sha256(face.tobytes()).digest()
 
 
 def _in_fixed_order(gallery: FaceGallery) -> FaceGallery:

@@ -11,7 +11,7 @@ from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.gallery import FaceGallery, load_gallery
 from arfftools.vision.recognition.naming import recognize
-from arfftools.vision.recognition.signatures import _signature
+from arfftools.vision.recognition.signatures import _signature, signatures_of
 from arfftools.vision.recognition.users import METHODS, enroll, load_user_base
 from tests.vision.recognition.drawn_faces import coloured, face, gallery, scene
 
@@ -132,7 +132,7 @@ def test_the_second_format_opens_and_its_signatures_are_still_those_of_its_faces
     users = load_user_base(Path(__file__).with_name("users-v2.model"))
 
     assert (users.people, users.method, users.threshold) == (["p0", "p1"], "aligned", 0.5)
-    np.testing.assert_allclose(users.distances(users.gallery.faces).diagonal(), 0, atol=0.03)
+    np.testing.assert_allclose(users.signatures, signatures_of(users.gallery.faces), atol=0.03)
 
 
 def test_signatures_from_other_statistics_are_made_again(tmp_path):

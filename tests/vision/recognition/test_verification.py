@@ -6,10 +6,12 @@ from arfftools.vision.images import load_grey
 from arfftools.vision.recognition.aligned import is_nameable
 from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.gallery import FaceGallery
+from arfftools.vision.recognition.landmarks import find_landmarks
 from arfftools.vision.recognition.users import enroll
 from arfftools.vision.recognition.verification import choose_threshold, threshold_choice, verify
 from arfftools_datasets.demo_photos import demo_photos
 from benchmarks.people import photos_by_person
+from benchmarks.retakes import retaken
 from tests.vision.recognition.drawn_faces import face, gallery, scene
 
 
@@ -45,6 +47,21 @@ def test_a_verdict_is_the_same_whoever_else_is_enrolled():
 )
 def test_among_many_people_a_name_needs_a_clear_lead_or_a_margin(distances, named):
     assert is_nameable(np.array(distances), threshold=0.7) == named
+
+
+@pytest.mark.parametrize("obstacle", ["hard shadow", "mask"])
+def test_strangers_who_share_an_obstacle_are_kept_out_but_stay_in_order(public_data, obstacle):
+    people = photos_by_person(public_data, "orl", "held out")
+    crops = [load_grey(paths[0]) for paths in people.values()][:8]
+    faces = [retaken(crop, find_landmarks(crop), obstacle, np.random.default_rng(0))[0] for crop in crops]
+    faces = [face for face in faces if find_landmarks(face) is not None]
+    users = enroll(FaceGallery.of(faces, map(str, range(len(faces)))))
+
+    distances = users.distances(faces)
+
+    assert len(faces) >= 5
+    assert distances[~np.eye(len(faces), dtype=bool)].min() > users.usable_threshold
+    assert distances.argmin(axis=1).tolist() == list(range(len(faces)))
 
 
 def test_no_threshold_accepts_a_picture_without_a_face():
