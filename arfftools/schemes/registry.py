@@ -38,6 +38,7 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.classifiers.rules.ZeroR": "learners.rules.zero_r.ZeroR",
         "weka.classifiers.trees.DecisionStump": "learners.trees.decision_stump.DecisionStump",
         "weka.classifiers.trees.J48": "learners.trees.j48.J48",
+        "weka.classifiers.trees.M5P": "learners.trees.m5p.M5P",
         "weka.classifiers.trees.REPTree": "learners.trees.rep_tree.REPTree",
         "weka.classifiers.trees.RandomForest": "learners.trees.random_forest.RandomForest",
         "weka.classifiers.trees.RandomTree": "learners.trees.random_tree.RandomTree",

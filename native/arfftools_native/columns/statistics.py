@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Int32s
-from arfftools_native.runtime.allocation_free import bare_kernel
+from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
 from arfftools_native.runtime.jit import kernel
 from arfftools_native.runtime.vectors import (
     VECTOR,
@@ -141,8 +141,8 @@ def _tally(
                 known[column] -= weight
 
 
-@bare_kernel
-def _accumulate(cells: Floats, width: int, weights: Floats, found: Floats) -> None:
+@bare_subkernel
+def accumulate(cells: Floats, width: int, weights: Floats, found: Floats) -> None:
     """`found` has a row for each field of `Moments`, and one for the running mean of Welford's recurrence."""
     stride = len(found) // 7
     for row in range(len(weights)):
@@ -168,3 +168,6 @@ def _accumulate(cells: Floats, width: int, weights: Floats, found: Floats) -> No
             grown = where(has_started, scatter + step * (x - moved), 0.0)
             put(found, 5 * stride + at, where(is_known, grown, scatter))
             put(found, 6 * stride + at, where(is_known, moved, mean))
+
+
+_accumulate = bare_kernel(accumulate)

@@ -27,7 +27,7 @@ from arfftools_native.runtime.vectors import (
 SMALLEST_FIRST, KEEP_ALL, GREEDY = range(3)  # Ways to choose columns, by Weka's numbers.
 
 _COLLINEAR_SIZE = 1.5
-_ROWS_PER_TILE = 64
+ROWS_PER_TILE = 64
 
 
 class Line(NamedTuple):
@@ -38,7 +38,7 @@ class Line(NamedTuple):
     intercept: float
 
 
-class _Problem(NamedTuple):
+class Problem(NamedTuple):
     cells: Floats
     width: int
     target: int
@@ -71,21 +71,21 @@ def fit_line(
     stride = padded(width, VECTOR)
     shifts, divisors = np.zeros(stride), np.full(stride, np.inf)
     shifts[columns], divisors[columns], divisors[target] = means[columns], deviations[columns], 1
-    products, tile = aligned_zeros(width * padded(width, BAND)), aligned_zeros(_ROWS_PER_TILE * stride + BAND)
+    products, tile = aligned_zeros(width * padded(width, BAND)), aligned_zeros(ROWS_PER_TILE * stride + BAND)
     flat, meter = cells.ravel(), work_meter()
     _sum_products.sized(3 * cells.size + 2 * rows * stride)(
         flat, width, weights, shifts, divisors, tile, products, meter
     )
     scratch = aligned_zeros(count * padded(count, BAND)), meter
-    problem = _Problem(flat, width, target, ridge, means, deviations, products.reshape(width, -1), *scratch)
+    problem = Problem(flat, width, target, ridge, means, deviations, products, *scratch)
     refits = 1 + (selection != KEEP_ALL) * count * (count if selection == GREEDY else 1) / 2
     run, coefficients = _choose.sized(refits * (cells.size + count**3 / 5)), np.empty(count + 1)
     count = run(problem, selection, drops_collinear, columns, coefficients, np.empty_like(columns))
     return Line(columns[:count], coefficients[:count], float(coefficients[count]))
 
 
-@bare_kernel
-def _sum_products(
+@bare_subkernel
+def sum_products(
     cells: Floats,
     width: int,
     weights: Floats,
@@ -95,9 +95,10 @@ def _sum_products(
     products: Floats,
     meter: Indices,
 ) -> None:
+    """Add to `products` those of the shifted and divided columns. M5P does this at each node."""
     stride, pitch = len(shifts), len(products) // width
-    for first in range(0, len(weights), _ROWS_PER_TILE):
-        rows = min(_ROWS_PER_TILE, len(weights) - first)
+    for first in range(0, len(weights), ROWS_PER_TILE):
+        rows = min(ROWS_PER_TILE, len(weights) - first)
         for row in range(rows):
             root = np.sqrt(weights[first + row])
             for at in range(0, width, VECTOR):
@@ -112,9 +113,9 @@ def _sum_products(
         spend(meter, width * width * rows // VECTOR)
 
 
-@bare_kernel
-def _choose(
-    problem: _Problem,
+@bare_subkernel
+def choose_columns(
+    problem: Problem,
     selection: int,
     drops_collinear: bool,
     columns: Indices,
@@ -154,15 +155,18 @@ def _choose(
     return count
 
 
+_sum_products, _choose = bare_kernel(sum_products), bare_kernel(choose_columns)
+
+
 @inlined
-def _size(problem: _Problem, column: int, coefficient: float) -> float:
+def _size(problem: Problem, column: int, coefficient: float) -> float:
     """A coefficient in standard deviations."""
     size: float = abs(coefficient * problem.deviations[column] / problem.deviations[problem.target])
     return size
 
 
 @bare_subkernel
-def _extreme_size(problem: _Problem, columns: Indices, count: int, coefficients: Floats, sign: float) -> int:
+def _extreme_size(problem: Problem, columns: Indices, count: int, coefficients: Floats, sign: float) -> int:
     """The first largest, or with a negative `sign` the first smallest."""
     extreme, most = 0, -np.inf
     for at in range(count):
@@ -180,16 +184,18 @@ def _drop(columns: Indices, count: int, dropped: int, rest: Indices) -> int:
 
 
 @bare_subkernel
-def _solve(problem: _Problem, columns: Indices, count: int, coefficients: Floats) -> None:
+def _solve(problem: Problem, columns: Indices, count: int, coefficients: Floats) -> None:
     """The intercept follows the coefficients. The ridge does not touch it."""
     target, matrix, products = problem.target, problem.matrix, problem.products
-    stride = (count + BAND - 1) & -BAND
+    stride, pitch = (count + BAND - 1) & -BAND, len(products) // problem.width
     for at in range(count):
         column = columns[at]
         for other in range(at & -BAND, stride):
-            matrix[at * stride + other] = products[columns[other], column] if at <= other < count else 0.0
+            matrix[at * stride + other] = (
+                products[columns[other] * pitch + column] if at <= other < count else 0.0
+            )
         matrix[at * stride + at] += problem.ridge
-        coefficients[at] = products[max(column, target), min(column, target)]
+        coefficients[at] = products[max(column, target) * pitch + min(column, target)]
     solve_definite(matrix, stride, count, coefficients, problem.meter)
     coefficients[count] = problem.means[target]
     for at in range(count):
@@ -198,7 +204,7 @@ def _solve(problem: _Problem, columns: Indices, count: int, coefficients: Floats
 
 
 @bare_subkernel
-def _squared_error(problem: _Problem, columns: Indices, count: int, coefficients: Floats) -> float:
+def _squared_error(problem: Problem, columns: Indices, count: int, coefficients: Floats) -> float:
     """Weka does not weight it."""
     total, cells = np.float64(0), problem.cells
     for start in range(0, len(cells), problem.width):

@@ -1,1 +1,1 @@
-"""Weka's RandomTree, REPTree, DecisionStump and M5P, grown on columns that are ranked once."""
+"""Weka's RandomTree, REPTree and DecisionStump, grown on columns that are ranked once."""
