@@ -49,6 +49,8 @@ class Part:
         ranks = columns.about[:, LEVELS] + 1
         is_tabled = (columns.about[:, IS_NOMINAL] > 0) | (ranks * sample.classes < 2 * len(sample.values))
         self._starts = np.concatenate(([0], np.cumsum(ranks * is_tabled))).astype(np.intp)
+        tabled = np.argsort(-columns.about[:, IS_NOMINAL] - is_tabled, kind="stable")[: is_tabled.sum()]
+        self._tabled = np.column_stack([tabled, self._starts[tabled]]).astype(np.uint32)
 
     def fit(self, rows: Indices, report: Report) -> RuleList:
         """The rules of these distinct rows. `report` hears of each number of rows that gets a rule."""
@@ -116,7 +118,8 @@ class Part:
             new_search(sample, rules),
             self._columns,
             self._starts,
-            np.empty(sample.classes + 1, np.uint32),
+            self._tabled,
+            len(sample.features) - len(self._numeric),
             np.empty((2, rows), np.intp),
             np.empty(1 << RADIX_BITS, np.uint32),
             np.empty(rows, np.uint32),
@@ -124,12 +127,9 @@ class Part:
         )
 
     def _new_tree(self, rows: Indices, entries: int, nodes: int, sorted_by: Indices) -> PartialTree:
-        sample, unmarked, shape = (
-            self._sample,
-            np.zeros(nodes, np.bool_),
-            (self._starts[-1], self._sample.classes),
-        )
-        tables = min(_MOST_TABLES, 2 + _CELLS_IN_TABLES // (1 + shape[0] * shape[1])) if self._reuses else 1
+        sample, unmarked = self._sample, np.zeros(nodes, np.bool_)
+        cells = int(self._starts[-1]) * sample.classes
+        tables = min(_MOST_TABLES, 2 + _CELLS_IN_TABLES // (1 + cells)) if self._reuses else 1
         return PartialTree(
             Draft(blank_tree(nodes, sample.classes), unmarked, unmarked),
             root_members(sample, rows, room=entries, nodes=nodes),
@@ -138,7 +138,8 @@ class Part:
             limit_of(self._settings.confidence),
             self._settings.pruned,
             self._reuses,
-            np.empty((tables, *shape)),
+            np.empty((tables, cells)),
+            np.empty((tables, sample.classes + 1), np.uint32),
             np.zeros(1, np.intp),
             np.zeros(nodes, np.intp),
             np.empty(nodes, np.uint8),

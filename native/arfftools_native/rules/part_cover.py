@@ -10,7 +10,7 @@ from arfftools_native.rules.rule_list import ABOVE, AT_MOST, EQUAL, UNEQUAL
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
 from arfftools_native.sample import Sample
 from arfftools_native.trees.flat import BY_LABEL, EQUALS
-from arfftools_native.trees.members import FREE, START, STOP, children, copy_entries, members_of
+from arfftools_native.trees.members import FREE, START, STOP, children, members_of
 from arfftools_native.weka.tolerance import beats
 
 _CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that Ctrl-C is noticed.
@@ -105,16 +105,16 @@ def _cut_out(sample: Sample, chooser: Chooser, partial: PartialTree, leaf: int, 
     )
     for depth in range(min(leaf_depth, partial.kept[0])):
         node = partial.spine[depth]
-        add_rows(sample, chooser, rows, weights, -1.0, partial.tables[depth], True)
+        table = partial.tables[depth], partial.places[depth]
+        add_rows(sample, chooser, rows, weights, -1.0, table, len(chooser.tabled))
         tally.total[node] -= tally.total[leaf]
         tally.weight[partial.chosen[node]] -= tally.total[leaf]
         for label in range(sample.classes):
             tree.output[node, label] -= tree.output[leaf, label]
             tally.counts[partial.chosen[node], label] -= tree.output[leaf, label]
-    copy_entries(members.rows[stop:end], members.weights[stop:end], members.spare_rows, members.spare_numbers)
-    copy_entries(
-        members.spare_rows[: end - stop], members.spare_numbers, members.rows[start:], members.weights[start:]
-    )
+    later, closed_up = members.rows[stop:end], members.rows[start:]
+    for position in range(len(later)):
+        closed_up[position] = later[position]
     for node in range(children(tree, partial.spine[partial.kept[0] - 1]).stop if partial.kept[0] else 1):
         for side in (START, STOP):
             spans[node, side] -= stop - start if spans[node, side] >= stop else 0

@@ -33,17 +33,26 @@ _CELLS_PER_SORTED_ROW = 8  # Scanning this much of a table costs as much as sort
 
 
 class Chooser(NamedTuple):
-    """Feature f has the rows of a table from `starts[f]` to `starts[f + 1]`: none, or one for each rank."""
+    """Feature f has the rows of a table from `starts[f]` to `starts[f + 1]`: none, or one for each rank.
+
+    `tabled` lists the features that have some, each with its start. The first `nominal` ones are nominal.
+    """
 
     rules: Rules
     search: Search
     columns: Columns
     starts: Indices
-    present: Positions
+    tabled: Positions
+    nominal: int
     keys: Indices
     buckets: Positions
     labels: Positions
     numbers: Floats
+
+
+# The cells of a table, row after row, and each class's column in it. Last comes the number of columns:
+# a class without rows at the node has none.
+Table = tuple[Floats, Positions]
 
 
 @bare_subkernel
@@ -53,18 +62,17 @@ def add_rows(
     rows: Positions,
     weights: Floats,
     sign: float,
-    table: Floats,
-    every: bool,
+    table: Table,
+    features: int,
 ) -> None:
-    """Add rows to a table, or with a `sign` of -1 take them out: `every` feature, or the nominal ones."""
-    columns, labels = chooser.columns, chooser.labels
+    """Add rows to a table, or with a `sign` of -1 take them out, for this many of the `tabled` features."""
+    (cells, places), ranks, tabled = table, chooser.columns.ranks, chooser.tabled
+    width = np.uint64(places[-1])
     for position in range(len(rows)):
-        labels[position] = sample.labels[rows[position]]
-    for feature in range(len(columns.ranks)):
-        own, ranks = table[chooser.starts[feature] : chooser.starts[feature + 1]], columns.ranks[feature]
-        if len(own) and (every or columns.about[feature, IS_NOMINAL]):
-            for position in range(len(rows)):
-                own[ranks[rows[position]], labels[position]] += sign * weights[position]
+        row, weight = rows[position], sign * weights[position]
+        place = np.uint64(places[sample.labels[row]])
+        for index in range(features):
+            cells[np.uint64(tabled[index, 1] + ranks[tabled[index, 0], row]) * width + place] += weight
 
 
 @bare_subkernel
@@ -75,39 +83,31 @@ def best_test(
     weights: Floats,
     counts: Floats,
     total: float,
-    table: Floats,
+    table: Table,
     is_filled: bool,
 ) -> tuple[int, bool]:
-    """The column to test, or -1, and whether `table` now holds every feature that has rows in it.
+    """The column to test, or -1, and whether `table` now holds all the `tabled` features.
 
     `counts` and `total` are the class weights of `rows`. A table that `is_filled` already holds those rows.
     """
-    rules, search, columns = chooser.rules, chooser.search, chooser.columns
-    unweighted = True
+    rules, search, columns, unweighted = chooser.rules, chooser.search, chooser.columns, True
     if not is_filled:
         for position in range(len(rows)):
             unweighted &= weights[position] == 1
-        is_filled = unweighted and table.size < _CELLS_PER_SORTED_ROW * len(rows) * len(columns.ranks)
-        for feature in range(len(columns.ranks)):
-            if is_filled or columns.about[feature, IS_NOMINAL]:
-                _clear(table[chooser.starts[feature] : chooser.starts[feature + 1]])
-        add_rows(sample, chooser, rows, weights, 1.0, table, is_filled)
+        is_filled = _fill(sample, chooser, rows, weights, counts, table, unweighted)
     for position in range(0 if unweighted else len(rows)):
         search.weight_of_row[rows[position]] = weights[position]
-    classes = 0
-    for label in range(len(counts)):
-        chooser.present[classes] = label
-        classes += 1 if counts[label] else 0
-
+    width = int(table[1][-1])
+    by_level = table[0][: chooser.starts[-1] * width].reshape(chooser.starts[-1], width)
     for feature in range(len(columns.ranks)):
-        own = table[chooser.starts[feature] : chooser.starts[feature + 1]]
+        own = by_level[chooser.starts[feature] : chooser.starts[feature + 1]]
         merit = search.merits[columns.about[feature, POSITION]]
         values = columns.values[columns.about[feature, FIRST_VALUE] :][: columns.about[feature, LEVELS]]
         merit[GAIN] = math.nan
         if columns.about[feature, IS_NOMINAL]:
-            weigh_nominal(rules, own[:-1], total, search.class_weights[0], merit)
+            weigh_nominal(rules, own[:-1], total, search.class_weights[0][:width], merit)
         elif is_filled and len(own):
-            _weigh_levels(chooser, own, values, chooser.present[:classes], counts, total, merit)
+            _weigh_levels(chooser, own, table[1], values, counts, total, merit)
         elif _sort(sample, chooser, columns.ranks[feature], values, rows, unweighted):
             in_order = chooser.numbers[0][: len(rows)], chooser.labels[: len(rows)]
             by_value = chooser.numbers[1][: 0 if unweighted else len(rows)]
@@ -116,55 +116,73 @@ def best_test(
 
 
 @bare_subkernel
-def _clear(table: Floats) -> None:
-    for level in range(len(table)):
-        for label in range(table.shape[1]):
-            table[level, label] = 0.0
+def _fill(
+    sample: Sample,
+    chooser: Chooser,
+    rows: Positions,
+    weights: Floats,
+    counts: Floats,
+    table: Table,
+    unweighted: bool,
+) -> bool:
+    """Count the nominal features, and the numeric ones too if that beats sorting. True if it does."""
+    (cells, places), width = table, 0
+    for label in range(len(counts)):
+        places[label] = width if counts[label] else 0
+        width += 1 if counts[label] else 0
+    places[-1], features = width, len(chooser.tabled)
+    if not unweighted or chooser.starts[-1] * width > _CELLS_PER_SORTED_ROW * len(rows) * features:
+        features = chooser.nominal
+    for index in range(features):
+        feature = chooser.tabled[index, 0]
+        own = cells[chooser.starts[feature] * width : chooser.starts[feature + 1] * width]
+        for cell in range(len(own)):
+            own[cell] = 0.0
+    add_rows(sample, chooser, rows, weights, 1.0, table, features)
+    return features == len(chooser.tabled)
 
 
 @bare_subkernel
 def _weigh_levels(
     chooser: Chooser,
     table: Floats,
+    places: Positions,
     values: Floats,
-    present: Positions,
     counts: Floats,
     total: float,
     merit: Floats,
 ) -> None:
     """`weigh_numeric` for rows that all weigh 1, from their number for each value and class."""
-    rules, n_log_n = chooser.rules, chooser.rules.n_log_n[0]
+    rules, n_log_n, width = chooser.rules, chooser.rules.n_log_n[0], table.shape[1]
     left, known = chooser.search.class_rows[0], chooser.search.class_rows[1]
     size = cells = 0
-    for label in present:
-        left[label], known[label] = 0, int(counts[label] - table[-1, label])
-        size, cells = size + int(known[label]), cells + n_log_n[known[label]]
+    for place in range(width):
+        left[place] = known[place] = 0
+    for label in range(len(counts)):
+        if counts[label]:
+            count = int(counts[label] - table[-1, places[label]])
+            known[places[label]], size, cells = count, size + count, cells + n_log_n[count]
     side = least_side(rules, float(size), len(counts))
     if size < 2 or beats(2 * side, float(size)):
         return
     before, per_bit = n_log_n[size] - cells, rules.unit * LN_2 * total
     margin, fewest = int(TOLERANCE * per_bit), max(1, int(side - TOLERANCE) + 1)
-    to_beat, best, candidates, below, lower = before - margin, (0.0, 0.0, 0.0, 0.0), 0, 0, 0.0
+    to_beat, best, candidates, below, last = before - margin, (0.0, 0.0, 0.0, 0.0), 0, 0, 0
     for level in range(len(values)):
         if size - below < fewest:
             break
-        own, moved, cells_after = table[level], 0, 0
-        for label in present:
-            arrivals = np.uint32(own[label])
-            left[label] = now = np.uint32(left[label] + arrivals)
-            cells_after += n_log_n[now] + n_log_n[np.uint32(known[label] - now)]
+        moved, cells_after, lower = 0, 0, values[np.uint64(last)]
+        for place in range(width):
+            arrivals = np.uint32(table[level, place])
+            left[place] = now = np.uint32(left[place] + arrivals)
+            cells_after += n_log_n[now] + n_log_n[np.uint32(known[place] - now)]
             moved += int(arrivals)
-        if not moved:
-            continue
-        if below >= fewest and lower + SMALLEST_GAP < values[level]:
-            candidates += 1
-            after = n_log_n[below] + n_log_n[size - below] - cells
-            if after < to_beat:
-                to_beat, best = (
-                    after - margin,
-                    ((before - after) / per_bit, float(below), lower, values[level]),
-                )
-        below, cells, lower = below + moved, cells_after, values[level]
+        is_candidate = (moved > 0) & (below >= fewest) & (lower + SMALLEST_GAP < values[level])
+        candidates += int(is_candidate)
+        after = n_log_n[np.uint64(below)] + n_log_n[np.uint64(size - below)] - cells
+        if is_candidate & (after < to_beat):
+            to_beat, best = after - margin, ((before - after) / per_bit, float(below), lower, values[level])
+        below, cells, last = below + moved, cells_after, max(last, level * int(moved > 0))
     if best[1]:
         rate_cut(rules, best, candidates, float(size), total, merit)
 

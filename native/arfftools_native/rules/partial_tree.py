@@ -33,6 +33,7 @@ class PartialTree(NamedTuple):
     prunes: bool
     reuses: bool
     tables: Floats
+    places: Positions
     kept: Indices
     spine: Indices
     status: Bytes
@@ -87,8 +88,14 @@ def _is_plain_leaf(sample: Sample, chooser: Chooser, partial: PartialTree, node:
 
 @bare_subkernel
 def _count(sample: Sample, partial: PartialTree, node: int) -> None:
-    rows, weights = members_of(partial.members, node)
-    partial.tally.total[node] = count_classes(sample.labels, rows, weights, partial.draft.tree.output[node])
+    tally, counts = partial.tally, partial.draft.tree.output[node]
+    if partial.reuses and node:  # Whole rows add up to what the parent counted, in any order.
+        tally.total[node] = tally.weight[node]
+        for label in range(len(counts)):
+            counts[label] = tally.counts[node, label]
+    else:
+        rows, weights = members_of(partial.members, node)
+        tally.total[node] = count_classes(sample.labels, rows, weights, counts)
 
 
 @bare_subkernel
@@ -96,7 +103,8 @@ def _open(sample: Sample, chooser: Chooser, partial: PartialTree, depth: int) ->
     """Give the node at this depth its test and its branches, if it is worth one."""
     tree, members, tally, node = partial.draft.tree, partial.members, partial.tally, partial.spine[depth]
     (rows, weights), counts, is_kept = members_of(members, node), tree.output[node], depth < partial.kept[0]
-    table = partial.tables[min(depth, len(partial.tables) - 1)]
+    slot = min(depth, len(partial.tables) - 1)
+    table = partial.tables[slot], partial.places[slot]
     feature, is_filled = best_test(sample, chooser, rows, weights, counts, tally.total[node], table, is_kept)
     if feature < 0:
         return False
