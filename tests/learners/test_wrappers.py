@@ -98,6 +98,15 @@ def test_a_wrapper_goes_to_weka_with_any_part_that_is_not_native(scheme):
     assert learner(scheme).engine == "weka"
 
 
+def test_a_wrapper_around_one_tree_is_drawn_as_in_weka():
+    ours, theirs = (
+        learner("FilteredClassifier -F Normalize", e).fit(three_classes()) for e in (None, "weka")
+    )
+
+    assert ours.outline() == theirs.outline()
+    assert learner("FilteredClassifier -W OneR").fit(three_classes()).outline() is None
+
+
 def test_attribute_weights_are_left_to_wekas_filtered_classifier():
     table = three_classes()
     table = table.replace(attributes=[replace(table.attributes[0], weight=3.0), *table.attributes[1:]])

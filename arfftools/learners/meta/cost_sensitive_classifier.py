@@ -13,7 +13,7 @@ from arfftools.core.fitted import State
 from arfftools.core.numbers import aligned_number
 from arfftools.core.scheme import CLASSIFIER
 from arfftools.core.table import Table
-from arfftools.learners.meta.wrapper import ANY_DATA, WrapperModel, bag_for, restored_members, within
+from arfftools.learners.meta.wrapper import ANY_DATA, OneMemberModel, bag_for, restored_members, within
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.resampling import resampled
 from arfftools.learners.training import Bag, TrainingData
@@ -98,7 +98,7 @@ class CostSensitiveClassifier(NativeLearner):
         return path
 
 
-class CostSensitiveModel(WrapperModel):
+class CostSensitiveModel(OneMemberModel):
     """`costs[true, predicted]` are kept with it, so it needs no cost file."""
 
     learner: CostSensitiveClassifier

@@ -18,7 +18,7 @@ from arfftools.core.table import Table
 from arfftools.learners.meta.parameter_ranges import MOST_CANDIDATES, ParameterRange
 from arfftools.learners.meta.wrapper import (
     ANY_DATA,
-    WrapperModel,
+    OneMemberModel,
     for_inner_folds,
     inner_folds,
     restored_members,
@@ -137,7 +137,7 @@ class CVParameterSelection(NativeLearner):
         return math.sqrt(squares.cumsum()[-1] / len(squares)) if len(squares) else math.nan
 
 
-class CVParameterSelectionModel(WrapperModel):
+class CVParameterSelectionModel(OneMemberModel):
     """`best_options` are the words that won, with which its one member was then fitted on all the rows."""
 
     learner: CVParameterSelection

@@ -10,7 +10,7 @@ from arfftools.core.table import Table
 from arfftools.filters.base import FittedFilter, NativeFilter
 from arfftools.formats.arff.weka_text import header_text
 from arfftools.learners.filtered import FilteredModel, check_class_survives
-from arfftools.learners.meta.wrapper import ANY_DATA, WrapperModel, must_resample, restored_members, within
+from arfftools.learners.meta.wrapper import ANY_DATA, OneMemberModel, must_resample, restored_members, within
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.resampling import data_generator, resampled
 from arfftools.learners.training import Bag, TrainingData
@@ -81,7 +81,7 @@ class FilteredClassifier(NativeLearner):
         return FilteredClassifierModel(self, state.header, step, model)
 
 
-class FilteredClassifierModel(WrapperModel):
+class FilteredClassifierModel(OneMemberModel):
     """`filtered` holds the fitted filter and the classifier, as it does for the command line's -F."""
 
     learner: FilteredClassifier

@@ -14,6 +14,7 @@ from arfftools.learners.native import NativeLearner, NativeModel
 from arfftools.learners.resampling import data_generator, resampled
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.ranked_data import too_few_rows
+from arfftools.learners.weka_graph import Outline
 from arfftools.prepare.folds import CrossValidationFolds
 from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
 from arfftools.schemes.storage import restore
@@ -31,6 +32,14 @@ class WrapperModel(NativeModel):
 
     def state(self) -> State:
         return self.state_with(children=self.members)
+
+
+class OneMemberModel(WrapperModel):
+    """A wrapper whose answers come from one model, and which is drawn as that model is."""
+
+    def outline(self) -> Outline | None:
+        (member,) = self.members
+        return member.outline() if hasattr(member, "outline") else None
 
 
 def within(own: Capabilities, members: Iterable[NativeLearner]) -> Capabilities:
