@@ -90,3 +90,12 @@ def test_progress_reaches_its_total(scheme):
         learner(scheme).fit(noisy_table(300))
 
     assert left == [pytest.approx(0)]
+
+
+@pytest.mark.parametrize("scheme", ["OneR", "JRip", "PART"])
+def test_an_attribute_without_a_single_number_is_passed_over(scheme):
+    table = noisy_table(100).select(["a", "b", "class"])
+    table.values[:, 1], table.values[:, 2] = np.nan, table.column("a") % 4
+    rules = learner(scheme).fit(table).rules
+
+    assert {test.attribute for rule in rules for test in rule.conditions} == {"a"}

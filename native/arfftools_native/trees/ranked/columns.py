@@ -64,7 +64,7 @@ def _rank_block(values: Floats, ranks: Positions, about: Indices, cells: int) ->
         order[start : start + size] = distinct[start : start + size].argsort()
         start += size
     in_order = np.empty(found)
-    if found:
+    if not about[:, IS_NOMINAL].all():
         _renumber.sized(0.5 * cells)(ranks, about, order, distinct, in_order, slots)
     return in_order
 
