@@ -30,7 +30,7 @@ class M5P(NativeLearner):
     capabilities = Capabilities(classes=("numeric", "date"), weights="refused")
     cells_worth_threads = 2_000
     slow_on_wide_tables = True
-    examples = ("-N -M 10 -L", "-U -num-decimal-places 2", "-R", "-N -U -R -M 1")
+    examples = ("-N -M 10 -L", "-U -num-decimal-places 3", "-R", "-N -U -R -M 1")
 
     pruned: bool = switch("-N", "Do not prune", means=False)
     smoothed: bool = switch("-U", "Do not blend a leaf's model with those above it", means=False)
