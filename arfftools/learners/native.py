@@ -18,7 +18,7 @@ from arfftools.core.scheme import NotNativeError
 from arfftools.core.table import Table
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
-from arfftools.learners.training import Bag, TrainingData, check_labels
+from arfftools.learners.training import Bag, TrainingData, check_labels, data_for_folds
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.declaration import WithCommonOptions
 from arfftools.schemes.engines import or_in_weka, stand_in_for
@@ -144,7 +144,7 @@ class NativeLearner(WithCommonOptions, Learner):
         # One thread does best to fit each fold while its rows are still in the processor's cache.
         at_once = 1 if (share_out := self.sharing(table)) is map or thread_count() == 1 else _FOLDS_PER_BATCH
         try:
-            data = TrainingData(table, for_folds=True)
+            data = data_for_folds(table)
             fit = self.prepared(data)
             while batch := list(islice(waiting, at_once)):
                 for found in share_out(

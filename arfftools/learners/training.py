@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,6 +22,7 @@ from arfftools_native.sample import Sample, StoredCells
 T = TypeVar("T")
 
 _CELLS_CHECKED_AT_ONCE = 50_000
+_TABLES_KEPT = 2  # The one that is being finished, and the one that other threads have begun.
 _CHEAP_CELLS = 200_000
 
 
@@ -116,6 +119,27 @@ class TrainingData:
 
 def stored_cells(values: SparseRows) -> StoredCells:
     return StoredCells(values.data, values.indices, values.indptr)
+
+
+def _new_fold_data(table: Table) -> TrainingData:
+    return TrainingData(table, for_folds=True)
+
+
+_fold_data: ContextVar[Callable[[Table], TrainingData]] = ContextVar("fold_data", default=_new_fold_data)
+
+
+def data_for_folds(table: Table) -> TrainingData:
+    return _fold_data.get()(table)
+
+
+@contextmanager
+def keeping_fold_data() -> Iterator[None]:
+    """Inside this block, cross-validations of one table share its checks and sorting. It must not change."""
+    token = _fold_data.set(lru_cache(_TABLES_KEPT)(_new_fold_data))
+    try:
+        yield
+    finally:
+        _fold_data.reset(token)
 
 
 def columns_of(header: Table) -> tuple[Indices, Indices]:

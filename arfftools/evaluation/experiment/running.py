@@ -17,6 +17,7 @@ from arfftools.evaluation.experiment.results import WHOLE, ExperimentResults, Pl
 from arfftools.evaluation.experiment.runners import run_locally, run_on_cluster
 from arfftools.evaluation.experiment.tasks import Cell, Outcome, Task
 from arfftools.evaluation.measures import Measure
+from arfftools.learners.training import keeping_fold_data
 
 MAX_TASKS = 1_000_000
 
@@ -101,11 +102,11 @@ def _complete(
 
     # Small data comes last, so that no core is left alone with a long task at the end. Schemes alternate, so
     # that one which spends its time in Python runs beside one which spends it in a kernel.
-    tasks.sort(key=lambda task: -data_sets[task.cell.data].cell_count)
+    tasks.sort(key=lambda task: (-data_sets[task.cell.data].cell_count, task.cell.data))
     if scheduler is None or not tasks:
         steps = run_locally(tasks, data_sets, record)
     else:
         steps = run_on_cluster(tasks, data_sets, record, scheduler=scheduler)
-    with closing(steps), job("Cross-validating", len(tasks)) as advance:
+    with keeping_fold_data(), closing(steps), job("Cross-validating", len(tasks)) as advance:
         for _ in steps:
             advance(1)
