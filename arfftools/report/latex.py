@@ -67,7 +67,7 @@ def _table(grid: Item) -> list[str]:
     def cell(text: str, mark: str, is_bold: bool) -> str:
         text = re.sub(r"^-(?=\d[\d.,]*( |$))", "$-$", breakable(text))
         text = rf"\textbf{{{text}}}" if is_bold else text
-        return rf"{text}\makebox[0.8em][r]{{{escaped(mark.strip())}}}" if mark else text
+        return rf"{text}\makebox[0.8em][l]{{\,{escaped(mark.strip())}}}" if mark else text
 
     head = [r"\toprule", line(map(breakable, grid["columns"])), r"\midrule"]
     rows = [line(map(cell, *row)) for row in zip(grid["rows"], grid["marks"], grid["bold"], strict=True)]

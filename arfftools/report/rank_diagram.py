@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from arfftools.report.blocks import RankDiagram
 from arfftools.report.charts import drawn_svg, shortened
+from arfftools.scores.text import fixed
 
 _INK: Any = {"color": "#1c232a", "linewidth": 0.7, "clip_on": False}
 _WIDTH = 6.7  # Like all lengths here, in inches.
@@ -42,7 +43,7 @@ def rank_diagram_svg(diagram: RankDiagram) -> bytes:
             outwards, inwards = ("left", "right")[::side]
             axes.plot([place(rank), place(rank), edge], [0, height, height], **_INK)
             axes.text(edge + side * 0.05, height, name, ha=outwards, va="center", size=9)
-            axes.text(edge, height + 0.02, f"{rank:.2f}", ha=inwards, va="bottom", size=7)
+            axes.text(edge, height + 0.02, fixed(rank, 2), ha=inwards, va="bottom", size=7)
         for level, (first, last) in enumerate(bars):
             span = [place(ranks[first]) - 0.04, place(ranks[last]) + 0.04]
             axes.plot(span, [-0.12 - _BAR_PITCH * level] * 2, color="#0b5a8a", linewidth=3)

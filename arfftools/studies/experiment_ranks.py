@@ -8,6 +8,7 @@ from arfftools.evaluation.experiment.analysis import Analysis, Tally
 from arfftools.evaluation.rank_tests import Friedman
 from arfftools.report.blocks import Block, Grid, Paragraph, RankDiagram
 from arfftools.report.cells import p_text
+from arfftools.scores.text import fixed
 from arfftools.studies.experiment_means import subject
 
 _TALLY = ["Wins", "Ties", "Losses", "Wins - losses"]
@@ -56,7 +57,7 @@ def _ranking(analysis: Analysis, friedman: Friedman) -> Grid:
     contenders = analysis.results.contenders
     against = {pair.second: p_text(p) for pair in analysis.pairs if (p := pair.baseline_holm_p) is not None}
     rows = [
-        [each.label, f"{rank:.2f}", against.get(each.label, "-"), *_counts(analysis.tallies[each])]
+        [each.label, fixed(rank, 2), against.get(each.label, "-"), *_counts(analysis.tallies[each])]
         for rank, each in sorted(zip(friedman.ranks, contenders, strict=True), key=lambda pair: pair[0])
     ]
     caption = (

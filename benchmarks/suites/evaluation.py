@@ -87,8 +87,8 @@ def _small_evaluations(bench: Bench) -> Iterator[Race]:
         table = read(bench.data / f"arff/real/weka/{name}.arff")
         for scheme in SIX_SCHEMES[:3]:
             work = partial(weka_cross_validation, Scheme(scheme), table)
-            theirs = min(_seconds_in_weka(work) for _ in range(20))
-            ours = best_time(_evaluation(table, scheme), runs=20)
+            theirs = min(_seconds_in_weka(work) for _ in range(15))
+            ours = best_time(_evaluation(table, scheme), runs=15)
             title = f"{scheme} on {name} ({len(table)} rows): folds, 10 fits and all statistics"
             yield Race(title, ours, {"Weka": theirs}, {"Weka": 3})
 
@@ -119,7 +119,8 @@ def _scaling() -> Iterator[Figure]:
     values = np.column_stack([rng.normal(size=(1_000_000, 10)), rng.integers(0, 3, 1_000_000)])
     small, large = (_evaluation(Table(attributes, values[:rows]), "ZeroR") for rows in (100_000, 1_000_000))
     work = "Folds and statistics (ZeroR) for 1,000,000 rows"
-    yield Figure(f"{work}, against 100,000", best_time(large) / best_time(small), "x", at_most=12)
+    yield Figure(work, seconds := best_time(large), "s")
+    yield Figure(f"{work}, against 100,000", seconds / best_time(small), "x", at_most=12)
     tracemalloc.start()
     large()
     peak = tracemalloc.get_traced_memory()[1]

@@ -33,7 +33,7 @@
 
 #let marked(words, mark, bold) = {
   if bold { strong(wrapped(words)) } else { wrapped(words) }
-  if mark != "" { sym.wj + box(width: 0.9em, align(right, mark)) }
+  if mark != "" { sym.wj + box(width: 1.15em, inset: (left: 0.15em), align(left, mark)) }
 }
 
 #let grid-table(item) = {
