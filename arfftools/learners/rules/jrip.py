@@ -43,7 +43,7 @@ class JRip(NativeLearner):
             if len(bag := data.labelled(bag)) < self.folds:
                 raise too_few_rows(f"JRip -F {self.folds}", self.folds, len(bag))
             random = data_generator(data, bag.rows, self.seed)
-            with job("Learning each class's rules", 1) as advance:
+            with job("Learning each class's rules", (data.sample.classes - 1) * settings.passes) as advance:
                 return JRipModel(self, data.header, ripper.fit(bag.rows, bag.weights, random, advance))
 
         return fit

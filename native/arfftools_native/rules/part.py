@@ -11,6 +11,7 @@ from arfftools_native.rules.part_split import RADIX_BITS, Chooser
 from arfftools_native.rules.partial_tree import PartialTree
 from arfftools_native.rules.rule_list import ABOVE, AT_MOST, RuleList
 from arfftools_native.runtime.allocation_free import OutOfRoomError
+from arfftools_native.runtime.interruption import work_meter
 from arfftools_native.sample import Sample, numeric_features, sums_are_exact
 from arfftools_native.trees.c45 import (
     C45Settings,
@@ -124,6 +125,7 @@ class Part:
             np.empty(1 << RADIX_BITS, np.uint32),
             np.empty(rows, np.uint32),
             np.empty((2, rows)),
+            work_meter(),
         )
 
     def _new_tree(self, rows: Indices, entries: int, nodes: int, sorted_by: Indices) -> PartialTree:

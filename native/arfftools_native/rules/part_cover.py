@@ -13,7 +13,7 @@ from arfftools_native.trees.flat import BY_LABEL, EQUALS
 from arfftools_native.trees.members import FREE, START, STOP, children, members_of
 from arfftools_native.weka.tolerance import beats
 
-_CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that Ctrl-C is noticed.
+_CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that progress is shown.
 # The columns of `Found.tests`, as in a `RuleList`.
 _FEATURE, _COMPARISON, _VALUE, _SHARE = 0, 1, 2, 3
 

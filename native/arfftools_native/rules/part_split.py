@@ -11,6 +11,7 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_subkernel
+from arfftools_native.runtime.interruption import spend
 from arfftools_native.runtime.machine_words import leading_zeros
 from arfftools_native.sample import Positions, Sample
 from arfftools_native.trees.c45_split import (
@@ -48,6 +49,7 @@ class Chooser(NamedTuple):
     buckets: Positions
     labels: Positions
     numbers: Floats
+    meter: Indices
 
 
 # The cells of a table, row after row, and each class's column in it. Last comes the number of columns:
@@ -71,6 +73,7 @@ def add_rows(
     for position in range(len(rows)):
         row, weight = rows[position], sign * weights[position]
         place = np.uint64(places[sample.labels[row]])
+        spend(chooser.meter, features)
         for index in range(features):
             cells[np.uint64(tabled[index, 1] + ranks[tabled[index, 0], row]) * width + place] += weight
 
@@ -104,6 +107,7 @@ def best_test(
         merit = search.merits[columns.about[feature, POSITION]]
         values = columns.values[columns.about[feature, FIRST_VALUE] :][: columns.about[feature, LEVELS]]
         merit[GAIN] = math.nan
+        spend(chooser.meter, 5 * len(rows) + own.size)
         if columns.about[feature, IS_NOMINAL]:
             weigh_nominal(rules, own[:-1], total, search.class_weights[0][:width], merit)
         elif is_filled and len(own):

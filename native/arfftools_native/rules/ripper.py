@@ -7,16 +7,19 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.rules.description_length import Coding
-from arfftools_native.rules.ripper_pass import LEFT, RULES, Pass, advance
+from arfftools_native.rules.ripper_pass import RULES, Pass, run_pass
 from arfftools_native.rules.ripper_rule import COMPARISON, FEATURE, RANK, TALLIED, Growth, Rows
 from arfftools_native.rules.rule_list import AT_MOST, EQUAL, RuleList
 from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel
+from arfftools_native.runtime.interruption import work_meter
 from arfftools_native.runtime.lanes import LANES
 from arfftools_native.sample import Positions, Sample, sums_are_exact
 from arfftools_native.trees.ranked.columns import FIRST_VALUE, IS_NOMINAL, LEVELS, Columns
 from arfftools_native.weka.java_random import RandomState, seed_draw, seeded, shuffled
 from arfftools_native.weka.sort import PENDING_SHAPE, sorted_like_weka
 from arfftools_native.weka.tolerance import TOLERANCE
+
+Report = Callable[[float], None]
 
 _FIRST_ROOM = 512  # For the rules of one class; and eight times as many tests.
 
@@ -30,6 +33,10 @@ class RipperSettings:
     optimizations: int = 2
     checks_errors: bool = True
 
+    @property
+    def passes(self) -> int:
+        return 1 + (self.optimizations if self.folds > 1 else 0)
+
 
 class Ripper:
     """Fits rules to bags of one sample, whose features are ranked in `columns`."""
@@ -39,10 +46,8 @@ class Ripper:
         minus_zeros = (np.signbit(sample.values) & (sample.values == 0)).any(axis=0)
         self._with_minus_zero = np.flatnonzero(minus_zeros & (sample.arity == 0))
 
-    def fit(
-        self, rows: Indices, weights: Floats, random: RandomState, report: Callable[[float], None]
-    ) -> RuleList:
-        """The rules of these rows, which may repeat. `report` hears of each share of the work done."""
+    def fit(self, rows: Indices, weights: Floats, random: RandomState, report: Report) -> RuleList:
+        """The rules of these rows, which may repeat. `report` hears of the passes for each class but one."""
         sample, room = self._sample, _FIRST_ROOM
         columns = self._columns._replace(ranks=self._columns.ranks.take(rows, axis=1))
         order, class_weights = _rarest_first(sample.labels[rows], weights, sample.classes, seed_draw(random))
@@ -58,7 +63,7 @@ class Ripper:
             if weight >= TOLERANCE and data.positive[left].any():
                 share = weight / sum(class_weights[label:].tolist())
                 coding, start = Coding(possible_tests, share, self._settings.checks_errors), random.copy()
-                while (ordered := self._learn_class(data, coding, work, space, left)) is None:
+                while (ordered := self._learn_class(data, coding, work, space, left, report)) is None:
                     random[:], room = start, 4 * room
                     work = self._new_pass(labels, random, room)
                 if (count := int(work.state[RULES])) or work.folds < 2:
@@ -67,27 +72,31 @@ class Ripper:
                     owners.append(owner[is_taken] + len(tests))
                     tests += [work.tests[start:stop].copy() for start, stop in work.spans[:count].tolist()]
                     named, left = named + [label] * count, ordered[~is_taken]
-            report(1 / (sample.classes - 1))
+            else:
+                report(self._settings.passes)
 
         owner = np.concatenate([*owners, np.full(len(left), len(tests))])
         entries = np.concatenate([*taken, left])
         counted = _counted(
             owner, labels[entries], weights[entries], np.array([*named, len(order) - 1]), order
         )
-        return RuleList(*self._tidied([*tests, np.empty((0, 3), np.intp)]), *counted)
+        rules = RuleList(*self._tidied([*tests, np.empty((0, 3), np.intp)]), *counted)
+        for column in self._with_minus_zero:  # Ranks make no difference between the zeros, but the text does.
+            values = sample.values[rows, column]
+            if np.signbit(values[values == 0]).all():
+                rules.value[(rules.feature == column) & (rules.value == 0)] = -0.0
+        return rules
 
     def _learn_class(
-        self, data: Rows, coding: Coding, work: Pass, space: Growth, received: Positions
+        self, data: Rows, coding: Coding, work: Pass, space: Growth, received: Positions, report: Report
     ) -> Positions | None:
         """Leave a class's rules in `work`. Returns the rows in their last order, or None without room."""
-        work.state[:], settings = 0, self._settings
-        passes = 1 + (settings.optimizations if settings.folds > 1 else 0)
-        run = advance.sized(passes * len(received) * (len(space.used) + 10) * len(received).bit_length())
+        work.state[:], passes = 0, self._settings.passes
+        steps = len(received) * (len(space.used) + 10) * len(received).bit_length() * 0.28
         try:
             for number in range(passes):
-                rows, work.state[LEFT] = received.copy(), -1
-                while not run(data, coding, work, space, rows, number == 0):
-                    pass
+                run_pass.sized(steps)(data, coding, work, space, rows := received.copy(), number == 0)
+                report(1)
         except OutOfRoomError:
             return None
         return rows
@@ -177,7 +186,7 @@ def _new_growth(columns: Columns) -> Growth:
     covered, kept, positives, keys = np.empty((4, rows + LANES), np.uint32)
     by_rank = np.empty((2, TALLIED, columns.about[:, LEVELS].max(initial=0) + 1))
     used, pending = np.empty(features, np.bool_), np.empty(PENDING_SHAPE, np.intp)
-    return Growth(covered, kept, positives, keys, by_rank, used, pending)
+    return Growth(covered, kept, positives, keys, by_rank, used, pending, work_meter())
 
 
 @bare_kernel

@@ -29,7 +29,6 @@ from arfftools_native.weka.java_random import RandomState, shuffle_in_place
 from arfftools_native.weka.tolerance import TOLERANCE
 
 _SURPLUS_BITS = 64  # Adding rules stops when the list is this much longer than at its shortest.
-_CELLS_PER_CALL = 20_000_000  # The kernel returns this often, so that Ctrl-C is noticed.
 # The entries of `Pass.state`: the rules, the tests in use, the rule at hand, the rows that earlier rules
 # leave, and whether the last deal is to be dealt again.
 RULES, USED, POSITION, LEFT, REDEALS = 0, 1, 2, 3, 4
@@ -59,18 +58,14 @@ class Pass(NamedTuple):
 
 
 @bare_kernel
-def advance(data: Rows, coding: Coding, work: Pass, space: Growth, rows: Positions, is_first: bool) -> bool:
-    """Carry a pass over `rows` on for a while. True when it is over, and `owner` is set for those rows.
+def run_pass(data: Rows, coding: Coding, work: Pass, space: Growth, rows: Positions, is_first: bool) -> None:
+    """Make a pass over `rows`, and set their `owner`.
 
     The first pass regroups `rows` by their owners, each group in the order in which it was counted.
     """
-    state, cells = work.state, 0
-    if state[LEFT] < 0:
-        _start(data, coding, work, rows)
+    state = work.state
+    _start(data, coding, work, rows)
     while True:
-        if cells > _CELLS_PER_CALL:
-            return False
-        cells += state[LEFT] * (len(space.used) + 5) * (20 if data.replays else 1)
         position, left = state[POSITION], work.left[: state[LEFT]]
         if position + 2 > len(work.spans):
             raise OutOfRoomError
@@ -87,7 +82,6 @@ def advance(data: Rows, coding: Coding, work: Pass, space: Growth, rows: Positio
     else:
         _drop_dispensable(data, coding, work, rows)
     _recount(data, work, rows)
-    return True
 
 
 @bare_subkernel

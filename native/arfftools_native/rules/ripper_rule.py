@@ -8,6 +8,7 @@ import numpy as np
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.rules.rule_list import AT_LEAST, AT_MOST, EQUAL
 from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_subkernel, inlined
+from arfftools_native.runtime.interruption import spend
 from arfftools_native.runtime.jit import subkernel_with
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, Columns
@@ -44,6 +45,7 @@ class Growth(NamedTuple):
     by_rank: Floats
     used: Flags
     pending: Indices
+    meter: Indices
 
 
 # A test's gain, comparison and rank, and the positive and the whole weight that passes it.
@@ -115,6 +117,7 @@ def grow(data: Rows, rows: Positions, tests: Indices, size: int, space: Growth) 
         for feature in range(len(space.used)):
             if space.used[feature]:
                 continue
+            spend(space.meter, len(rows) * (20 if data.replays else 2) + columns.about[feature, LEVELS])
             if data.replays and not columns.about[feature, IS_NOMINAL]:
                 offer, tallied = _best_in_order(data, feature, rows, purity, best, space), -TALLIED
             else:

@@ -12,6 +12,7 @@ import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
+from arfftools_native.runtime.interruption import spend, work_meter
 from arfftools_native.sample import Sample, cell
 from arfftools_native.trees.c45_prune import Draft
 from arfftools_native.trees.flat import AT_MOST, EQUALS, LEAF, FlatTree
@@ -47,11 +48,12 @@ class Sorting(NamedTuple):
     weight_of_row: Floats
     pending: Indices
     stack: Indices
+    meter: Indices
 
 
 def new_sorting(sample: Sample, numeric: Indices, careful: Flags) -> Sorting:
     pending, stack = np.empty(PENDING_SHAPE, np.intp), np.empty(len(careful), np.intp)
-    return Sorting(careful, numeric, np.empty(len(sample.values)), pending, stack)
+    return Sorting(careful, numeric, np.empty(len(sample.values)), pending, stack, work_meter())
 
 
 @bare_kernel
@@ -117,6 +119,7 @@ def _sort(sample: Sample, members: Members, node: int, features: Indices, sortin
     for position in range(len(rows)):
         sorting.weight_of_row[rows[position]] = weights[position]
     for feature in features:
+        spend(sorting.meter, 20 * len(rows))
         for position in range(len(rows)):
             value = cell(sample.values, sample.stored, rows[position], feature)
             members.spare_numbers[position] = value if value == value else MISSING_KEY
