@@ -78,9 +78,9 @@ class LinearRegression(NativeLearner):
         values = data.sample.values
 
         def fit(bag: Bag) -> LinearRegressionModel:
-            bag = data.labelled(bag)
+            is_lone, bag = len(bag) == 1, data.labelled(bag)
             prepared = Prepared(name, expansion, values.take(bag.rows, axis=0), bag.weights, fill="means")
-            if bag.weights.sum() <= 1 and len(expansion.features):
+            if bag.weights.sum() <= 1 and len(expansion.features) and not is_lone:
                 note(f"{name} predicts nothing, as in Weka: its rows must weigh more than 1 in all.")
                 return LinearRegressionModel(
                     self, prepared.inputs, np.full(len(expansion.features) + 1, np.nan)

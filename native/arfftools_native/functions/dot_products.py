@@ -26,15 +26,11 @@ def dot_products(probes: Floats, points: Rows) -> Floats:
         probes.ravel(),
         len(probes),
         points,
-        new_panel(points, BAND),
+        aligned_zeros(BAND * points.width * is_dense(points)),
         out.ravel(),
         work_meter(),
     )
     return out[:, :count]
-
-
-def new_panel(points: Rows, slots: int) -> Floats:
-    return aligned_zeros(padded(slots, BAND) * points.width * is_dense(points))
 
 
 @inlined
@@ -62,9 +58,13 @@ def band_products(probe: Floats, first: int, width: int, panel: Floats, slot: in
 
 
 @inlined
-def sparse_product(probe: Floats, first: int, points: Rows, row: int) -> float:
-    """Of the probe that starts at `first` with a sparse row."""
+def plain_product(probe: Floats, first: int, points: Rows, row: int) -> float:
+    """Of the probe that starts at `first` with one row."""
     total = np.float64(0)
+    if is_dense(points):
+        for column in range(points.width):
+            total += float_at(points.data, row * points.width + column) * float_at(probe, first + column)
+        return total
     for entry in range(int_at(points.indptr, row), int_at(points.indptr, row + 1)):
         total += float_at(points.data, entry) * float_at(probe, first + points.indices[np.uintp(entry)])
     return total
@@ -86,5 +86,5 @@ def _dot_products(
     else:
         for probe in range(count):
             for row in range(rows):
-                out[probe * stride + row] = sparse_product(probes, probe * width, points, row)
+                out[probe * stride + row] = plain_product(probes, probe * width, points, row)
             spend(meter, len(points.data))

@@ -58,7 +58,7 @@ class Schedule(NamedTuple):
 
 
 class _Arrays(NamedTuple):
-    """Layer 0 is the inputs. A layer's values follow a 1, which is the input that thresholds multiply."""
+    """Layer 0 is the inputs. The two halves of `values` take turns to hold this row's and the last's."""
 
     sizes: Indices
     value_starts: Indices
@@ -79,8 +79,8 @@ class Network:
         sizes = np.array([len(layers[0]) - 1, *(layer.shape[1] for layer in layers)], np.intp)
         blocks = [*map(_in_vectors, layers), *(_in_vectors(layer[1:].T) for layer in layers[1:])]
         starts = np.cumsum([0, 0, *map(len, blocks)])
-        value_starts = np.cumsum([VECTOR, *(padded(size, VECTOR) + VECTOR for size in sizes)])
-        values, errors = aligned_zeros(2 * value_starts[-1]).reshape(2, -1)
+        value_starts = np.cumsum([0, *(padded(size, VECTOR) for size in sizes)])
+        values, errors = aligned_zeros(2 * value_starts[-1]), aligned_zeros(value_starts[-1])
         weights, changes = aligned_zeros(2 * starts[-1]).reshape(2, -1)
         self._arrays = _Arrays(
             sizes,
@@ -93,7 +93,6 @@ class Network:
             changes,
             work_meter(),
         )
-        self._arrays.values[value_starts - 1] = 1
         np.concatenate(blocks, out=self._arrays.weights)
 
     def layers(self) -> list[Floats]:
@@ -197,30 +196,43 @@ def _pass_rows(
     stop: int,
     out: Floats,
 ) -> float:
-    """Learn if the rate is not 0, and fill `out` if it has rows. Returns the last epoch's weighted error."""
-    top, width, total = len(net.sizes) - 1, net.sizes[0], 0.0
-    outputs, start = net.sizes[top], net.value_starts[top]
+    """Learn if the rate is not 0, and fill `out` if it has rows. Returns the last epoch's weighted error.
+
+    What one row teaches is applied during the next row's pass, so each weight is fetched only once.
+    """
+    top, width, count, total = len(net.sizes) - 1, net.sizes[0], len(weights), 0.0
+    outputs, start, now, before = net.sizes[top], net.value_starts[top], 0, len(net.errors)
     for epoch in range(first_epoch, stop):
-        total = 0.0
-        for row in range(len(weights)):
-            for at in range(0, width, VECTOR):
-                put(net.values, VECTOR + at, partial_vector_at(inputs, row * width + at, width - at))
+        total = rate = 0.0
+        for row in range(count + 1):
+            now, before = before, now
+            for at in range(0, width if row < count else 0, VECTOR):
+                put(net.values, now + at, partial_vector_at(inputs, row * width + at, width - at))
+            learns = row > 0 and schedule.rate != 0
             for layer in range(1, top + 1):
-                _forward(net, layer, target.is_numeric and layer == top)
-            total += (
-                _output_errors(net, target, float_at(targets, row), start, outputs)
-                / outputs
-                * float_at(weights, row)
-            )
-            if len(out):
-                for node in range(outputs):
-                    out[row, node] = net.values[start + node]
-            if schedule.rate:
-                rate = schedule.rate * float_at(weights, row)
-                for layer in range(top, 1, -1):
-                    _backward(net, layer)
-                for layer in range(1, top + 1):
-                    _learn(net, layer, rate / epoch if schedule.decays else rate, schedule.momentum)
+                _forward(
+                    net,
+                    layer,
+                    target.is_numeric and layer == top,
+                    now,
+                    before,
+                    learns,
+                    rate,
+                    schedule.momentum,
+                )
+                if learns and layer > 1:
+                    _change_transposed(net, layer, before, rate, schedule.momentum)
+            if row == count:
+                break
+            squares = _output_errors(net, target, float_at(targets, row), now, start, outputs)
+            for layer in range(top if schedule.rate else 0, 1, -1):
+                _backward(net, layer, now)
+            total += squares / outputs * float_at(weights, row)
+            rate = schedule.rate * float_at(weights, row)
+            if schedule.decays:
+                rate /= epoch
+            for node in range(outputs if len(out) else 0):
+                out[row, node] = net.values[now + start + node]
             spend(net.meter, len(net.weights) // 2)
         if not total < np.inf:
             break
@@ -228,15 +240,33 @@ def _pass_rows(
 
 
 @inlined
-def _forward(net: _Arrays, layer: int, is_linear: bool) -> None:
-    inputs, at = int_at(net.value_starts, layer - 1), int_at(net.weight_starts, layer)
-    for node in range(0, int_at(net.sizes, layer), VECTOR):
-        total = vector_at(net.weights, at)
+def _forward(
+    net: _Arrays,
+    layer: int,
+    is_linear: bool,
+    now: int,
+    before: int,
+    learns: bool,
+    rate: float,
+    momentum: float,
+) -> None:
+    inputs, nodes, at = (
+        int_at(net.value_starts, layer - 1),
+        int_at(net.value_starts, layer),
+        int_at(net.weight_starts, layer),
+    )
+    for node in range(nodes, nodes + int_at(net.sizes, layer), VECTOR):
+        pulls = rate * vector_at(net.errors, node)
+        total = _changed(net, at, pulls, momentum) if learns else vector_at(net.weights, at)
         for source in range(inputs, inputs + int_at(net.sizes, layer - 1)):
             at += VECTOR
-            total = total + float_at(net.values, source) * vector_at(net.weights, at)
+            if learns:
+                weights = _changed(net, at, pulls * float_at(net.values, before + source), momentum)
+            else:
+                weights = vector_at(net.weights, at)
+            total = total + float_at(net.values, now + source) * weights
         at += VECTOR
-        put(net.values, int_at(net.value_starts, layer) + node, total if is_linear else _sigmoid(total))
+        put(net.values, now + node, total if is_linear else _sigmoid(total))
 
 
 @inlined
@@ -245,29 +275,29 @@ def _sigmoid(x: Vector) -> Vector:
 
 
 @inlined
-def _output_errors(net: _Arrays, target: Target, wanted: float, start: int, outputs: int) -> float:
+def _output_errors(net: _Arrays, target: Target, wanted: float, now: int, start: int, outputs: int) -> float:
     """Returns the sum of the squared misses."""
     if target.is_numeric:
         miss = (
-            (wanted - (net.values[start] * target.scale + target.centre)) / target.scale
+            (wanted - (net.values[now + start] * target.scale + target.centre)) / target.scale
             if target.scale
             else 0.0
         )
         put(net.errors, start, vector_of(miss))
         return float(miss * miss)
     for node in range(0, outputs, VECTOR):
-        value = vector_at(net.values, start + node)
+        value = vector_at(net.values, now + start + node)
         misses = where(vector_at(LANES, 0) == wanted - node, 1.0, 0.0) - value
         put(net.errors, start + node, misses * (value * (1.0 - value)))
     squares = 0.0
     for node in range(outputs):
-        miss = (1.0 if node == wanted else 0.0) - float_at(net.values, start + node)
+        miss = (1.0 if node == wanted else 0.0) - float_at(net.values, now + start + node)
         squares += miss * miss
     return squares
 
 
 @inlined
-def _backward(net: _Arrays, layer: int) -> None:
+def _backward(net: _Arrays, layer: int, now: int) -> None:
     """The errors of the layer below."""
     nodes, at = int_at(net.value_starts, layer), int_at(net.transposed_starts, layer)
     below = int_at(net.value_starts, layer - 1)
@@ -276,31 +306,26 @@ def _backward(net: _Arrays, layer: int) -> None:
         for node in range(nodes, nodes + int_at(net.sizes, layer)):
             total = total + float_at(net.errors, node) * vector_at(net.weights, at)
             at += VECTOR
-        value = vector_at(net.values, source)
+        value = vector_at(net.values, now + source)
         put(net.errors, source, total * (value * (1.0 - value)))
 
 
 @inlined
-def _learn(net: _Arrays, layer: int, rate: float, momentum: float) -> None:
+def _change_transposed(net: _Arrays, layer: int, before: int, rate: float, momentum: float) -> None:
     nodes, inputs = int_at(net.value_starts, layer), int_at(net.value_starts, layer - 1)
-    last_node, last_input = nodes + int_at(net.sizes, layer), inputs + int_at(net.sizes, layer - 1)
-    at = int_at(net.weight_starts, layer)
-    for node in range(nodes, last_node, VECTOR):
-        pulls = rate * vector_at(net.errors, node)
-        for source in range(inputs - 1, last_input):
-            _change(net, at, pulls * float_at(net.values, source), momentum)
+    at = int_at(net.transposed_starts, layer)
+    for source in range(inputs, inputs + int_at(net.sizes, layer - 1), VECTOR):
+        values = vector_at(net.values, before + source)
+        for node in range(nodes, nodes + int_at(net.sizes, layer)):
+            _changed(net, at, rate * float_at(net.errors, node) * values, momentum)
             at += VECTOR
-    if layer > 1:
-        at = int_at(net.transposed_starts, layer)
-        for source in range(inputs, last_input, VECTOR):
-            values = vector_at(net.values, source)
-            for node in range(nodes, last_node):
-                _change(net, at, rate * float_at(net.errors, node) * values, momentum)
-                at += VECTOR
 
 
 @inlined
-def _change(net: _Arrays, at: int, pull: Vector, momentum: float) -> None:
+def _changed(net: _Arrays, at: int, pull: Vector, momentum: float) -> Vector:
+    """Move a vector of weights, and return it."""
     change = pull + momentum * vector_at(net.changes, at)
+    weights = vector_at(net.weights, at) + change
     put(net.changes, at, change)
-    put(net.weights, at, vector_at(net.weights, at) + change)
+    put(net.weights, at, weights)
+    return weights

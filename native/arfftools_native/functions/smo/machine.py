@@ -10,14 +10,21 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.columns.statistics import Rows
-from arfftools_native.functions.dot_products import band_products, is_dense, new_panel, sparse_product
+from arfftools_native.functions.dot_products import plain_product
 from arfftools_native.functions.smo.members import Members, member_products, new_members, slots_for
-from arfftools_native.functions.smo.similarity import Cache, Similarity, before_exp, is_linear, is_reversed
+from arfftools_native.functions.smo.similarity import (
+    Cache,
+    Similarity,
+    announce,
+    before_exp,
+    count_requests,
+    is_linear,
+    request,
+)
 from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.runtime.interruption import spend, work_meter
 from arfftools_native.runtime.machine_words import float_at, int_at, set_float
 from arfftools_native.runtime.vectors import (
-    BAND,
     VECTOR,
     aligned_empty,
     aligned_zeros,
@@ -30,8 +37,11 @@ from arfftools_native.runtime.vectors import (
 from arfftools_native.weka.java_math import exp_in_place
 
 ROWS_PER_WORD = 32
+ROUNDING = 1e-7  # Far more than rounding can add to a bound.
 
-_MOST_KEPT_SLOTS = 2048  # Their products take 32 MB. With more free rows, all are worked out afresh.
+# Their products take 32 MB; with more free rows, all are worked out afresh. A power of two would make the
+# cells of a column compete for one place in the processor's cache.
+_MOST_KEPT_SLOTS = 2016
 
 
 class Lists(NamedTuple):
@@ -51,13 +61,13 @@ class Products(NamedTuple):
     reversals: Floats  # For the two spare rows: 1 where Weka's cache gives the kernel in the other order.
 
 
-class Plane(NamedTuple):
-    """A linear machine's weights, the rows as a panel, and the outputs of one band of them."""
+class Travel(NamedTuple):
+    """A bound on how far the machine has moved, which saves most visits to rows far from the margin."""
 
-    weights: Floats
-    panel: Floats
-    outputs: Floats
-    band: Indices  # Where that band starts, or -1.
+    total: Floats  # One number.
+    at_visit: Floats  # The total when each row's error was worked out, or minus infinity.
+    reach: Floats  # How much each row's error can change for a move of 1.
+    departure: Floats  # The weights when the present passes over free rows began.
 
 
 class Machine(NamedTuple):
@@ -70,7 +80,8 @@ class Machine(NamedTuple):
     lengths: Floats
     lists: Lists
     products: Products
-    plane: Plane
+    weights: Floats  # Of a linear machine.
+    travel: Travel
     cache: Cache
     replays: bool
     meter: Indices
@@ -86,7 +97,7 @@ def new_machine(
         aligned_empty(side * side + 2 * room), side, np.zeros(room, np.intp), np.zeros(2 * room)
     )
     weights = aligned_zeros(padded(points.width, VECTOR) * has_plane)
-    plane = Plane(weights, new_panel(points, count * has_plane), np.empty(BAND), np.full(1, -1))
+    travel = Travel(np.zeros(1), np.full(count, -np.inf), np.empty(count), np.zeros_like(weights))
     multipliers, errors, lengths = np.zeros(count), -signs, np.empty(count)
     return Machine(
         points,
@@ -98,7 +109,8 @@ def new_machine(
         lengths,
         lists,
         products,
-        plane,
+        weights,
+        travel,
         cache,
         replays,
         work_meter(),
@@ -108,15 +120,29 @@ def new_machine(
 @inlined
 def output(machine: Machine, row: int) -> float:
     """The machine's present output for one of its rows, without the bias."""
-    points, plane = machine.points, machine.plane
-    if not is_linear(machine.kernel):
-        return _sum_over_supports(machine, row)
-    if not is_dense(points):
-        return sparse_product(plane.weights, 0 * row, points, row)
-    if int_at(plane.band, 0) != row & -BAND:
-        plane.band[0] = row & -BAND
-        put(plane.outputs, 0, band_products(plane.weights, 0 * row, points.width, plane.panel, row & -BAND))
-    return float_at(plane.outputs, row & (BAND - 1))
+    if is_linear(machine.kernel):
+        return plain_product(machine.weights, 0 * row, machine.points, row)
+    return _sum_over_supports(machine, row)
+
+
+@inlined
+def uncertainty(machine: Machine, row: int) -> float:
+    """The most by which a row's stored error can differ from the one that `output` would give now."""
+    total, at_visit, reach, _ = machine.travel
+    return float_at(reach, row) * (float_at(total, 0) * (1 + ROUNDING) - float_at(at_visit, row)) + ROUNDING
+
+
+@bare_subkernel
+def replay_output(cache: Cache, supports: Members, row: int, reversals: Floats) -> None:
+    """Ask for the kernel of a row with each support."""
+    misses = 0
+    for slot in range(supports.counts[0] - 1, -1, -1):
+        announce(cache, row, supports.rows, slot)
+        if int_at(supports.rows, slot) >= 0:
+            is_turned, is_missed = request(cache, row, int_at(supports.rows, slot))
+            set_float(reversals, slot, np.float64(is_turned))
+            misses += is_missed
+    count_requests(cache, supports.counts[0] - supports.counts[1], misses)
 
 
 @bare_subkernel
@@ -125,17 +151,13 @@ def _sum_over_supports(machine: Machine, row: int) -> float:
     used, at, total = supports.counts[0], side * side, 0.0
     member_products(supports, machine.points, row, 0 * row, store, at)
     if machine.replays:
-        for slot in range(used - 1, -1, -1):
-            if int_at(supports.rows, slot) >= 0:
-                set_float(
-                    reversals, slot, np.float64(is_reversed(machine.cache, row, int_at(supports.rows, slot)))
-                )
+        replay_output(machine.cache, supports, row, reversals)
     to_kernel_values(
         machine.kernel, machine.products, supports.lengths, used, machine.lengths[row], at, 0 * row
     )
     for slot in range(used - 1, -1, -1):
         total += float_at(supports.values, slot) * float_at(store, at + slot)
-    spend(machine.meter, used * (4 + machine.points.width // VECTOR))
+    spend(machine.meter, used * (machine.points.width // VECTOR))
     return total
 
 
@@ -150,6 +172,10 @@ def free_products(machine: Machine, row: int, spare: int) -> int:
         known[slot] = used
     if start < used:
         member_products(free, machine.points, row, start, store, at)
+        for older in range(slot if start == 0 and used <= side else 0):  # Spare them working it out too.
+            if int_at(known, older) == slot:
+                set_float(store, older * side + slot, float_at(store, at + older))
+                known[np.uintp(older)] = slot + 1
         spend(machine.meter, (used - start) * (1 + machine.points.width // VECTOR))
     return at
 

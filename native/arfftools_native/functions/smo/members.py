@@ -10,10 +10,10 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Int32s
 from arfftools_native.columns.statistics import Rows
-from arfftools_native.functions.dot_products import band_products, is_dense, new_panel, place
+from arfftools_native.functions.dot_products import band_products, is_dense, place, plain_product
 from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.runtime.machine_words import float_at, int_at, set_float
-from arfftools_native.runtime.vectors import BAND, aligned_zeros, padded, put
+from arfftools_native.runtime.vectors import BAND, aligned_empty, aligned_zeros, band_of, padded, put
 
 _FEW_HOLES = 8
 
@@ -41,7 +41,11 @@ def new_members(points: Rows, room: int, blank: float) -> Members:
     values, slots = aligned_zeros(room), np.full(len(points.indptr) - 1, -1)
     values[:] = blank
     if is_dense(points) or not room:
-        cells, holders, starts = new_panel(points, room), np.empty(0, np.int32), np.empty(0, np.intp)
+        cells, holders, starts = (
+            aligned_empty(room * points.width),
+            np.empty(0, np.int32),
+            np.empty(0, np.intp),
+        )
     else:
         sizes = np.bincount(points.indices, minlength=points.width)
         cells, holders, starts = (
@@ -66,6 +70,8 @@ def join(members: Members, points: Rows, row: int, value: float, length: float) 
         length,
     )
     if is_dense(points):
+        for column in range(points.width if slot % BAND == 0 else 0):
+            put(members.cells, slot * points.width + column * BAND, band_of(0.0))
         place(points, row, members.cells, slot)
         return
     for entry in range(points.indptr[row], points.indptr[row + 1]):
@@ -92,8 +98,9 @@ def leave(members: Members, points: Rows, row: int) -> None:
 
 
 @inlined
-def has_many_holes(members: Members) -> bool:
-    return int_at(members.counts, 1) > _FEW_HOLES + int_at(members.counts, 0) // 4
+def has_many_holes(members: Members, one_in: int) -> bool:
+    """`one_in` is at least 4."""
+    return int_at(members.counts, 1) > _FEW_HOLES + int_at(members.counts, 0) // one_in
 
 
 @bare_subkernel
@@ -147,9 +154,7 @@ def row_product(points: Rows, first: int, second: int) -> float:
         np.float64(0),
     )
     if is_dense(points):
-        for column in range(points.width):
-            total += float_at(data, one + column) * float_at(data, other + column)
-        return total
+        return plain_product(data, one, points, second)
     while one < int_at(points.indptr, first + 1) and other < int_at(points.indptr, second + 1):
         column, other_column = points.indices[np.uintp(one)], points.indices[np.uintp(other)]
         if column == other_column:

@@ -11,11 +11,15 @@ from numpy.typing import NDArray
 
 from arfftools_native.arrays import Indices
 from arfftools_native.runtime.allocation_free import inlined
+from arfftools_native.runtime.buckets import WAYS, bring_to_front, fetch_ahead
+from arfftools_native.runtime.machine_words import int_at
 from arfftools_native.runtime.vectors import Number
 
 NO_CACHE, FULL_CACHE = -1, 0  # Weka's numbers of buckets for these.
 
-_WAYS = 4
+_LOOK_AHEAD = 32
+_ROWS_OF_SMALL_CACHE = 1000
+_HUGE_PAGES = 3 * 2**19  # For this many entries NumPy asks for huge pages, which suit scattered reads.
 
 
 class Similarity(NamedTuple):
@@ -52,12 +56,13 @@ class Cache(NamedTuple):
 
 def cache_fits(rows: int, buckets: int) -> bool:
     """Whether an entry has bits enough to tell the keys of a bucket apart."""
-    return buckets <= 0 or rows * rows // buckets < 2**31 - 1
+    return buckets <= 0 or (rows * rows // buckets < 2**31 - 1 and rows < 2**25)
 
 
 def new_cache(rows: int, buckets: int) -> Cache:
-    used = min(max(buckets, 0), rows * rows)
-    return Cache(rows, buckets, np.zeros(_WAYS * used, np.uint32), np.zeros(2, np.intp))
+    size = WAYS * min(max(buckets, 0), rows * rows)
+    entries = np.zeros(max(size, _HUGE_PAGES) if rows > _ROWS_OF_SMALL_CACHE and size else size, np.uint32)
+    return Cache(rows, buckets, entries, np.zeros(2, np.intp))
 
 
 def evaluations_and_hits(cache: Cache) -> tuple[int, int]:
@@ -69,30 +74,32 @@ def evaluations_and_hits(cache: Cache) -> tuple[int, int]:
 
 
 @inlined
-def is_reversed(cache: Cache, first: int, second: int) -> bool:
-    """Ask for the kernel of two rows. Says whether Weka would answer with that of (second, first)."""
-    cache.counts[0] += 1
-    rises, entries = first < second, cache.entries
+def _place(cache: Cache, first: int, second: int) -> tuple[int, int]:
+    """Where the bucket of two rows starts, and how many smaller keys share it."""
+    key = max(first, second) + min(first, second) * cache.rows
+    turns = int((key + 0.5) * (1 / cache.buckets))  # The quotient exactly, and sooner than by dividing.
+    return (key - turns * cache.buckets) * WAYS, turns
+
+
+@inlined
+def announce(cache: Cache, first: int, rows: Indices, slot: int) -> None:
+    """Fetch the bucket that will be needed some way further down a list of rows, which may have holes."""
+    if cache.rows > _ROWS_OF_SMALL_CACHE and cache.buckets > 0 and slot >= _LOOK_AHEAD:
+        fetch_ahead(cache.entries, _place(cache, first, max(int_at(rows, slot - _LOOK_AHEAD), 0))[0])
+
+
+@inlined
+def request(cache: Cache, first: int, second: int) -> tuple[bool, bool]:
+    """Whether Weka would answer for these rows with the kernel of (second, first), and whether it misses."""
+    rises = first < second
     if cache.buckets <= 0:
-        return rises and cache.buckets == FULL_CACHE
-    key, buckets = np.uintp(max(first, second) + min(first, second) * cache.rows), np.uintp(cache.buckets)
-    tag, at = np.uint32(key // buckets + np.uintp(1)), key % buckets * np.uintp(_WAYS)
-    ways = at, at + np.uintp(1), at + np.uintp(2), at + np.uintp(3)
-    front, second_way, third_way, back = (
-        entries[ways[0]],
-        entries[ways[1]],
-        entries[ways[2]],
-        entries[ways[3]],
-    )
-    # Written as arithmetic, since no processor could guess where an entry is found.
-    at_front, at_second = np.intp(front >> 1 == tag), np.intp(second_way >> 1 == tag)
-    at_third, at_back = np.intp(third_way >> 1 == tag), np.intp(back >> 1 == tag)
-    missed = 1 - (at_front | at_second | at_third | at_back)
-    found = front * at_front | second_way * at_second | third_way * at_third | back * at_back
-    found |= (2 * np.intp(tag) + rises) * missed
-    entries[ways[0]] = found
-    entries[ways[1]] = second_way ^ (second_way ^ front) * (at_second | missed)
-    entries[ways[2]] = third_way ^ (third_way ^ front) * at_third ^ (third_way ^ second_way) * missed
-    entries[ways[3]] = back ^ (back ^ front) * at_back ^ (back ^ third_way) * missed
-    cache.counts[1] += missed
-    return bool(found & 1 != rises)
+        return rises and cache.buckets == FULL_CACHE, False
+    start, turns = _place(cache, first, second)
+    found = bring_to_front(cache.entries, start, 2 * turns + 2 + rises)
+    return (found != 0) & (found & 1 != rises), found == 0
+
+
+@inlined
+def count_requests(cache: Cache, requests: int, misses: int) -> None:
+    cache.counts[0] += requests
+    cache.counts[1] += misses

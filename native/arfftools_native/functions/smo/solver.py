@@ -10,25 +10,30 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.columns.statistics import Rows
-from arfftools_native.functions.dot_products import is_dense, place
+from arfftools_native.functions.dot_products import is_dense
 from arfftools_native.functions.smo.machine import (
+    ROUNDING,
     ROWS_PER_WORD,
     Machine,
     close_product_holes,
     free_products,
     new_machine,
     output,
+    replay_output,
     to_kernel_values,
+    uncertainty,
 )
 from arfftools_native.functions.smo.members import close_holes, has_many_holes, join, leave, row_product
 from arfftools_native.functions.smo.similarity import (
     NO_CACHE,
     Similarity,
+    announce,
     before_exp,
+    count_requests,
     evaluations_and_hits,
     is_linear,
-    is_reversed,
     new_cache,
+    request,
 )
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
 from arfftools_native.runtime.interruption import spend
@@ -80,7 +85,7 @@ def solve(points: Rows, signs: Floats, bounds: Floats, settings: Settings, *, co
     bias = run(machine, int(last_positive), int(last_negative), settings.tolerance, settings.epsilon)
     if is_linear(kernel):
         return Solution(
-            machine.plane.weights[: points.width], np.empty(0, np.intp), bias, evaluations_and_hits(cache)
+            machine.weights[: points.width], np.empty(0, np.intp), bias, evaluations_and_hits(cache)
         )
     rows = machine.lists.supports.rows[: machine.lists.supports.counts[0]][::-1]
     rows = rows[rows >= 0]
@@ -91,10 +96,12 @@ def solve(points: Rows, signs: Floats, bounds: Floats, settings: Settings, *, co
 def _optimise(machine: Machine, up_row: int, low_row: int, tolerance: float, epsilon: float) -> float:
     """`up` is the least error of rows whose output may rise, and `low` the greatest where it may fall."""
     count, free, up, low, visits_all = len(machine.signs), machine.lists.free, -1.0, 1.0, True
+    travel, departed = machine.travel, 0.0
     for row in range(count):
-        machine.lengths[row] = row_product(machine.points, row, row)
-        if is_linear(machine.kernel):
-            place(machine.points, row, machine.plane.panel, row)
+        machine.lengths[row] = length = row_product(machine.points, row, row)
+        travel.reach[row] = (
+            1.0 if machine.kernel.is_radial else np.sqrt(before_exp(machine.kernel, length, length, length))
+        )
     while True:
         row, has_stepped = -1, False
         while True:
@@ -106,9 +113,17 @@ def _optimise(machine: Machine, up_row: int, low_row: int, tolerance: float, eps
                 error = float_at(free.values, slot)
                 if low - error > 2 * tolerance or error - up > 2 * tolerance:
                     partner = low_row if low - error > error - up else up_row
+            elif (
+                row != up_row
+                and row != low_row
+                and _is_settled(machine, row, min(low, up + 2 * tolerance), max(up, low - 2 * tolerance))
+            ):
+                if machine.replays and not is_linear(machine.kernel):
+                    replay_output(machine.cache, machine.lists.supports, row, machine.products.reversals)
             else:
                 error = output(machine, row) - float_at(machine.signs, row)
                 set_float(machine.errors, row, error)
+                set_float(travel.at_visit, row, float_at(travel.total, 0))
                 if _may_rise(machine, row):
                     up, up_row = (error, row) if error < up else (up, up_row)
                     partner = low_row if low - error > 2 * tolerance else -1
@@ -121,13 +136,36 @@ def _optimise(machine: Machine, up_row: int, low_row: int, tolerance: float, eps
                     has_stepped, (up, up_row, low, low_row) = True, extremes
                     if min(up_row, low_row) < 0:
                         return np.nan
-            spend(machine.meter, 8 + machine.points.width // VECTOR)
+            spend(
+                machine.meter, 8 + machine.points.width // VECTOR + int_at(machine.lists.supports.counts, 0)
+            )
             if not visits_all and up > low - 2 * tolerance:
                 has_stepped = False
                 break
         if visits_all and not has_stepped:
             return (low + up) / 2
+        if is_linear(machine.kernel) and (visits_all or not has_stepped):
+            # Steps among free rows go to and fro, so the straight way from their start is a far closer bound.
+            distance = _distance_since_departure(machine.weights, travel.departure)
+            departed = travel.total[0] = travel.total[0] if visits_all else departed + distance
         visits_all = not has_stepped
+
+
+@inlined
+def _is_settled(machine: Machine, row: int, ceiling: float, floor: float) -> bool:
+    """Whether a row that is not free is sure to be neither a new extreme nor a reason for a step."""
+    error, doubt = float_at(machine.errors, row), uncertainty(machine, row)
+    return (error - floor if _may_rise(machine, row) else ceiling - error) > doubt
+
+
+@bare_subkernel
+def _distance_since_departure(weights: Floats, departure: Floats) -> float:
+    """And depart anew."""
+    total = 0.0
+    for column in range(len(weights)):
+        total += (weights[column] - departure[column]) ** 2
+        departure[column] = weights[column]
+    return float(np.sqrt(total))
 
 
 @inlined
@@ -138,6 +176,11 @@ def _next_free(bits: Indices, start: int) -> int:
         if rest:
             return word * ROWS_PER_WORD + trailing_zeros(rest)
     return len(bits) * ROWS_PER_WORD
+
+
+@inlined
+def _is_free(machine: Machine, row: int) -> bool:
+    return 0 < float_at(machine.multipliers, row) < float_at(machine.bounds, row)
 
 
 @inlined
@@ -176,11 +219,16 @@ def _step(machine: Machine, one: int, two: int, epsilon: float) -> tuple[bool, t
     m1, m2 = y1 * (new1 - a1), y2 * (new2 - a2)
     for row, multiplier, error, move in ((one, new1, e1, m1), (two, new2, e2, m2)):
         _set_multiplier(machine, row, multiplier, error, move)
+    straight = m1 * m1 * k11 + m2 * m2 * k22
+    machine.travel.total[0] += np.sqrt(straight * (1 + ROUNDING) + 2 * m1 * m2 * k12)
     e1, e2 = e1 + (m1 * k11 + m2 * k12), e2 + (m1 * k12 + m2 * k22)
     up, up_row, low, low_row = _move_errors(machine, one, two, m1, m2, is_turned)
     for row, error in ((one, e1), (two, e2)):
-        if int_at(machine.lists.free.slots, row) < 0:
+        if not _is_free(machine, row):
+            if int_at(machine.lists.free.slots, row) >= 0:
+                _unlist_free(machine, row)
             set_float(machine.errors, row, error)
+            set_float(machine.travel.at_visit, row, -np.inf)
             if _may_rise(machine, row):
                 up, up_row = (error, row) if error < up else (up, up_row)
             else:
@@ -199,7 +247,9 @@ def _own_kernel_values(machine: Machine, one: int, two: int) -> tuple[float, flo
         product = row_product(machine.points, one, two)
     if machine.replays:
         for first, second in ((one, one), (one, two), (two, two)):
-            is_turned |= is_reversed(machine.cache, first, second)
+            is_reversed, is_missed = request(machine.cache, first, second)
+            is_turned |= is_reversed
+            count_requests(machine.cache, 1, is_missed)
     length1, length2 = float_at(machine.lengths, one), float_at(machine.lengths, two)
     k12 = before_exp(kernel, product, length2 if is_turned else length1, length1 if is_turned else length2)
     if kernel.is_radial:
@@ -239,14 +289,18 @@ def _better_end(
 @inlined
 def _set_multiplier(machine: Machine, row: int, multiplier: float, error: float, move: float) -> None:
     """And bring the lists, or the weights of a linear machine, into line."""
-    points, weights = machine.points, machine.plane.weights
+    points, weights = machine.points, machine.weights
     set_float(machine.multipliers, row, multiplier)
-    if (0 < multiplier < float_at(machine.bounds, row)) != (int_at(machine.lists.free.slots, row) >= 0):
-        _toggle_free(machine, row, error)
+    slot = int_at(machine.lists.free.slots, row)
+    if not _is_free(machine, row):
+        if slot >= 0:  # It keeps its slot until the step is done, for the sake of its products.
+            set_float(machine.lists.free.values, slot, np.nan)
+    elif slot < 0:
+        machine.lists.free_bits[row // ROWS_PER_WORD] ^= 1 << row % ROWS_PER_WORD
+        join(machine.lists.free, points, row, error, float_at(machine.lengths, row))
     if not is_linear(machine.kernel):
         _list_support(machine, row, multiplier)
     elif is_dense(points):
-        machine.plane.band[0] = -1
         for at in range(0, points.width, VECTOR):
             cells = partial_vector_at(points.data, row * points.width + at, points.width - at)
             put(weights, at, vector_at(weights, at) + move * cells)
@@ -256,15 +310,12 @@ def _set_multiplier(machine: Machine, row: int, multiplier: float, error: float,
             set_float(weights, column, float_at(weights, column) + move * float_at(points.data, entry))
 
 
-@bare_subkernel
-def _toggle_free(machine: Machine, row: int, error: float) -> None:
+@inlined
+def _unlist_free(machine: Machine, row: int) -> None:
     free, points = machine.lists.free, machine.points
     machine.lists.free_bits[row // ROWS_PER_WORD] ^= 1 << row % ROWS_PER_WORD
-    if free.slots[row] < 0:
-        join(free, points, row, error, machine.lengths[row])
-        return
     leave(free, points, row)
-    if has_many_holes(free):
+    if has_many_holes(free, 4):
         close_product_holes(machine.products, free.rows, free.counts[0])
         close_holes(free, points)
 
@@ -278,7 +329,7 @@ def _list_support(machine: Machine, row: int, multiplier: float) -> None:
         supports.values[supports.slots[row]] = machine.signs[row] * multiplier
     elif supports.slots[row] >= 0:
         leave(supports, points, row)
-        if has_many_holes(supports):
+        if has_many_holes(supports, 32):
             close_holes(supports, points)
 
 
@@ -326,12 +377,18 @@ def _move_errors(
 def _replay_requests(machine: Machine, one: int, two: int, is_turned: bool) -> None:
     """Weka asks for the kernel of each row of the step with every other free row."""
     free, cache, reversals = machine.lists.free, machine.cache, machine.products.reversals
-    second = len(reversals) // 2
+    second, requests, misses = len(reversals) // 2, 0, 0
     for slot in range(free.counts[0] - 1, -1, -1):
+        announce(cache, one, free.rows, slot)
+        announce(cache, two, free.rows, slot)
         row = int_at(free.rows, slot)
         if row in (one, two):
             set_float(reversals, slot, np.float64(is_turned))
             set_float(reversals, second + slot, np.float64(not is_turned))
         elif row >= 0:
-            set_float(reversals, slot, np.float64(is_reversed(cache, one, row)))
-            set_float(reversals, second + slot, np.float64(is_reversed(cache, two, row)))
+            turns_one, misses_one = request(cache, one, row)
+            turns_two, misses_two = request(cache, two, row)
+            set_float(reversals, slot, np.float64(turns_one))
+            set_float(reversals, second + slot, np.float64(turns_two))
+            requests, misses = requests + 2, misses + misses_one + misses_two
+    count_requests(cache, requests, misses)
