@@ -3,13 +3,34 @@
 from arfftools.core.errors import DataError
 from arfftools.core.scheme import NotNativeError
 from arfftools.learners.training import TrainingData, columns_of
-from arfftools_native.trees.ranked.columns import Columns, ranked
+from arfftools_native.trees.ranked.columns import (
+    FIRST_VALUE,
+    GAPS,
+    IS_NOMINAL,
+    LEVELS,
+    POSITION,
+    Columns,
+    ranked,
+)
+from arfftools_native.weka.sort import MISSING_KEY
 
 
 def ranked_columns(user: str, data: TrainingData) -> Columns:
     """Ranked once for `data`, whichever schemes ask. `user` is the name of this one."""
     require_features(user, data)
-    return data.shared(ranked_features)
+    columns = data.shared(ranked_features)
+    if not len(columns.has_gap):
+        return columns
+    gappy = columns.about[(columns.about[:, GAPS] > 0) & (columns.about[:, IS_NOMINAL] == 0)]
+    gappy = gappy[gappy[:, LEVELS] > 0]
+    # Weka sorts a missing value as the largest finite number, and so among or before these.
+    if (is_huge := columns.values[gappy[:, FIRST_VALUE] + gappy[:, LEVELS] - 1] >= MISSING_KEY).any():
+        name = data.header.names[gappy[is_huge.argmax(), POSITION]]
+        raise NotNativeError(
+            f"the native {user} cannot use attribute {name!r}, which has both infinite and missing values",
+            hint="make the infinite values missing, or use --engine weka",
+        )
+    return columns
 
 
 def require_features(user: str, data: TrainingData) -> None:

@@ -20,11 +20,12 @@ def alias_table(weights: Floats) -> AliasTable:
     """The table for weights that have a positive sum."""
     count = len(weights)
     heights = count * (weights / np.cumsum(weights)[-1:])  # The sum must run in order, as `cumsum` does.
-    short, tall = np.flatnonzero(heights < 1), np.flatnonzero(heights >= 1)
-    alias = np.zeros(count, np.intp)
-    if len(short) and len(tall):
-        _level.sized(count)(np.concatenate((short, tall[::-1])), len(short), heights, alias)
-    return AliasTable(heights + np.arange(count), alias)
+    short, alias = np.flatnonzero(heights < 1), np.zeros(count, np.intp)
+    if 0 < len(short) < count:
+        order = np.concatenate((short, np.flatnonzero(heights >= 1)[::-1]))
+        _level.sized(count)(order, len(short), heights, alias)
+    heights += np.arange(count)
+    return AliasTable(heights, alias)
 
 
 def draw_by_alias(table: AliasTable, count: int, state: RandomState) -> Indices:

@@ -15,7 +15,7 @@ from arfftools_native.sample import Positions
 # distinct values, which `Columns.values` holds in order from FIRST_VALUE on. GAPS counts missing values.
 POSITION, IS_NOMINAL, LEVELS, GAPS, FIRST_VALUE = range(5)
 
-_CELLS_PER_BLOCK = 2_000_000
+_CELLS_PER_BLOCK = 1_000_000
 _CELLS_WORTH_THREADS = 60_000
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
 _NO_RANK = 0xFFFFFFFF
@@ -44,29 +44,29 @@ def ranked(values: Floats, arity: Indices, features: Indices, targets: Floats, c
     about[:, IS_NOMINAL] = about[:, LEVELS] > 0
     parts = thread_count() if ranks.size > _CELLS_WORTH_THREADS else 1
     width = max(1, min(math.ceil(count / parts), _CELLS_PER_BLOCK // max(rows, 1)))
-    blocks = [slice(start, start + width) for start in range(0, count, width)]
-    levels = parallel_map(lambda block: _rank_block(values, ranks[block], about[block], ranks.size), blocks)
-    distinct = np.concatenate([np.empty(0), *levels])
-    sizes = about[:, LEVELS] * (1 - about[:, IS_NOMINAL])
-    about[:, FIRST_VALUE] = sizes.cumsum() - sizes
+    distinct = np.empty(ranks.size)  # Only the start of each block's part is used, and takes memory.
+
+    def rank_block(first: int) -> None:
+        block, room = slice(first, first + width), distinct[first * rows : (first + width) * rows]
+        _rank_block(values, ranks[block], about[block], room, ranks.size)
+        about[block, FIRST_VALUE] += first * rows
+
+    list(parallel_map(rank_block, range(0, count, width)))
     gappy = about[:, GAPS].nonzero()[0]
     has_gap = (ranks[gappy] == about[gappy, LEVELS, None].astype(np.uint32)).any(axis=0)
     return Columns(ranks, about, distinct, has_gap if len(gappy) else has_gap[:0], targets, classes)
 
 
-def _rank_block(values: Floats, ranks: Positions, about: Indices, cells: int) -> Floats:
-    """Fill in `ranks` and `about`, and return the distinct values. Only those are sorted."""
-    bits = (2 * len(values)).bit_length()
-    distinct, slots = np.empty(ranks.size), np.empty(len(values), np.uint32)
-    found = _number.sized(2.5 * cells)(values, ranks, about, np.zeros(1 << bits, np.uint32), slots, distinct)
-    order, start = np.empty(found, np.intp), 0
-    for size in about[about[:, IS_NOMINAL] == 0, LEVELS].tolist():
-        order[start : start + size] = distinct[start : start + size].argsort()
-        start += size
-    in_order = np.empty(found)
-    if not about[:, IS_NOMINAL].all():
-        _renumber.sized(0.5 * cells)(ranks, about, order, distinct, in_order, slots)
-    return in_order
+def _rank_block(values: Floats, ranks: Positions, about: Indices, distinct: Floats, cells: int) -> None:
+    """Fill in `ranks`, `about` and the `distinct` values. Only those are sorted."""
+    slots, table = np.empty(len(values), np.uint32), np.zeros(1 << (2 * len(values)).bit_length(), np.uint32)
+    order = np.empty(_number.sized(2.5 * cells)(values, ranks, about, table, slots, distinct), np.uint32)
+    for start, size in about[about[:, IS_NOMINAL] == 0][:, [FIRST_VALUE, LEVELS]].tolist():
+        own = distinct[start : start + size]
+        order[start : start + size] = rising = own.argsort()
+        own[:] = own[rising]
+    if len(order):
+        _renumber.sized(0.5 * cells)(ranks, about, order, slots)
 
 
 @bare_kernel
@@ -98,24 +98,19 @@ def _number(
         for number in range(count):
             table[slots[number]] = 0
         about[feature, LEVELS], about[feature, GAPS] = labels + count, gaps
-        total += count
+        about[feature, FIRST_VALUE], total = total, total + count
     return total
 
 
 @bare_kernel
-def _renumber(
-    ranks: Positions, about: Indices, order: Indices, distinct: Floats, in_order: Floats, rank_of: Positions
-) -> None:
-    start = 0
+def _renumber(ranks: Positions, about: Indices, order: Positions, rank_of: Positions) -> None:
     for feature in range(len(ranks)):
         if not about[feature, IS_NOMINAL]:
             levels, numbers = about[feature, LEVELS], ranks[feature]
             for rank in range(levels):
-                rank_of[order[start + rank]] = rank
-                in_order[start + rank] = distinct[start + order[start + rank]]
+                rank_of[order[about[feature, FIRST_VALUE] + rank]] = rank
             for row in range(len(numbers)):
                 numbers[row] = levels if numbers[row] == _NO_RANK else rank_of[numbers[row]]
-            start += levels
 
 
 @inlined

@@ -34,7 +34,9 @@ def x_log_x_table(largest: int) -> Floats:
 @functools.lru_cache(4)
 def _x_log_x_table(bits: int) -> Floats:
     numbers = np.arange(2.0**bits)
-    return numbers * java_logs(np.maximum(numbers, 1))
+    numbers[0] = 1
+    numbers *= java_logs(numbers)
+    return numbers
 
 
 @bare_subkernel
