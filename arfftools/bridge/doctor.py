@@ -31,7 +31,13 @@ class WekaStatus:
 
 
 def check_weka() -> WekaStatus:
-    """Start Weka and have it learn a small rule. Raises the error that any other use of it would."""
+    """Start Weka and have it learn a small rule. This raises the error that any other use of Weka would.
+
+    Returns
+    -------
+    WekaStatus
+        The `weka` and `java` versions, `heap_megabytes`, and the `seconds` that the first answer took.
+    """
     status = _status(Settings.from_environment(), time.time())
     learn_small_rule()
     return status

@@ -33,7 +33,18 @@ class _Job:
 
 @contextmanager
 def show_progress() -> Iterator[None]:
-    """Show on stderr the progress of long work done inside this block."""
+    """Show on stderr the progress of long work. Without this, Python calls work silently.
+
+    Returns
+    -------
+    context manager
+        Progress is shown for the calls inside its `with` block.
+
+    Examples
+    --------
+    >>> with arfftools.show_progress():
+    ...     report = arfftools.classify("J48", iris)
+    """
     jobs: list[_Job] = []
     finished = threading.Event()
     display = threading.Thread()

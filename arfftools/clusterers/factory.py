@@ -24,7 +24,7 @@ def clusterer(scheme: str, *, engine: Engine | None = None) -> Clusterer:
 
     Examples
     --------
-    >>> arfftools.clusterer("SimpleKMeans -N 3").fit(iris.without(["class"])).sizes.tolist()
+    >>> arfftools.clusterer("SimpleKMeans -N 3").fit(iris.without(["species"])).sizes.tolist()
     [61, 50, 39]
     """
     made: Clusterer = choose(CLUSTERER, scheme, engine)

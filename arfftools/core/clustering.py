@@ -19,7 +19,18 @@ class Clustering(Fitted):
 
     @abstractmethod
     def assign(self, table: Data) -> Indices:
-        """Each row's cluster. Attributes are matched to the training data's by name."""
+        """Put rows into the clusters that were found.
+
+        Parameters
+        ----------
+        table
+            A table or data frame. Its attributes are matched to the training data's by name.
+
+        Returns
+        -------
+        array of (rows,)
+            Each row's cluster, from 0.
+        """
 
     @property
     def text(self) -> str:

@@ -10,7 +10,17 @@ from types import FrameType, ModuleType
 
 
 class ArffToolsError(Exception):
-    """A problem that the user can fix. It says where, what was found and what to do."""
+    """A problem that the user can fix. All of arfftools' errors derive from it.
+
+    Parameters
+    ----------
+    message
+        What was found.
+    hint
+        What to do about it.
+    where
+        The file, perhaps with a line and a column.
+    """
 
     exit_code = 1
 

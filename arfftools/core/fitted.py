@@ -58,10 +58,10 @@ class Fitted(ABC):
 
     @abstractmethod
     def describe(self) -> str:
-        """It as text: Weka's very text where Weka has the scheme."""
+        """What was learned, as text. Where Weka has the scheme, this is the text that Weka prints."""
 
     def state(self) -> State:
-        """It as plain data, which is what gets saved."""
+        """What was learned, as the plain data that gets saved."""
         raise UsageError(
             f"a model of the {self.engine} engine cannot be saved as plain data",
             hint="fit it with the native or the weka engine",

@@ -16,7 +16,23 @@ from arfftools_native.arrays import Floats, Indices
 
 
 class Model(Fitted):
-    """A fitted classifier or regressor. `header` is its training table without the rows."""
+    """A fitted classifier or regressor, as `Learner.fit` and `load_model` give it.
+
+    Printing it shows Weka's text for the model.
+
+    Parameters
+    ----------
+    header
+        The training table without its rows.
+    scheme, engine
+        What was run, and whether natively, in Weka or in scikit-learn.
+
+    Examples
+    --------
+    >>> model = arfftools.learner("J48").fit(iris)
+    >>> iris.class_attribute.labels[int(model.predict(iris)[0])]
+    'setosa'
+    """
 
     @property
     def unneeded(self) -> list[str]:
@@ -24,11 +40,34 @@ class Model(Fitted):
         return []
 
     def distribution(self, table: Data) -> Floats:
-        """(rows, classes) probabilities, or (rows, 1) values for a numeric class. Matched by name."""
+        """How likely each class is for each row.
+
+        Parameters
+        ----------
+        table
+            A table or data frame. Attributes and labels are matched by name, and the class may be absent.
+
+        Returns
+        -------
+        array of (rows, classes)
+            Probabilities, in the order of the class's labels. For a numeric class, one column of predictions.
+        """
         return self._distribution(match_header(table, self.header))
 
     def predict(self, table: Data) -> Floats:
-        """Each row's likeliest class index (the first on ties, NaN if unclassified), or its number."""
+        """The model's answer for each row.
+
+        Parameters
+        ----------
+        table
+            A table or data frame. Attributes and labels are matched by name, and the class may be absent.
+
+        Returns
+        -------
+        array of (rows,)
+            The position of the likeliest label (the first on ties), or the number for a numeric class. It is
+            NaN where the model gives no answer.
+        """
         distribution = self.distribution(table)
         if not self.header.class_attribute.is_nominal:
             return distribution[:, 0]
@@ -51,7 +90,20 @@ class Fold:
 
 
 class Learner(ABC):
-    """A scheme with its options, on one engine."""
+    """A scheme with its options, ready to be fitted. `learner` makes one.
+
+    Parameters
+    ----------
+    scheme
+        Its name and options, such as "J48 -C 0.1".
+    engine
+        What runs it: "native", "weka" or "sklearn".
+
+    Examples
+    --------
+    >>> arfftools.learner("NaiveBayes").fit(iris)
+    <Model 'NaiveBayes', native engine, fitted on 'iris'>
+    """
 
     def __init__(self, scheme: str, engine: Engine) -> None:
         self.scheme = scheme
@@ -59,7 +111,18 @@ class Learner(ABC):
 
     @abstractmethod
     def fit(self, table: Data) -> Model:
-        """Learn from `table`."""
+        """Learn to predict the class.
+
+        Parameters
+        ----------
+        table
+            The training rows: a table with a class, or a data frame whose last column is the class.
+
+        Returns
+        -------
+        Model
+            A new model. The learner is unchanged, and can be fitted again.
+        """
 
     def class_types(self) -> Collection[str]:
         """The types of class that it takes."""
@@ -71,7 +134,20 @@ class Learner(ABC):
         return reads_prose(self.scheme)
 
     def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
-        """Each fold's test distributions, in order. Engines override this to share work between folds."""
+        """Train and test on each fold. Engines override this to share work between folds.
+
+        Parameters
+        ----------
+        table
+            All the rows.
+        folds
+            Each has the positions of its `train` and `test` rows.
+
+        Returns
+        -------
+        iterator of arrays
+            For each fold in turn, what `Model.distribution` gives for its test rows.
+        """
         for fold in folds:
             yield self.fit(table.take(fold.train)).distribution(table.take(fold.test))
 

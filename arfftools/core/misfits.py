@@ -22,7 +22,10 @@ class Misfit:
 
 
 class MisfitError(DataError):
-    """Data that does not fit a header. `cells` holds the first 100,000 cells at fault."""
+    """Data that does not fit a header, such as a test file with a label that training never saw.
+
+    `cells` holds the first 100,000 cells at fault.
+    """
 
     cells: tuple[Misfit, ...] = ()
 

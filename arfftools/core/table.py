@@ -24,13 +24,36 @@ WHOLE = "whole"  # The `spelling` of a column that came as integers, and goes ba
 
 @dataclass(frozen=True)
 class Attribute:
-    """A column. Every cell is a float, as in Weka, and NaN when missing.
+    """A column of a table: its name, its type and, if it has any, its labels.
 
-    A nominal or string cell is an index into `labels`: the declared labels, or the column's texts, which
-    may repeat. A date is milliseconds since 1970 UTC. A relational cell is an index into `bags`, each a
-    table of the `inner` attributes. `spelling` recalls how a sheet wrote the column, such as "comma %" or
-    "day-first", so that later files are read the same way. A type `is_guessed` if it was neither declared nor
-    asked for, and then the scheme that learns from the column may settle on another.
+    As in Weka, every cell is a float, and NaN when it is missing. A date is milliseconds since 1970 UTC.
+
+    Parameters
+    ----------
+    name
+        Case-sensitive, as in Weka.
+    type
+        "numeric", "nominal", "string", "date" or "relational".
+    labels
+        A nominal attribute's labels, or a string attribute's texts, which may repeat. A cell holds a position
+        in these.
+    date_format
+        The Java pattern in which dates are written.
+    weight
+        The attribute's weight, which few schemes use.
+    inner, bags
+        A relational cell holds a position in `bags`, each of which is a table of the `inner` attributes.
+    spelling
+        How a sheet wrote the column, such as "comma %" or "day-first", so that later files are read alike.
+    is_guessed
+        True if the type was neither declared nor asked for. A scheme may then settle on another.
+
+    Examples
+    --------
+    >>> arfftools.Attribute("height").type
+    'numeric'
+    >>> iris.class_attribute.labels
+    ('setosa', 'versicolor', 'virginica')
     """
 
     name: str
@@ -45,11 +68,23 @@ class Attribute:
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> Attribute:
-        """A nominal attribute with these labels, in this order."""
+        """Make an attribute whose values come from a fixed list.
+
+        Parameters
+        ----------
+        name, labels
+            Its name, and the list.
+
+        Returns
+        -------
+        Attribute
+            Its labels are in the order given.
+        """
         return cls(name, "nominal", tuple(labels))
 
     @property
     def is_nominal(self) -> bool:
+        """True if the values come from a fixed list of labels."""
         return self.type == "nominal"
 
     @property
@@ -77,11 +112,31 @@ def cell_text(value: float, attribute: Attribute) -> str:
 
 
 class Table:
-    """Attributes and rows of values in Weka's encoding (see `Attribute`), dense or sparse.
+    """A data set in memory: attributes, and rows of values. `read` makes one from a file.
 
     Nothing in arfftools changes a table: each operation returns a new one, which may share its arrays.
-    `class_index` counts from 0, or back from the end; it is None for data without a class. `comments` are
-    the header's comment lines, without their `%`.
+
+    Parameters
+    ----------
+    attributes
+        An `Attribute` for each column.
+    values
+        (rows, attributes) floats, dense or sparse. A nominal cell is the position of its label, and a missing
+        value is NaN.
+    relation
+        The data set's name.
+    weights
+        A weight for each row; by default 1.
+    class_index
+        The position of the attribute to predict, from 0 or back from the end. None if there is no class.
+    comments
+        The header's comment lines, without their `%`.
+
+    Examples
+    --------
+    >>> tall = arfftools.Attribute.nominal("tall", ["no", "yes"])
+    >>> arfftools.Table([arfftools.Attribute("height"), tall], [[1.6, 0], [1.9, 1]], relation="people")
+    <Table 'people': 2 rows, 2 attributes>
     """
 
     def __init__(
@@ -131,14 +186,17 @@ class Table:
 
     @property
     def names(self) -> list[str]:
+        """The attributes' names, in order."""
         return [attribute.name for attribute in self.attributes]
 
     @property
     def is_sparse(self) -> bool:
+        """True if `values` stores only the cells that are not 0."""
         return isinstance(self.values, SparseRows)
 
     @property
     def class_attribute(self) -> Attribute:
+        """The attribute to predict. It is an error to ask a table that has none."""
         return self.attributes[self._required_class_index()]
 
     @property
@@ -147,7 +205,18 @@ class Table:
         return [index for index in range(len(self.attributes)) if index != self.class_index]
 
     def index_of(self, attribute: int | str) -> int:
-        """The position of an attribute given by name, or by position from 0 or back from the end."""
+        """Find an attribute.
+
+        Parameters
+        ----------
+        attribute
+            A name, or a position from 0 or back from the end.
+
+        Returns
+        -------
+        int
+            Its position from 0.
+        """
         width = len(self.attributes)
         if not isinstance(attribute, str):
             if not -width <= attribute < width:
@@ -162,18 +231,58 @@ class Table:
         return self.values.to_dense() if isinstance(self.values, SparseRows) else self.values
 
     def column(self, attribute: int | str) -> Floats:
+        """The values of one attribute.
+
+        Parameters
+        ----------
+        attribute
+            A name, or a position from 0.
+
+        Returns
+        -------
+        array of (rows,)
+            For a nominal attribute, the positions of the labels.
+        """
         index = self.index_of(attribute)
         return self.values.column(index) if isinstance(self.values, SparseRows) else self.values[:, index]
 
     def class_values(self) -> Floats:
+        """The `column` of the class."""
         return self.column(self._required_class_index())
 
     def replace(self, **changes: Any) -> Table:
-        """This table with some of the constructor's arguments changed."""
+        """Change some parts of a table, such as its weights.
+
+        Parameters
+        ----------
+        **changes
+            Any parameters of `Table`.
+
+        Returns
+        -------
+        Table
+            A new table, which has the other parts of this one.
+        """
         return Table(**{**vars(self), **changes})
 
     def take(self, rows: ArrayLike) -> Table:
-        """The rows at these positions, in this order, or those where a mask is true."""
+        """Choose rows.
+
+        Parameters
+        ----------
+        rows
+            Positions from 0, which may repeat, or a mask with True for each row to keep.
+
+        Returns
+        -------
+        Table
+            Those rows, in that order, with their weights.
+
+        Examples
+        --------
+        >>> len(iris.take(iris.column("petal_length") < 2))
+        50
+        """
         chosen = np.asarray(rows)
         chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.intp, copy=False)
         values = self.values
@@ -181,7 +290,23 @@ class Table:
         return self.replace(values=taken, weights=self.weights[chosen])
 
     def select(self, attributes: Sequence[int | str]) -> Table:
-        """These attributes, in this order. The class stays the class if it is among them."""
+        """Choose attributes.
+
+        Parameters
+        ----------
+        attributes
+            Names, or positions from 0.
+
+        Returns
+        -------
+        Table
+            Those attributes, in that order. It has a class only if the class is among them.
+
+        Examples
+        --------
+        >>> iris.select(["petal_width", "species"]).names
+        ['petal_width', 'species']
+        """
         positions = {name: index for index, name in enumerate(self.names)}
         chosen = [self.index_of(positions.get(a, a) if isinstance(a, str) else a) for a in attributes]
         columns, values = np.array(chosen, dtype=np.intp), self.values
@@ -192,7 +317,18 @@ class Table:
         )
 
     def without(self, names: Iterable[str]) -> Table:
-        """All attributes but these."""
+        """Drop attributes.
+
+        Parameters
+        ----------
+        names
+            Those to drop.
+
+        Returns
+        -------
+        Table
+            All the others. It has no class if the class was dropped.
+        """
         dropped = set(map(self.index_of, names))
         return (
             self.select([at for at in range(len(self.attributes)) if at not in dropped]) if dropped else self
@@ -203,7 +339,24 @@ class Table:
         return self.take([])
 
     def with_class(self, attribute: int | str | None) -> Table:
-        """Choose the class by name, by position from 0, or as Weka's -c does: 'first', 'last', '1', '2'..."""
+        """Choose the attribute to predict.
+
+        Parameters
+        ----------
+        attribute
+            A name, a position from 0, or None for no class. As with Weka's -c, "first", "last" and a position
+            from 1 written as text, such as "2", work too.
+
+        Returns
+        -------
+        Table
+            The same attributes in the same order.
+
+        Examples
+        --------
+        >>> iris.with_class("first").class_attribute.name
+        'sepal_length'
+        """
         if isinstance(attribute, str) and attribute.isdecimal():
             if 1 <= int(attribute) <= len(self.attributes):
                 attribute = int(attribute) - 1

@@ -31,9 +31,10 @@ class Groups:
 
 @dataclass(frozen=True, eq=False)
 class Protocol:
-    """What to train on and what to test, drawn once and given to every learner.
+    """A way of testing, as `cross_validation`, `holdout` and `percentage_split` make it.
 
-    Either `test` is set, or `folds` divide `train`. `description` ends the phrase "tested by".
+    Its rows are drawn once, so every learner that it evaluates is tested on the same ones. Either `test` is
+    set, or `folds` divide `train`. `description` ends the phrase "tested by".
     """
 
     train: Table
@@ -43,7 +44,20 @@ class Protocol:
     description: str
 
     def evaluate(self, learner: Learner, model: Model | None = None) -> Evaluation:
-        """Train and test. A `model` already fitted on all of `train` spares fitting it for test data."""
+        """Train a learner and test it.
+
+        Parameters
+        ----------
+        learner
+            What `arfftools.learner` gives.
+        model
+            A model already fitted on all of `train`. With test data, it is used and nothing is trained.
+
+        Returns
+        -------
+        Evaluation
+            The predictions of all folds, and Weka's statistics for them.
+        """
         if self.test is not None:
             return Evaluation(self.truth, (model or learner.fit(self.train)).distribution(self.test))
         parts = learner.fold_distributions(as_needed(self.train, Needs([learner])), self.folds)
@@ -51,13 +65,37 @@ class Protocol:
         return Evaluation(self.truth, np.concatenate(list(tracked)))
 
     def with_costs(self, costs: Costs | None) -> Protocol:
-        """This protocol, with each answer priced by a cost matrix: a file, "[0 1; 5 0]" or an array."""
+        """Put a price on each kind of mistake.
+
+        Parameters
+        ----------
+        costs
+            A cost matrix with a row for each true class: a file, a text such as "[0 1; 5 0]", or an array.
+
+        Returns
+        -------
+        Protocol
+            The same folds. Its evaluations have a `total_cost`.
+        """
         if costs is None:
             return self
         return replace(self, truth=replace(self.truth, costs=read_costs(costs, self.truth.class_attribute)))
 
     def thinned(self, percent: float, *, seed: int = 1) -> Protocol:
-        """The same test rows, after training on only `percent` of the training rows of each class."""
+        """Train on fewer rows, as for a learning curve.
+
+        Parameters
+        ----------
+        percent
+            The share of each class's training rows to keep.
+        seed
+            Decides which rows those are.
+
+        Returns
+        -------
+        Protocol
+            It tests the same rows as this one.
+        """
         if percent == 100:
             return self
         if isinstance(self.folds, ThinnedFolds) or not 0 < percent < 100:

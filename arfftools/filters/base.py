@@ -32,7 +32,18 @@ class Filter(ABC):
 
     @abstractmethod
     def fit(self, train: Data) -> FittedFilter:
-        """Learn from `train`, and filter it."""
+        """Learn what the filter needs, such as means or bins, and filter the training data.
+
+        Parameters
+        ----------
+        train
+            A table or data frame.
+
+        Returns
+        -------
+        FittedFilter
+            Its `output` is the filtered training data, and its `apply` filters test data in the same way.
+        """
 
     @abstractmethod
     def transform(self, table: Table, learned: Learned) -> Table:
@@ -47,14 +58,28 @@ class Filter(ABC):
 
 
 class FittedFilter(Fitted):
-    """`output` is the filtered training data, and `header` what went in, without its rows."""
+    """A filter that has learned from training data.
+
+    `output` is the filtered training data, and `header` is what went in, without its rows.
+    """
 
     def __init__(self, filter: Filter, header: Table, learned: Learned, output: Table) -> None:
         super().__init__(header, filter.scheme, filter.engine)
         self.filter, self.learned, self.output = filter, learned, output
 
     def apply(self, table: Data) -> Table:
-        """Filter test data, matched to the training data by name. It is never shuffled or resampled."""
+        """Filter test data by what was learned from the training data.
+
+        Parameters
+        ----------
+        table
+            A table or data frame. Attributes and labels are matched by name.
+
+        Returns
+        -------
+        Table
+            It has the attributes of `output`. Test rows are never shuffled or resampled.
+        """
         table = as_table(table, like=self.header)
         return self.filter.transform(match_header(table, self.header), self.learned)
 

@@ -25,7 +25,7 @@ def make_filter(text: str, *, engine: Engine | None = None) -> Filter:
     Examples
     --------
     >>> arfftools.make_filter("Remove -R 1-3").fit(iris).output.names
-    ['petalwidth', 'class']
+    ['petal_width', 'species']
     """
     made: Filter = choose(FILTER, text, engine)
     return made

@@ -15,6 +15,8 @@ from arfftools.formats.registry import ARFF, LIBSVM, input_format, output_format
 def read(path: PathLike, *, like: Table | PathLike | None = None, **options: Unpack[ReadOptions]) -> Table:
     """Read a data file of any format, or a folder of texts with a subfolder for each class.
 
+    Most files need no options. Where one can be read in two ways, the error names the option to give.
+
     Parameters
     ----------
     path
@@ -24,8 +26,34 @@ def read(path: PathLike, *, like: Table | PathLike | None = None, **options: Unp
         A table or file whose header the result gets. Columns and labels are matched by name, the class may be
         absent, and cells that cannot fit are named in one error.
     **options
-        Such as `class_attribute="price"`, `types={"zip": "nominal"}`, `missing=["-999"]`, `relabel={"yes.":
-        "yes"}`, `repair=True`, `format`, `encoding` or `sheet`. `ReadOptions` lists them all.
+        Any of the keywords that follow.
+    class_attribute
+        The attribute to predict: a name, a position from 0, "first" or "last".
+    types
+        Types by column name, such as `{"zip": "nominal"}`: numeric, nominal, string, date or "date PATTERN".
+    missing
+        Spellings of a missing value, such as `["-999"]`. In a sheet they replace the usual ones.
+    relabel
+        New labels for old, such as `{"yes.": "yes"}`. A key of the form COLUMN:LABEL changes one column
+        alone.
+    repair
+        Mend what would otherwise be an error, and list each change.
+    keep_extra
+        With `like`, keep the file's other columns too, and its order of columns.
+    format, encoding
+        Such as "csv" and "cp1251", if the file's name and first bytes do not tell.
+    century, zone
+        The first of the hundred years in which two-digit years fall, and the zone of times that name none.
+    sheet
+        A workbook's sheet, by name or by position from 1.
+    header, skip_rows, skip_footer
+        Whether a sheet's first row holds the names, and how many lines above and rows below are no data.
+    separator, quotes
+        What parts a CSV file's cells, and False if quotation marks are ordinary characters.
+    decimal, day_first
+        A sheet's decimal mark, "." or ",", and whether 01/02/2024 is the first of February.
+    first_index, class_as
+        Whether a LIBSVM file's indices start at 0 or 1, and whether its class is a "label" or a "position".
 
     Returns
     -------
@@ -34,10 +62,10 @@ def read(path: PathLike, *, like: Table | PathLike | None = None, **options: Unp
 
     Examples
     --------
-    >>> train = arfftools.read("train.arff")
-    >>> test = arfftools.read("test.csv", like=train)
-    >>> test.attributes == train.attributes
-    True
+    >>> arfftools.read("iris.arff")
+    <Table 'iris': 150 rows, 5 attributes>
+    >>> arfftools.read("houses.csv", types={"rooms": "nominal"}).attributes[1].type
+    'nominal'
     """
     return concatenate(open_inputs([path], options, like=like, streaming=False)[0])
 
@@ -95,7 +123,17 @@ def write(table: Data, path: PathLike, **options: Unpack[WriteOptions]) -> None:
         Its ending chooses ARFF, XRFF, CSV, TSV, Excel, Parquet or LIBSVM, and a further .gz compresses it.
         "-" is standard output.
     **options
-        `format`, `sparse`, `separator`, `guard_formulas` and `weights`, as `WriteOptions` describes them.
+        Any of the keywords that follow.
+    format
+        Such as "csv", if the ending does not tell.
+    sparse
+        Whether ARFF and XRFF rows list only the cells that are not 0. By default they are as in the table.
+    separator
+        What parts the cells of a CSV file.
+    guard_formulas
+        In CSV, text that a spreadsheet would run gets an apostrophe before it, unless this is False.
+    weights
+        Add a column of row weights even if they are all 1.
 
     Examples
     --------

@@ -64,15 +64,50 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
 class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
-        """Learn from an array, a sparse matrix or a data frame, whose text and categories are nominal."""
+        """Learn to predict labels.
+
+        Parameters
+        ----------
+        X
+            An array, a sparse matrix, or a data frame, whose text and categories are nominal.
+        y
+            Each row's label.
+
+        Returns
+        -------
+        self
+            Its `model_` is the arfftools Model.
+        """
         return self._fit_targets(X, y, None)
 
     def predict_proba(self, X: Any) -> Floats:
-        """(rows, classes) probabilities, in the order of `classes_`."""
+        """How likely each class is for each row.
+
+        Parameters
+        ----------
+        X
+            Rows with the columns that `fit` was given.
+
+        Returns
+        -------
+        array of (rows, classes)
+            Probabilities, in the order of `classes_`.
+        """
         return self._distribution(X)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's likeliest class, the first on ties."""
+        """The likeliest class of each row.
+
+        Parameters
+        ----------
+        X
+            Rows with the columns that `fit` was given.
+
+        Returns
+        -------
+        array of (rows,)
+            Labels from `classes_`. The first wins a tie.
+        """
         likeliest = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])
 
@@ -91,11 +126,35 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
 class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
-        """Learn from an array, a sparse matrix or a data frame, whose text and categories are nominal."""
+        """Learn to predict numbers.
+
+        Parameters
+        ----------
+        X
+            An array, a sparse matrix, or a data frame, whose text and categories are nominal.
+        y
+            Each row's number.
+
+        Returns
+        -------
+        self
+            Its `model_` is the arfftools Model.
+        """
         return self._fit_targets(X, y, None)
 
     def predict(self, X: Any) -> Floats:
-        """Each row's predicted number."""
+        """The predicted number of each row.
+
+        Parameters
+        ----------
+        X
+            Rows with the columns that `fit` was given.
+
+        Returns
+        -------
+        array of (rows,)
+            The predictions.
+        """
         return self._distribution(X)[:, 0]
 
     def _fit_targets(self, X: Any, y: Any, weights: ArrayLike | None) -> Self:
@@ -103,9 +162,14 @@ class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
 
 class WekaClassifier(_Classifier):
-    """Any classifier by Weka's name and options, such as "RandomForest -I 50".
+    """Any of Weka's classifiers as a scikit-learn estimator.
 
-    `engine=None` runs it natively where that gives the same answers.
+    Parameters
+    ----------
+    scheme
+        Weka's name and options, such as "RandomForest -I 50".
+    engine
+        "weka", or None to run it natively where that gives the same answers.
     """
 
     def __init__(self, scheme: str = "J48", *, engine: Engine | None = "weka") -> None:
@@ -117,7 +181,15 @@ class WekaClassifier(_Classifier):
 
 
 class WekaRegressor(_Regressor):
-    """Any regressor by Weka's name and options, such as "M5P" or "SMOreg -C 2"."""
+    """Any of Weka's regressors as a scikit-learn estimator.
+
+    Parameters
+    ----------
+    scheme
+        Weka's name and options, such as "M5P" or "SMOreg -C 2".
+    engine
+        "weka", or None to run it natively where that gives the same answers.
+    """
 
     def __init__(self, scheme: str = "LinearRegression", *, engine: Engine | None = "weka") -> None:
         self.scheme = scheme
@@ -160,7 +232,22 @@ def declared_estimator(name: str, declared: type[NativeLearner], *, regresses: b
         vars(self).update({field: given.arguments[field] for field in options})
 
     def fit(self: Any, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Any:
-        """Learn from an array, a sparse matrix or a data frame. A weight of 2 counts as the row twice."""
+        """Learn to predict `y` from `X`.
+
+        Parameters
+        ----------
+        X
+            An array, a sparse matrix, or a data frame, whose text and categories are nominal.
+        y
+            Each row's label, or for a regressor its number.
+        sample_weight
+            Each row's weight. A weight of 2 counts as the row twice.
+
+        Returns
+        -------
+        self
+            Its `model_` is the arfftools Model.
+        """
         return self._fit_targets(X, y, sample_weight)
 
     vars(initialise)["__signature__"] = signature

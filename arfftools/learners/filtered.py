@@ -24,9 +24,26 @@ _FILTER_FIRST = "if that is meant, run it on the files first: arfftools filter"
 
 
 def filtered_learner(scheme: str, filters: Sequence[str] = (), *, engine: Engine | None = None) -> Learner:
-    """`learner(scheme)` behind `filters`, in order.
+    """Make a learner that filters its data first. In a cross-validation, each fold fits its own filters.
 
-    `engine` is the learner's. Each filter runs on its default engine, so that twins get the very same data.
+    Parameters
+    ----------
+    scheme
+        The classifier, as for `learner`.
+    filters
+        Filters with their options, run in this order.
+    engine
+        The classifier's engine. Each filter runs on its default one, so that all get the very same data.
+
+    Returns
+    -------
+    Learner
+        Its models take unfiltered rows.
+
+    Examples
+    --------
+    >>> arfftools.filtered_learner("NaiveBayes", ["Discretize -B 5"]).fit(iris).predict(iris).shape
+    (150,)
     """
     if engine is None and is_sklearn_name(Scheme.parse(scheme)):
         engine = "sklearn"

@@ -10,7 +10,26 @@ from arfftools.report.content import ReportContent
 
 
 class Report(ReportContent):
-    """What a run found. `results` holds its figures as plain JSON data, for programs."""
+    """What a run found, as `classify`, `compare`, `experiment` and the studies return it.
+
+    Print it to see what the command would show, or `save` it as a PDF or another page.
+
+    Parameters
+    ----------
+    title, subtitle, sections
+        What its pages show.
+    provenance
+        The run's versions, options and inputs.
+    results
+        The figures as plain data, for programs. This is what `--json` prints.
+
+    Examples
+    --------
+    >>> report = arfftools.classify("J48", iris)
+    >>> report.results["correct"]
+    144.0
+    >>> report.save("iris.html")
+    """
 
     def save(self, path: PathLike) -> None:
         """Write the report in the format that the name's ending asks for.

@@ -16,6 +16,12 @@ class Evaluation(Scores):
         The rows that were tested: `truth.rows` are their positions, and `truth.actual` their classes.
     distributions
         Each row's class probabilities, or its predicted number.
+
+    Examples
+    --------
+    >>> evaluation = arfftools.cross_validation(iris).evaluate(arfftools.learner("J48"))
+    >>> evaluation.confusion[0].tolist()
+    [49.0, 1.0, 0.0]
     """
 
     _repr_pretty_ = display_text

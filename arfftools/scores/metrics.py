@@ -40,10 +40,12 @@ class Scores:
 
     @property
     def is_nominal(self) -> bool:
+        """True if the class has labels, and False if it is a number."""
         return self.truth.class_attribute.is_nominal
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The class's labels, in the order of `confusion` and `per_class`."""
         return self.truth.class_attribute.labels
 
     @property
@@ -53,23 +55,28 @@ class Scores:
 
     @property
     def total(self) -> float:
+        """The weight of the rows that have a class."""
         return float(self._pooled.total[0])
 
     @property
     def missing_class(self) -> float:
+        """The weight of the rows that were left out because they have no class."""
         return float(self._pooled.missing_class[0])
 
     @property
     def unclassified(self) -> float:
+        """The weight of the rows for which the model gave no answer."""
         return float(self._pooled.unclassified[0])
 
     @property
     def correct(self) -> float:
+        """The weight of the rows that got the right label."""
         self._require_nominal()
         return float(self._pooled.correct[0])
 
     @property
     def incorrect(self) -> float:
+        """The weight of the rows that got a wrong label."""
         self._require_nominal()
         return float(self._pooled.incorrect[0])
 
@@ -80,6 +87,7 @@ class Scores:
 
     @property
     def average_cost(self) -> float:
+        """`total_cost` divided by `total`."""
         return ratio(self.total_cost, self.total)
 
     @property
@@ -97,6 +105,7 @@ class Scores:
 
     @property
     def kappa(self) -> float:
+        """Cohen's kappa: 1 if every answer is right, and 0 if no more are than by chance."""
         self._require_nominal()
         return float(self._pooled.kappa[0])
 
@@ -128,12 +137,24 @@ class Scores:
         return float(self._pooled.errors["rrse"][0])
 
     def curve(self, label: int) -> ThresholdCurve:
-        """The curve of the class at this index. Weka counts a row without a class as a negative here."""
+        """One class's hits and false alarms at every threshold, for ROC and precision-recall curves.
+
+        Parameters
+        ----------
+        label
+            The class's position in `labels`.
+
+        Returns
+        -------
+        ThresholdCurve
+            As in Weka, a row without a class counts as a negative here.
+        """
         self._require_nominal()
         return ThresholdCurve.of(self.distributions[:, label], self.truth.actual == label, self.truth.weights)
 
     @cached_property
     def per_class(self) -> tuple[ClassScores, ...]:
+        """For each label, its `precision`, `recall`, `f_measure`, `mcc`, `roc_area` and so on."""
         self._require_nominal()
         figures = {name: values[0].tolist() for name, values in self._pooled.by_class.items()}
         return tuple(

@@ -42,9 +42,29 @@ def cluster(
     ignore: Sequence[str] = (),
     **reading: Any,
 ) -> Report:
-    """Cluster on every attribute, as Weka does; or on all but `class_attribute`, and score against that.
+    """Divide rows into clusters, as the `cluster` command does.
 
-    `output` receives the data, ignored columns included, with each row's cluster as a last attribute.
+    Parameters
+    ----------
+    scheme
+        A clusterer with its options, such as "SimpleKMeans -N 3".
+    data
+        A path, a table or a data frame.
+    class_attribute
+        An attribute to leave out, and to score the clusters against. By default all are used, as in Weka.
+    engine
+        "native" or "weka". By default it is native where that has the scheme with those options.
+    output
+        A file for the data, ignored columns included, with each row's cluster as a last attribute.
+    ignore
+        Columns to leave out, such as an identifier.
+    **reading
+        The options of `read`.
+
+    Returns
+    -------
+    Report
+        The model's text and the clusters' sizes.
     """
     with rereading():
         table = _loaded(data, class_attribute, ignore, reading)

@@ -41,7 +41,18 @@ _CREDIT = (
 
 
 def run_demo(output: PathLike = "arfftools-demo") -> Report:
-    """Write train.arff, test.arff, overlays/ and report.html, .pdf and .json into the folder `output`."""
+    """Go from the photos that ship to ARFF files, and compare learners on them natively and in Weka.
+
+    Parameters
+    ----------
+    output
+        The folder for train.arff, test.arff, overlays/, and report.html, .pdf and .json.
+
+    Returns
+    -------
+    Report
+        The one that was written.
+    """
     folder, data = Path(output), demo_photos()
     train, test = pair_masks(data.train, data.train_masks), pair_masks(data.test, data.test_masks)
     files = folder / "train.arff", folder / "test.arff"

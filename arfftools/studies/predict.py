@@ -60,8 +60,9 @@ def predict(
 
     Examples
     --------
-    >>> arfftools.predict("titanic.model", "test.csv", keep=["PassengerId"]).names
-    ['PassengerId', 'Survived']
+    >>> _ = arfftools.classify("J48", "wine.csv", save="wine.model")
+    >>> arfftools.predict("wine.model", "wine.csv", keep=["alcohol"]).names
+    ['alcohol', 'cultivar']
     """
     check_options(reading, ReadOptions)
     if keep and columns:

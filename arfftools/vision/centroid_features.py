@@ -58,9 +58,26 @@ class Centroids:
 def extract_centroids(
     images: ImageSources, masks: PathLike, *, k: int = MOST_CLUSTERS, space: SpaceName = "lab", seed: int = 1
 ) -> Centroids:
-    """Cluster each photo. A cluster is skin if over half of its pixels are.
+    """Divide photos into colour clusters, and make a table with a row for each cluster.
 
-    The table's comments, which an ARFF file keeps, say which rows come from which photo.
+    Parameters
+    ----------
+    images
+        Photos: files, folders or list files.
+    masks
+        The folder that has a mask for each photo. A cluster is skin if over half of its pixels are.
+    k
+        The most clusters in one photo.
+    space
+        Where colours are compared: "lab", "rgb", "rg" or "hsv".
+    seed
+        The same seed always gives the same clusters.
+
+    Returns
+    -------
+    Centroids
+        Its `table` has each cluster's mean r and g, and the class C. The table's comments, which an ARFF file
+        keeps, say which rows come from which photo.
     """
     return label_centroids(pair_masks(images, masks), Clustering(k=k, space=space, seed=seed))
 

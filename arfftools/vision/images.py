@@ -58,7 +58,20 @@ def open_image(path: PathLike) -> Image.Image:
 
 
 def load_image(path: PathLike, *, background: int = 255) -> Bytes:
-    """A (height, width, 3) RGB array. Wholly transparent pixels take the grey level `background`."""
+    """Read a picture, turned upright as its EXIF data says.
+
+    Parameters
+    ----------
+    path
+        A JPEG, PNG, PPM, PGM, TGA, BMP, GIF, TIFF or WebP file.
+    background
+        The grey level that wholly transparent pixels get.
+
+    Returns
+    -------
+    array of (height, width, 3)
+        Red, green and blue, from 0 to 255.
+    """
     return _eight_bit(open_image(path), "RGB", background)
 
 
@@ -94,7 +107,15 @@ def is_colour(pixels: Bytes) -> bool:
 
 
 def save_image(pixels: Bytes, path: PathLike) -> None:
-    """Write a grey or RGB array atomically, in the format that the path's ending names."""
+    """Write a picture, whole or not at all.
+
+    Parameters
+    ----------
+    pixels
+        A grey or RGB array of bytes.
+    path
+        Its ending, such as .png, .jpg or .ppm, chooses the format.
+    """
     kind = Image.registered_extensions().get(Path(path).suffix.lower())
     if kind not in _FORMATS:
         raise UsageError("the name does not end like an image's", where=path, hint="use .png, .jpg or .ppm")

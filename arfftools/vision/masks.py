@@ -16,7 +16,18 @@ MOST_IN_BETWEEN = 0.2
 
 
 def load_mask(path: PathLike) -> Flags:
-    """True where a mask is over half of its own brightest level, so 0/1, 0/255 and 0/65535 read alike."""
+    """Read a mask, which is a picture that is bright on skin and dark elsewhere.
+
+    Parameters
+    ----------
+    path
+        An image file. Its two levels may be 0 and 1, 0 and 255, or 0 and 65535.
+
+    Returns
+    -------
+    array of (height, width)
+        True where the mask is over half of its own brightest level.
+    """
     levels = _levels(open_image(path))
     brightest = float(levels.max())
     is_skin: Flags = levels > brightest / 2

@@ -38,7 +38,22 @@ def feature_names(features: Features) -> tuple[str, ...]:
 def pixel_features(
     image: ArrayLike | PathLike, *, features: Features = None, edge_threshold: float = EDGE_THRESHOLD
 ) -> Floats:
-    """The (height, width, features) values of an image or an image file."""
+    """The colour and texture of every pixel of a picture.
+
+    Parameters
+    ----------
+    image
+        An RGB or grey array, or an image file.
+    features
+        Some of R, G, B, r, g, b, H, S, V and T, as a list or as text such as "r,g". By default all ten.
+    edge_threshold
+        The Sobel magnitude above which a pixel is an edge. T counts the edges among the 5 x 5 around a pixel.
+
+    Returns
+    -------
+    array of (height, width, features)
+        The features are in the order given.
+    """
     columns = [FEATURES.index(name) for name in feature_names(features)]
     codes = pixel_codes(as_rgb(image), edge_threshold)
     return features_of_codes(codes.ravel())[:, columns].reshape(*codes.shape, len(columns))

@@ -29,9 +29,32 @@ def extract_pixels(
     edge_threshold: float = EDGE_THRESHOLD,
     seed: int = 1,
 ) -> Table:
-    """`skin` skin pixels and `other` others as rows of [R, G, B, r, g, b, H, S, V, T, C], in random order.
+    """Draw pixels from photos, as a table from which to learn what skin looks like.
 
     Every pixel of a class, in whichever photo, has the same chance, and none is drawn twice.
+
+    Parameters
+    ----------
+    images
+        Photos: files, folders or list files.
+    masks
+        The folder that has a mask for each photo, white on skin.
+    skin, other
+        How many pixels to draw of each class.
+    features, edge_threshold
+        As for `pixel_features`.
+    seed
+        The same seed always draws the same pixels.
+
+    Returns
+    -------
+    Table
+        The features and then the class C, which is 1 for skin. The rows are in random order.
+
+    Examples
+    --------
+    >>> arfftools.extract_pixels("train", "train_masks", skin=100, other=100, features="r,g").names
+    ['r', 'g', 'C']
     """
     names = feature_names(features)
     photos = pair_masks(images, masks)

@@ -46,9 +46,29 @@ def study_recognition(
     seed: int = 1,
     discussion: PathLike | None = None,
 ) -> Report:
-    """Enrol `gallery` and probe with `test`, or enrol each person's `first` photos and probe with the rest.
+    """Compare the methods of face recognition on your own faces.
 
-    Test faces of people who are not enrolled take part only in verification, as impostors.
+    Parameters
+    ----------
+    gallery
+        The faces to enrol, laid out as for `enroll`.
+    test
+        The faces to test with. Those of people who are not enrolled serve only as impostors in verification.
+    first
+        Without `test`, enrol this many photos of each person and test with the rest. By default half.
+    photos
+        Group photos in which to find faces.
+    splits, seed
+        How many random divisions into enrolled and test faces to try as well, and their seed.
+    weka
+        Whether to check the eigenfaces against Weka's PrincipalComponents and IBk.
+    discussion
+        A text file with your own words for the report.
+
+    Returns
+    -------
+    Report
+        Accuracies, the eigenfaces, verification, and each method's mistakes.
     """
     answers = Answers.read(discussion)
     train, probes = load_split(gallery, test, first=first)

@@ -23,9 +23,25 @@ def extract_hog(
     random_negatives: int | None = None,
     seed: int = 1,
 ) -> Table:
-    """A row for each crop, then for random windows of the `negatives`: by default as many as there are crops.
+    """Describe crops by their HOG features, as a table for any classifier.
 
-    The default window is 36 x 36 with 6-pixel cells.
+    Parameters
+    ----------
+    positives
+        Crops of the object: files, folders or list files.
+    negatives
+        Scenes without the object, from which windows are cut at random.
+    window
+        The size of a crop and of its cells; by default 36 x 36 with 6-pixel cells.
+    random_negatives
+        How many windows to cut; by default as many as there are crops.
+    seed
+        Decides where they are cut.
+
+    Returns
+    -------
+    Table
+        A row of class "object" for each crop, then one of class "background" for each window.
     """
     window = window or Window(cell_size=6)
     if random_negatives is not None and (negatives is None or random_negatives < 1):

@@ -19,7 +19,22 @@ _GLYPH = 32
 
 
 def draw_boxes(image: Bytes, boxes: Iterable[Detection | Box], *, colour: Colour = GREEN) -> Bytes:
-    """An RGB copy of a grey or RGB image with the boxes outlined."""
+    """Outline boxes on a picture.
+
+    Parameters
+    ----------
+    image
+        A grey or RGB array.
+    boxes
+        What `Detector.detect` found, or (x0, y0, x1, y1) in pixels.
+    colour
+        Red, green and blue, from 0 to 255.
+
+    Returns
+    -------
+    array of (height, width, 3)
+        An RGB copy of the image.
+    """
     canvas = as_rgb(image).copy()
     thickness = max(1, round(max(canvas.shape[:2]) / 500))
     for box in boxes:

@@ -12,7 +12,17 @@ MOST_ORIENTATIONS = 36
 
 @dataclass(frozen=True, kw_only=True)
 class Window:
-    """Sizes are in pixels. The window moves a cell at a time, so smaller cells are finer and slower."""
+    """The part of an image that a detector looks at in one go.
+
+    Parameters
+    ----------
+    width, height
+        In pixels, from 8 to 256.
+    cell_size
+        The side of a HOG cell. The window moves a cell at a time, so smaller cells are finer and slower.
+    orientations
+        The number of edge directions that are told apart in a half turn.
+    """
 
     width: int = 36
     height: int = 36

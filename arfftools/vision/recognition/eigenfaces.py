@@ -104,6 +104,7 @@ class Eigenfaces:
         return self._picture(self.components.reconstruct(coefficients))
 
     def mean_face(self) -> Bytes:
+        """The average of the training faces, as a grey picture."""
         return self._picture(self.components.mean)
 
     def pictures(self) -> list[Bytes]:
@@ -119,6 +120,7 @@ class Eigenfaces:
             save_image(picture, Path(folder, f"eigenface_{number:03}.png"))
 
     def save(self, path: PathLike) -> None:
+        """Write a file that `load_eigenfaces` reads."""
         parts = self.components
         fields = {"size": self.size, "colour": self.colour, "total_variance": parts.total_variance}
         arrays = {"mean": parts.mean, "axes": parts.axes, "variances": parts.variances}

@@ -57,6 +57,7 @@ class FaceGallery:
 
     @property
     def summary(self) -> str:
+        """The numbers of faces and people, in words."""
         return f"{counted(len(self), 'face')} of {counted(len(self.people), 'person', 'people')}"
 
     @property
@@ -65,6 +66,7 @@ class FaceGallery:
         return list(dict.fromkeys(self.names))
 
     def take(self, positions: Sequence[int]) -> FaceGallery:
+        """The faces at these positions, with their names."""
         return FaceGallery([self.faces[at] for at in positions], [self.names[at] for at in positions])
 
     def without(self, other: FaceGallery) -> FaceGallery:

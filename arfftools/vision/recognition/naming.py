@@ -73,9 +73,10 @@ def recognize(
 
     Examples
     --------
+    >>> users = arfftools.enroll("gallery")
     >>> for path, faces in arfftools.recognize(users, "group.jpg").results.items():
-    ...     print([face.name or "unknown" for face in faces])
-    ['alice', 'unknown', 'bob']
+    ...     print(sorted(face.name or "unknown" for face in faces))
+    ['alice', 'bob']
     """
     batch = process_images(
         find_images(images), lambda path: face_views(users, as_grey(path), detect), "Reading"

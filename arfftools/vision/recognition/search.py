@@ -154,7 +154,7 @@ def find_faces(
     Examples
     --------
     >>> space = arfftools.fit_eigenfaces("gallery", count=10, size=25)
-    >>> [face.box for face in arfftools.find_faces(space, "group.jpg", count=3)]
+    >>> boxes = [face.box for face in arfftools.find_faces(space, "group.jpg", count=3)]
     """
     if count < 1:
         raise UsageError(f"at least one face must be asked for, not {count}")

@@ -22,6 +22,11 @@ def lock_user_base(path: PathLike) -> Iterator[None]:
     path
         The user base's file, which need not exist yet.
 
+    Returns
+    -------
+    context manager
+        The lock is held inside its `with` block.
+
     Examples
     --------
     >>> with arfftools.lock_user_base("users.model"):

@@ -99,6 +99,7 @@ class UserBase:
 
     @cached_property
     def people(self) -> list[str]:
+        """Each enrolled name once."""
         return self.gallery.people
 
     @cached_property
@@ -109,6 +110,7 @@ class UserBase:
 
     @cached_property
     def matcher(self) -> Matcher:
+        """What measures the distances for this `method`."""
         faces = self.gallery.faces
         if self.method == "aligned":
             return AlignedMatcher(self.signatures)
@@ -128,6 +130,7 @@ class UserBase:
 
     @cached_property
     def framer(self) -> Framer:
+        """What crops a face in a photo as the enrolled faces are cropped."""
         return Framer(self.gallery.faces)
 
     @property
@@ -149,6 +152,7 @@ class UserBase:
         return nearest if is_near else None
 
     def position_of(self, name: str) -> int:
+        """Where a name stands in `people`. It is an error if nobody has it."""
         if (person := clean_name(name)) not in self.people:
             some = ", ".join(self.people[:8]) + (", ..." if len(self.people) > 8 else "")
             hint = suggestion(person, self.people) or f"the names are {some}"

@@ -104,6 +104,7 @@ def verify(users: UserBase, image: ImageLike, name: str, *, threshold: float | N
 
     Examples
     --------
+    >>> users = arfftools.enroll("gallery")
     >>> arfftools.verify(users, "photo.jpg", "alice").accepted
     True
     """

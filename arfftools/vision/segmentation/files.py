@@ -22,9 +22,23 @@ def segment_files(
     method: Callable[[Path], Segmentation] = segment,
     picture_format: PictureFormat = "png",
 ) -> Batch[dict[str, Any]]:
-    """Write each image's STEM.labels, STEM.coloured and STEM.mean pictures and its STEM.centroids.json.
+    """Segment many images, and write the results as files.
 
-    For other settings than `segment`'s defaults, pass a `method` such as `functools.partial(segment, k=8)`.
+    Parameters
+    ----------
+    images
+        Files, folders or list files.
+    folder
+        It gets each image's STEM.labels, STEM.coloured and STEM.mean pictures, and its STEM.centroids.json.
+    method
+        What segments one file. For other settings than the defaults, pass `functools.partial(segment, k=8)`.
+    picture_format
+        "png" or "ppm".
+
+    Returns
+    -------
+    Batch
+        Its `results` hold what each JSON file says, and its `failures` the error of each image that failed.
     """
     paths = find_images(images, skipping=folder)
     stems = stems_by_path(paths)

@@ -41,6 +41,7 @@ class Segmentation:
 
     @property
     def axes(self) -> tuple[str, ...]:
+        """The names of the columns of `centroids`."""
         return SPACES[self.space].axes
 
     @cached_property

@@ -79,6 +79,7 @@ class SkinModel(ABC):
 
     @property
     def uses_weka(self) -> bool:
+        """True if finding skin with this model starts Java."""
         return False
 
     @abstractmethod

@@ -12,7 +12,22 @@ _OPACITY = 0.6
 
 
 def skin_overlay(rgb: Bytes, found: Flags, truth: Flags | None = None) -> Bytes:
-    """The photo with found skin tinted green. Given the `truth`, errors are tinted as in LEGEND."""
+    """Tint the skin that was found in a photo.
+
+    Parameters
+    ----------
+    rgb
+        The photo, as `load_image` gives it.
+    found
+        True on the pixels that were taken for skin.
+    truth
+        True on those that really are skin, if that is known.
+
+    Returns
+    -------
+    array of (height, width, 3)
+        A copy with found skin in green. With `truth`, missed skin is blue, and false finds are magenta.
+    """
     tints = {_FOUND: found}
     if truth is not None:
         tints = {_FOUND: found & truth, _FALSE: found & ~truth, _MISSED: truth & ~found}
