@@ -20,7 +20,8 @@ from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import switch, value
 from arfftools.schemes.storage import restore
 from arfftools_native.arrays import Floats
-from arfftools_native.functions.perceptron import Examples, Network, Schedule, Target, first_layers
+from arfftools_native.functions.backpropagation import Schedule, Target
+from arfftools_native.functions.perceptron import Examples, Network, first_layers
 from arfftools_native.weka.java_random import RandomState, seeded, shuffled
 from arfftools_native.weka.tolerance import TOLERANCE
 
