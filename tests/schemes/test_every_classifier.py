@@ -106,7 +106,7 @@ def damaged(array):
             yield changed
 
 
-@pytest.mark.parametrize("scheme", [*NAMES, "NaiveBayes -K", "NaiveBayes -D"])
+@pytest.mark.parametrize("scheme", [*NAMES, "NaiveBayes -K", "NaiveBayes -D", "SMO -K RBFKernel"])
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_damaged_array_is_refused_or_harmless(scheme, tmp_path, monkeypatch):
     table = table_for(scheme, 4, rows=60)
