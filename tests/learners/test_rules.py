@@ -76,6 +76,12 @@ def test_many_rules_are_wekas_even_if_the_kernel_runs_out_of_room(scheme, missin
     assert_twins(scheme, noisy_table(1500, missing=missing), random_folds(1500)[:1])
 
 
+def test_part_prints_the_weight_that_a_leafs_parent_counted():
+    table = parity_table(80, learner("PART").takes())  # One leaf weighs 20.025, give or take a last digit.
+
+    assert_twins("PART -U -M 1", table, random_folds(len(table))[:1])
+
+
 @pytest.mark.parametrize("scheme", ["JRip", "PART"])
 def test_progress_reaches_its_total(scheme):
     left = []

@@ -70,7 +70,7 @@ class Part:
         ):
             value[cuts] = lowered(self._sample, feature[cuts], value[cuts], rows)
         label, weight = majorities(found.counts), found.weight
-        output = found.counts / np.where(weight < TOLERANCE, np.inf, weight)[:, None]
+        output = found.output / np.where(found.total < TOLERANCE, np.inf, found.total)[:, None]
         errors = weight - found.counts[np.arange(len(label)), label]
         return RuleList(
             feature, comparison, value, share, found.sizes.cumsum(), output, label, weight, errors
@@ -99,11 +99,9 @@ class Part:
         run = cover.sized(len(rows) ** 1.5 * (len(sample.features) + 2) * (4 if len(sorted_by) else 2))
         while left or not parts:
             size = _RULES_PER_CALL
+            (total, weight), (output, counts) = np.empty((2, size)), np.empty((2, size, sample.classes))
             found = Found(
-                np.empty((4 * size + nodes, 4)),
-                np.empty(size, np.intp),
-                np.empty(size),
-                np.empty((size, sample.classes)),
+                np.empty((4 * size + nodes, 4)), np.empty(size, np.intp), total, output, weight, counts
             )
             rules, tests = run(sample, chooser, partial, remaining, found)
             parts.append((found.tests[:tests].copy(), *(each[:rules].copy() for each in found[1:])))

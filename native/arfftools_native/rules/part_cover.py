@@ -19,10 +19,16 @@ _FEATURE, _COMPARISON, _VALUE, _SHARE = 0, 1, 2, 3
 
 
 class Found(NamedTuple):
-    """Room for some rules: their tests, the number that each has, and each one's weight and class weights."""
+    """Room for some rules: their tests, the number that each has, and the `Tally` of each one's leaf.
+
+    As in J48, the leaf's own sums make its `output`, and its parent's, which can differ in the last digit,
+    are the ones that are printed.
+    """
 
     tests: Floats
     sizes: Indices
+    total: Floats
+    output: Floats
     weight: Floats
     counts: Floats
 
@@ -36,15 +42,18 @@ def cover(
     `remaining` is the weight that each row still has.
     """
     spans, rules, tests, cells = partial.members.spans, 0, 0, 0
+    tally, output = partial.tally, partial.draft.tree.output
     while spans[0, STOP] and cells < _CELLS_PER_CALL:
         if rules == len(found.sizes) or tests + len(partial.spine) > len(found.tests):
             break
         cells += spans[0, STOP] * len(sample.features) * (10 if len(partial.sorting.numeric) else 1) + 1
         grow_partial_tree(sample, chooser, partial)
         leaf, size = _write_path(partial, found.tests[tests:])
-        found.sizes[rules], found.weight[rules] = size, partial.tally.total[leaf]
+        found.sizes[rules], found.total[rules] = size, tally.total[leaf]
+        found.weight[rules] = tally.weight[leaf] if leaf else tally.total[leaf]
         for label in range(sample.classes):
-            found.counts[rules, label] = partial.draft.tree.output[leaf, label]
+            found.output[rules, label] = output[leaf, label]
+            found.counts[rules, label] = tally.counts[leaf, label] if leaf else output[leaf, label]
         if leaf == 0:
             spans[0, STOP] = 0
         elif partial.reuses:

@@ -61,7 +61,7 @@ class Ripper:
         for label, weight in enumerate(class_weights[:-1].tolist()):
             np.multiply(weights, labels == label, out=data.positive)
             if weight >= TOLERANCE and data.positive[left].any():
-                share = weight / sum(class_weights[label:].tolist())
+                share = weight / float(class_weights[label:].cumsum()[-1])
                 coding, start = Coding(possible_tests, share, self._settings.checks_errors), random.copy()
                 while (ordered := self._learn_class(data, coding, work, space, left, report)) is None:
                     random[:], room = start, 4 * room
