@@ -52,6 +52,8 @@ from .report.model import Report as Report
 from .report.model import load_report as load_report
 from .scores.evaluation import Evaluation as Evaluation
 from .selection.ranking import rank_attributes as rank_attributes
+from .selection.results import Selection as Selection
+from .selection.selecting import select_attributes as select_attributes
 from .studies.classify import classify as classify
 from .studies.classify_saved import compare_models as compare_models
 from .studies.classify_saved import evaluate_model as evaluate_model
@@ -68,6 +70,7 @@ from .studies.recognition.study import study_recognition as study_recognition
 from .studies.samples import sample as sample
 from .studies.samples import write_samples as write_samples
 from .studies.segmentation import study_segmentation as study_segmentation
+from .studies.select import select as select
 from .studies.skin.clusters import study_skin_clusters as study_skin_clusters
 from .studies.skin.evaluation import evaluate_skin as evaluate_skin
 from .studies.skin.pixels import study_skin_pixels as study_skin_pixels

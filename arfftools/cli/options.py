@@ -30,6 +30,10 @@ EngineChoice = Annotated[
     Literal["native", "weka", "sklearn"] | None,
     typer.Option("--engine", help="By default native where it has the scheme and options, else Weka."),
 ]
+TwinEngine = Annotated[
+    Literal["native", "weka"] | None,
+    typer.Option("--engine", help="By default native where it has the scheme and options, else Weka."),
+]
 Encoding = Annotated[str | None, typer.Option("--encoding", help="The input's text encoding, if known.")]
 SaveModel = Annotated[Path, typer.Option("-d", "--save", help="Write the model to this file.")]
 OptionalSaveModel = Annotated[Path | None, typer.Option("-d", "--save", help="Write the model to this file.")]

@@ -18,8 +18,8 @@ from arfftools.core.scheme import NotNativeError
 from arfftools.core.table import Table
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
-from arfftools.learners.training import Bag, TrainingData, check_labels, data_for_folds
-from arfftools.schemes.capabilities import Capabilities
+from arfftools.learners.training import Bag, TrainingData, data_for_folds
+from arfftools.schemes.capabilities import Capabilities, check_labels
 from arfftools.schemes.declaration import WithCommonOptions
 from arfftools.schemes.engines import or_in_weka, stand_in_for
 from arfftools.schemes.options import value

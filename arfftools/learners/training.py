@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -16,12 +16,12 @@ import numpy as np
 from arfftools.core.errors import DataError
 from arfftools.core.sparse import SparseRows, without_zeros
 from arfftools.core.table import Table
+from arfftools.schemes.capabilities import check_labels
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.sample import Sample, StoredCells
 
 T = TypeVar("T")
 
-_CELLS_CHECKED_AT_ONCE = 50_000
 _TABLES_KEPT = 2  # The one that is being finished, and the one that other threads have begun.
 _CHEAP_CELLS = 200_000
 
@@ -151,28 +151,3 @@ def columns_of(header: Table) -> tuple[Indices, Indices]:
 def check_weights(table: Table) -> None:
     if len(table) and not 0 <= table.weights.min() <= table.weights.sum() < np.inf:
         raise DataError("row weights must be finite, and none may be negative")
-
-
-def check_labels(table: Table, columns: Iterable[int]) -> None:
-    """Kernels index with nominal values, and a table that was built in a program may hold anything."""
-    attributes, values = table.attributes, table.values
-    if not (nominal := np.array([at for at in columns if attributes[at].is_nominal], np.intp)).size:
-        return
-    arity = np.zeros(len(attributes))
-    arity[nominal] = [len(attributes[at].labels) for at in nominal]
-    parts: Iterable[tuple[Floats, Any]]
-    if isinstance(values, SparseRows):
-        entries = np.isin(values.indices, nominal)
-        parts = [(values.data[entries], values.indices[entries])]
-    else:
-        size = 1 + _CELLS_CHECKED_AT_ONCE // len(nominal)
-        parts = (
-            (values[at : at + size].take(nominal, axis=1), nominal) for at in range(0, len(values), size)
-        )
-    for codes, of_column in parts:
-        if (unfit := (codes < 0) | (codes >= arity[of_column]) | (codes > np.floor(codes))).any():
-            column = np.broadcast_to(of_column, codes.shape)[unfit][0]
-            raise DataError(
-                f"{codes[unfit][0]:g} is not the index of one of the {arity[column]:g} labels of attribute "
-                f"{attributes[column].name!r}"
-            )

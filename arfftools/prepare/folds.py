@@ -15,7 +15,7 @@ from arfftools.core.table import Table
 from arfftools.prepare.split import deal_groups, strata, training_size
 from arfftools_native.arrays import Indices
 from arfftools_native.weka.folds import stratified_folds
-from arfftools_native.weka.java_random import next_double, seeded, shuffled
+from arfftools_native.weka.java_random import RandomState, next_double, seeded, shuffled
 
 
 class CrossValidationFolds:
@@ -32,8 +32,8 @@ class CrossValidationFolds:
                 f"{count:,} {noun} cannot be dealt into {folds:,} folds",
                 hint="ask for fewer with -x, or give a test file with -T",
             )
-        self._random = seeded(seed)
-        order = shuffled(np.arange(len(table)), self._random)
+        self.random = seeded(seed)
+        order = shuffled(np.arange(len(table)), self.random)
         if groups is not None:
             parts = _parts_by_group(table, groups, [1 / folds] * folds, seed)[order]
             self.tests = np.split(order[parts.argsort(kind="stable")], np.bincount(parts).cumsum()[:-1])
@@ -46,12 +46,22 @@ class CrossValidationFolds:
         return len(self.tests)
 
     def __iter__(self) -> Iterator[Fold]:
-        random = self._random.copy()  # Weka goes on with the generator that dealt the folds.
+        return self.drawn_with(self.random.copy())  # Weka goes on with the generator that dealt the folds.
+
+    def drawn_with(self, random: RandomState) -> Iterator[Fold]:
         order, start = np.concatenate(self.tests), 0
         for test in self.tests:
             others = np.concatenate((order[:start], order[start + len(test) :]))
             yield Fold(shuffled(others, random), test)
             start += len(test)
+
+
+def repeated_cross_validations(table: Table, folds: int, *, seed: int) -> Iterator[list[Fold]]:
+    """One cross-validation after another, all from one generator."""
+    while True:
+        dealt = CrossValidationFolds(table, folds, seed=seed)
+        yield list(dealt.drawn_with(dealt.random))
+        seed = int(seeded(int(dealt.random[0]))[0])  # Seeding is its own inverse.
 
 
 def split_fold(

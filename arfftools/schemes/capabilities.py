@@ -2,10 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -20,6 +20,7 @@ Types = tuple[AttributeType, ...]
 ANY_TYPE: Types = ("nominal", "numeric", "date", "string", "relational")
 MAX_DENSE_CELLS = 250_000_000
 MAX_CLASS_LABELS = 10_000
+_CELLS_CHECKED_AT_ONCE = 50_000
 _WEKA_REFUSAL = re.compile(r"Cannot handle (string|date|relational) attributes")
 
 
@@ -108,6 +109,31 @@ def check_class_size(target: Attribute) -> None:
             f"the class {target.name!r} has {len(target.labels):,} labels; the limit is {MAX_CLASS_LABELS:,}",
             hint="if it is an identifier, choose another class with -c",
         )
+
+
+def check_labels(table: Table, columns: Iterable[int]) -> None:
+    """Kernels index with nominal values, and a table that was built in a program may hold anything."""
+    attributes, values = table.attributes, table.values
+    if not (nominal := np.array([at for at in columns if attributes[at].is_nominal], np.intp)).size:
+        return
+    arity = np.zeros(len(attributes))
+    arity[nominal] = [len(attributes[at].labels) for at in nominal]
+    parts: Iterable[tuple[Floats, Any]]
+    if isinstance(values, SparseRows):
+        entries = np.isin(values.indices, nominal)
+        parts = [(values.data[entries], values.indices[entries])]
+    else:
+        size = 1 + _CELLS_CHECKED_AT_ONCE // len(nominal)
+        parts = (
+            (values[at : at + size].take(nominal, axis=1), nominal) for at in range(0, len(values), size)
+        )
+    for codes, of_column in parts:
+        if (unfit := (codes < 0) | (codes >= arity[of_column]) | (codes > np.floor(codes))).any():
+            column = np.broadcast_to(of_column, codes.shape)[unfit][0]
+            raise DataError(
+                f"{codes[unfit][0]:g} is not the index of one of the {arity[column]:g} labels of attribute "
+                f"{attributes[column].name!r}"
+            )
 
 
 def check_fillable(user: str, table: Table) -> None:

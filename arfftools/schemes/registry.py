@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from arfftools.core.scheme import CLASSIFIER, CLUSTERER, EVALUATOR, FILTER, KERNEL, PART, Kind
+from arfftools.core.scheme import CLASSIFIER, CLUSTERER, EVALUATOR, FILTER, KERNEL, PART, SEARCH, Kind
 
 # Weka's full name for each, and our class. The full name is also the tag of its saved models.
 NATIVE: dict[Kind, dict[str, str]] = {
@@ -22,6 +22,9 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.classifiers.functions.SMO": "learners.functions.smo.SMO",
         "weka.classifiers.lazy.IBk": "learners.lazy.ibk.IBk",
         "weka.classifiers.meta.AdaBoostM1": "learners.meta.ada_boost.AdaBoostM1",
+        "weka.classifiers.meta.AttributeSelectedClassifier": (
+            "learners.meta.attribute_selected_classifier.AttributeSelectedClassifier"
+        ),
         "weka.classifiers.meta.Bagging": "learners.meta.bagging.Bagging",
         "weka.classifiers.meta.CVParameterSelection": (
             "learners.meta.cv_parameter_selection.CVParameterSelection"
@@ -51,6 +54,9 @@ NATIVE: dict[Kind, dict[str, str]] = {
     FILTER: {
         "weka.filters.AllFilter": "filters.multi_filter.AllFilter",
         "weka.filters.MultiFilter": "filters.multi_filter.MultiFilter",
+        "weka.filters.supervised.attribute.AttributeSelection": (
+            "selection.attribute_selection.AttributeSelection"
+        ),
         "weka.filters.supervised.attribute.Discretize": "filters.discretize.SupervisedDiscretize",
         "weka.filters.supervised.instance.ClassBalancer": "filters.balancing.ClassBalancer",
         "weka.filters.supervised.instance.Resample": "filters.sampling.SupervisedResample",
@@ -77,7 +83,18 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.filters.unsupervised.instance.Resample": "filters.sampling.Resample",
     },
     EVALUATOR: {
+        "weka.attributeSelection.CfsSubsetEval": "selection.cfs.CfsSubsetEval",
+        "weka.attributeSelection.ChiSquaredAttributeEval": "selection.chi_squared.ChiSquaredAttributeEval",
+        "weka.attributeSelection.CorrelationAttributeEval": "selection.correlation.CorrelationAttributeEval",
+        "weka.attributeSelection.GainRatioAttributeEval": "selection.gain_ratio.GainRatioAttributeEval",
         "weka.attributeSelection.InfoGainAttributeEval": "selection.info_gain.InfoGainAttributeEval",
+        "weka.attributeSelection.ReliefFAttributeEval": "selection.relief_f.ReliefFAttributeEval",
+        "weka.attributeSelection.WrapperSubsetEval": "selection.wrapper.WrapperSubsetEval",
+    },
+    SEARCH: {
+        "weka.attributeSelection.BestFirst": "selection.best_first.BestFirst",
+        "weka.attributeSelection.GreedyStepwise": "selection.greedy_stepwise.GreedyStepwise",
+        "weka.attributeSelection.Ranker": "selection.ranker.Ranker",
     },
     KERNEL: {
         "weka.classifiers.functions.supportVector.PolyKernel": "learners.functions.kernels.PolyKernel",
@@ -102,7 +119,8 @@ IN_WEKA = {
     CLASSIFIER: "learners.weka_engine.WekaLearner",
     CLUSTERER: "clusterers.weka_engine.WekaClusterer",
     FILTER: "filters.weka_engine.WekaFilter",
-    EVALUATOR: "selection.weka_engine.WekaEvaluator",
+    EVALUATOR: "selection.weka_engine.InWeka",
+    SEARCH: "selection.weka_engine.InWeka",
 }
 
 # The tags of saved things that no native scheme made. Each class has `from_state`.

@@ -10,8 +10,9 @@ from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
 from arfftools.filters.cells import stored_columns
 from arfftools.schemes.capabilities import Capabilities
-from arfftools.schemes.options import switch
-from arfftools.selection.base import NativeEvaluator
+from arfftools.selection.base import AttributeEvaluator, spreads_missing_option
+from arfftools.selection.coding import with_a_class
+from arfftools.selection.text import missing_line
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.columns.discretize import bin_indices, mdl_cuts
 from arfftools_native.runtime.threads import parallel_map
@@ -20,16 +21,19 @@ from arfftools_native.selection.information_gain import information_gain
 _ROWS_WORTH_THREADS = 5_000
 
 
-class InfoGainAttributeEval(NativeEvaluator):
+class InfoGainAttributeEval(AttributeEvaluator):
     """The bits that an attribute tells about the class, on its own."""
 
     capabilities = Capabilities(weights="unlike Weka", sparse=True)
     examples = ("-M",)
 
-    spreads_missing: bool = switch("-M", "Count missing as a value of its own", means=False)
+    spreads_missing: bool = spreads_missing_option()
 
     def feature_merits(self, table: Table) -> Floats:
-        return _information_gains(table, spreads_missing=self.spreads_missing)
+        return _information_gains(with_a_class(table), spreads_missing=self.spreads_missing)
+
+    def describe(self, header: Table) -> str:
+        return "\tInformation Gain Ranking Filter\n" + missing_line(self.spreads_missing)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,27 +2,14 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from arfftools.core.errors import DataError
 from arfftools.core.fitted import Engine
-from arfftools.core.scheme import EVALUATOR
 from arfftools.core.table import Data
-from arfftools.filters.base import labelled_rows
 from arfftools.formats.frames import as_table
-from arfftools.schemes.engines import choose
-from arfftools_native.weka.sort import sorted_like_weka
+from arfftools.selection.coding import with_a_class
+from arfftools.selection.results import RankedAttribute
+from arfftools.selection.selecting import select_attributes
 
 INFORMATION_GAIN = "InfoGainAttributeEval"
-
-
-@dataclass(frozen=True)
-class RankedAttribute:
-    """`index` counts from 0."""
-
-    index: int
-    name: str
-    merit: float
 
 
 @dataclass(frozen=True)
@@ -37,19 +24,29 @@ class Ranking:
 def rank_attributes(
     table: Data, evaluator: str = INFORMATION_GAIN, *, engine: Engine | None = None
 ) -> Ranking:
-    """Score each attribute on its own: by default its information gain about the class, in bits.
+    """Score each attribute on its own, from the rows that have a class.
 
-    Any other of Weka's attribute evaluators, such as "ReliefFAttributeEval -K 5", runs in Weka.
+    Parameters
+    ----------
+    table
+        A table with a class, or a data frame whose last column is the class.
+    evaluator
+        Any of Weka's evaluators of single attributes, such as "ReliefFAttributeEval -K 5". The default
+        gives the information gain, in bits. PrincipalComponents ranks the components that it makes.
+    engine
+        "native" or "weka". By default it is native where that has the evaluator with those options.
+
+    Returns
+    -------
+    Ranking
+        Each of its `attributes` has a `name`, a `merit` and an `index` from 0.
+
+    Examples
+    --------
+    >>> arfftools.rank_attributes(iris).attributes[0].name
+    'petallength'
     """
-    chosen = choose(EVALUATOR, evaluator, engine)
-    table = labelled_rows(as_table(table, labelled=True))
-    if len(table) == 0:
-        raise DataError(f"no row has a value for the class {table.class_attribute.name!r}")
-    merits, used = chosen.merits(table)
-    features = table.feature_indices
-    rising = sorted_like_weka(merits[:, np.newaxis], np.arange(len(merits)), np.zeros(1, np.intp))
-    ranked = (
-        RankedAttribute(features[place], table.attributes[features[place]].name, float(merits[place]))
-        for place in rising[::-1]
+    found = select_attributes(
+        with_a_class(as_table(table, labelled=True)), evaluator, "Ranker", engine=engine
     )
-    return Ranking(tuple(ranked), chosen.scheme, used)
+    return Ranking(found.ranking or (), found.evaluator, found.engine)

@@ -1,20 +1,31 @@
-"""Any of Weka's attribute evaluators, through the bridge."""
+"""Any of Weka's attribute evaluators and searches, through the bridge."""
 
-from arfftools.bridge.ranking import weka_merits
-from arfftools.core.fitted import Engine
+import re
+
+from arfftools.bridge.selection import weka_select
 from arfftools.core.progress import job
 from arfftools.core.scheme import Scheme
 from arfftools.core.table import Table
 from arfftools.schemes.capabilities import naming_columns
-from arfftools_native.arrays import Floats
+from arfftools.selection.results import Selection, named
 
 
-class WekaEvaluator:
-    engine: Engine = "weka"
+class InWeka:
+    """An evaluator or a search that Weka runs. Its partner then runs there too."""
+
+    engine = "weka"
 
     def __init__(self, scheme: Scheme) -> None:
-        self.scheme, self._scheme = str(scheme), scheme
+        self.scheme = str(scheme)
 
-    def merits(self, table: Table) -> tuple[Floats, Engine]:
-        with job(f"Running {self._scheme.short_name} in Weka"), naming_columns(table):
-            return weka_merits(self._scheme, table), "weka"
+
+def select_in_weka(evaluator: Scheme, search: Scheme | None, table: Table) -> Selection:
+    with job(f"Running {evaluator.short_name} in Weka"), naming_columns(table):
+        found = weka_select(evaluator, search, table)
+    # Weka's searches give a subset's merit nowhere but in their text.
+    printed = re.search(r"^\tMerit of best subset found: +([0-9.]+)", found.text, re.MULTILINE)
+    source = table if found.transformed is None else found.transformed
+    merit, ranking = float(printed[1]) if printed else None, named(source, found.ranking)
+    return Selection(
+        str(evaluator), str(found.search), "weka", source, tuple(found.chosen), merit, ranking, found.text
+    )

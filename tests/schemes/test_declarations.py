@@ -23,7 +23,8 @@ TWINS = [
 
 def tidy(scheme):
     """Weka leaves a blank after the name of a nested scheme that has no options."""
-    return [scheme.name, *(map(nested, scheme.options))]
+    options = scheme.options[:-1] if scheme.options[-1:] == ("--",) else scheme.options
+    return [scheme.name, *(map(nested, options))]
 
 
 def nested(word):
@@ -65,7 +66,10 @@ def test_a_classifiers_capabilities_are_wekas(text):
     takes = ours.takes()
     classes = {*takes.classes, *takes.classes_in_weka}
 
-    assert classes == {kind for kind in ANY_TYPE if f"{kind.upper()}_CLASS" in theirs}
+    claimed = {kind for kind in ANY_TYPE if f"{kind.upper()}_CLASS" in theirs}
+
+    # Weka's AttributeSelectedClassifier also claims the classes that its own classifier goes on to refuse.
+    assert classes <= claimed if "AttributeSelectedClassifier" in text else classes == claimed
     assert set(takes.attributes) == {kind for kind in ANY_TYPE if f"{kind.upper()}_ATTRIBUTES" in theirs}
     assert (takes.weka_takes_weights, ours.is_seeded) == ("WEIGHTS" in theirs, "SEED" in theirs)
 

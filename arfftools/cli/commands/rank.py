@@ -16,7 +16,7 @@ def command(
     ] = "InfoGainAttributeEval",
     class_attribute: options.ClassAttribute = None,
     top: Annotated[int | None, typer.Option("-N", "--top", min=1, help="Show only the best N.")] = None,
-    engine: options.EngineChoice = None,
+    engine: options.TwinEngine = None,
     ignore: Ignore = None,
     as_json: options.AsJson = False,
     report: options.ReportPaths = None,

@@ -60,7 +60,7 @@ def test_the_order_is_the_rankers_even_on_ties(name, public_data):
 
 def test_what_native_lacks_goes_to_weka_unless_native_is_demanded():
     table = without_text(awkward_table(0))
-    for evaluator in ("GainRatioAttributeEval", "InfoGainAttributeEval -B"):
+    for evaluator in ("SymmetricalUncertAttributeEval", "InfoGainAttributeEval -B"):
         assert rank_attributes(table, evaluator).engine == "weka"
         with pytest.raises(UsageError):
             rank_attributes(table, evaluator, engine="native")

@@ -1,0 +1,70 @@
+"""Attributes in the two forms that evaluators compare: as codes to be counted, and as variables."""
+
+import numpy as np
+
+from arfftools.core.errors import DataError
+from arfftools.core.table import Table
+from arfftools.filters.base import labelled_rows
+from arfftools.filters.cells import as_rows, whole_columns
+from arfftools.schemes.capabilities import too_large
+from arfftools_native.arrays import Floats, Indices, Int32s
+from arfftools_native.columns.discretize import mdl_cuts
+from arfftools_native.columns.statistics import means_and_modes
+from arfftools_native.selection.correlation import Variable
+from arfftools_native.weka.tolerance import TOLERANCE
+
+
+def with_a_class(table: Table) -> Table:
+    """The rows whose class is known, of which there must be one."""
+    if not len(labelled := labelled_rows(table)):
+        raise DataError(f"no row has a value for the class {table.class_attribute.name!r}")
+    return labelled
+
+
+def label_counts(table: Table) -> Indices:
+    return np.array([len(each.labels) for each in table.attributes], np.intp)
+
+
+def class_position(table: Table) -> int:
+    assert table.class_index is not None
+    return table.class_index
+
+
+def coded(table: Table) -> tuple[Int32s, Indices]:
+    """(attributes, rows) codes, and how many each attribute has. That number is also its code for missing.
+
+    Numbers are cut as supervised.Discretize -E cuts them. Every row must have a nominal class.
+    """
+    values, sizes = table.to_numpy(), label_counts(table)
+    numeric = [at for at, each in enumerate(table.attributes) if each.is_numeric]
+    classes = len(table.class_attribute.labels)
+    found = mdl_cuts(values, numeric, table.class_values(), table.weights, classes, penalty="candidates")
+    cuts = dict(zip(numeric, found, strict=True))
+    sizes[numeric] = [len(each) + 1 for each in found]
+    codes = np.empty(values.shape[::-1], np.int32)
+    for at, column in enumerate(values.T):
+        known = np.searchsorted(cuts[at], column) if at in cuts else column
+        codes[at] = np.where(np.isnan(column), sizes[at], known)
+    return codes, sizes
+
+
+def variables(user: str, table: Table, *, fills_labels: bool = True, averages_again: bool) -> list[Variable]:
+    """Each attribute with its missing values as the mean or the mode, or else as a label of their own."""
+    counts, found = label_counts(table), []
+    centres = means_and_modes(as_rows(table), table.weights, counts, least_weight=TOLERANCE)
+    for at, column in enumerate(whole_columns(table, range(len(counts)))):
+        attribute = table.attributes[at]
+        filler = counts[at] if attribute.is_nominal and not fills_labels else centres[at]
+        filled = np.where(np.isnan(column), filler, column)
+        if attribute.is_nominal:
+            found.append(Variable.nominal(filled))
+            continue
+        found.append(Variable.numeric(filled, in_order(filled) / len(filled) if averages_again else filler))
+        if not np.isfinite(found[-1].squares).all():
+            raise too_large(user, attribute)
+    return found
+
+
+def in_order(terms: Floats) -> float:
+    """A sum from left to right, as Weka's is."""
+    return float(terms.cumsum()[-1])

@@ -1,0 +1,34 @@
+"""The native twin of Weka's CorrelationAttributeEval."""
+
+import numpy as np
+
+from arfftools.core.table import Table
+from arfftools.schemes.capabilities import Capabilities
+from arfftools.selection.base import AttributeEvaluator
+from arfftools.selection.coding import class_position, in_order, variables, with_a_class
+from arfftools_native.arrays import Floats
+from arfftools_native.selection.correlation import Variable
+
+
+class CorrelationAttributeEval(AttributeEvaluator):
+    """Pearson's correlation with the class, averaged over the labels of whichever is nominal."""
+
+    capabilities = Capabilities(classes=("nominal", "numeric"), weights="unlike Weka")
+
+    def feature_merits(self, table: Table) -> Floats:
+        columns = variables(self.name(), with_a_class(table), averages_again=True)
+        return np.array([_merit(columns[at], columns[class_position(table)]) for at in table.feature_indices])
+
+    def describe(self, header: Table) -> str:
+        return "\tCorrelation Ranking Filter"
+
+
+def _merit(attribute: Variable, target: Variable) -> float:
+    if not attribute.squares.all():
+        return 0.0
+    found, rows = attribute.correlations(target), len(target.values)
+    if target.is_nominal:
+        found = (np.abs(found) * target.counts).cumsum(axis=1)[:, -1:] / rows
+    if attribute.is_nominal:
+        return in_order(np.abs(found[:, 0]) * attribute.counts) / rows
+    return float(found[0, 0])
