@@ -1,3 +1,5 @@
+from .associations.factory import associator as associator
+from .associations.rules import Associations as Associations
 from .bridge.doctor import check_weka as check_weka
 from .bridge.errors import WekaError as WekaError
 from .bridge.errors import WorkerError as WorkerError
@@ -54,6 +56,7 @@ from .scores.evaluation import Evaluation as Evaluation
 from .selection.ranking import rank_attributes as rank_attributes
 from .selection.results import Selection as Selection
 from .selection.selecting import select_attributes as select_attributes
+from .studies.associate import associate as associate
 from .studies.classify import classify as classify
 from .studies.classify_saved import compare_models as compare_models
 from .studies.classify_saved import evaluate_model as evaluate_model

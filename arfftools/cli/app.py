@@ -21,7 +21,7 @@ from arfftools.core.errors import ArffToolsError, Note, UsageError
 from arfftools.core.overwriting import one_task
 from arfftools.core.version import VERSION
 
-_TAKE_SCHEMES = ("classify", "compare", "experiment", "cluster", "filter", "rank", "select")
+_TAKE_SCHEMES = ("classify", "compare", "experiment", "cluster", "filter", "rank", "select", "associate")
 
 
 class _Commands(CommandFolder):

@@ -12,7 +12,7 @@ from arfftools.core.errors import UsageError, suggestion
 _ROOT = "arfftools.cli.commands"
 _ROOT_SECTIONS = {
     "Data files": ["info", "validate", "convert", "split", "merge", "diff", "filter"],
-    "Learning": ["classify", "compare", "predict", "cluster", "rank", "select", "experiment"],
+    "Learning": ["classify", "compare", "predict", "cluster", "associate", "rank", "select", "experiment"],
     "Images": ["extract", "segment", "skin", "faces", "study"],
 }
 

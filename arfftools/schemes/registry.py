@@ -3,7 +3,17 @@
 import importlib
 from typing import Any
 
-from arfftools.core.scheme import CLASSIFIER, CLUSTERER, EVALUATOR, FILTER, KERNEL, PART, SEARCH, Kind
+from arfftools.core.scheme import (
+    ASSOCIATOR,
+    CLASSIFIER,
+    CLUSTERER,
+    EVALUATOR,
+    FILTER,
+    KERNEL,
+    PART,
+    SEARCH,
+    Kind,
+)
 
 # Weka's full name for each, and our class. The full name is also the tag of its saved models.
 NATIVE: dict[Kind, dict[str, str]] = {
@@ -96,6 +106,9 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "weka.attributeSelection.GreedyStepwise": "selection.greedy_stepwise.GreedyStepwise",
         "weka.attributeSelection.Ranker": "selection.ranker.Ranker",
     },
+    ASSOCIATOR: {
+        "weka.associations.Apriori": "associations.apriori.Apriori",
+    },
     KERNEL: {
         "weka.classifiers.functions.supportVector.PolyKernel": "learners.functions.kernels.PolyKernel",
         "weka.classifiers.functions.supportVector.RBFKernel": "learners.functions.kernels.RBFKernel",
@@ -121,6 +134,7 @@ IN_WEKA = {
     FILTER: "filters.weka_engine.WekaFilter",
     EVALUATOR: "selection.weka_engine.InWeka",
     SEARCH: "selection.weka_engine.InWeka",
+    ASSOCIATOR: "associations.weka_engine.WekaAssociator",
 }
 
 # The tags of saved things that no native scheme made. Each class has `from_state`.

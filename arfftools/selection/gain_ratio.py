@@ -12,7 +12,7 @@ from arfftools_native.selection.contingency import gain_ratios
 class GainRatioAttributeEval(AttributeEvaluator):
     """An attribute's information gain, as a share of the information in the attribute itself."""
 
-    capabilities = Capabilities(weights="refused")
+    capabilities = Capabilities(weights="refused", weka_takes_unlabelled=False)
     examples = ("-M",)
 
     spreads_missing: bool = spreads_missing_option()

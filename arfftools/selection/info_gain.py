@@ -24,7 +24,7 @@ _ROWS_WORTH_THREADS = 5_000
 class InfoGainAttributeEval(AttributeEvaluator):
     """The bits that an attribute tells about the class, on its own."""
 
-    capabilities = Capabilities(weights="unlike Weka", sparse=True)
+    capabilities = Capabilities(weights="unlike Weka", sparse=True, weka_takes_unlabelled=False)
     examples = ("-M",)
 
     spreads_missing: bool = spreads_missing_option()

@@ -68,11 +68,13 @@ class WrapperSubsetEval(SubsetEvaluator):
         return _Judge(self, table, measure)
 
     def describe(self, header: Table) -> str:
-        spelled = self.classifier.spelled_out()
+        spelled, measure = self.classifier.spelled_out(), _MEASURES[self._measure(header)][0]
+        if measure in ("RMSE", "MAE") and header.class_attribute.is_nominal:
+            measure += " (probability estimates)"
         return (
             f"\tWrapper Subset Evaluator\n\tLearning scheme: {spelled.name}\n"
             f"\tScheme options: {''.join(f'{word} ' for word in spelled.options)}\n"
-            f"\tSubset evaluation: {_MEASURES[self._measure(header)][0]}\n"
+            f"\tSubset evaluation: {measure}\n"
             f"\tNumber of folds for accuracy estimation: {self.folds}\n"
         )
 

@@ -68,8 +68,11 @@ def test_a_classifiers_capabilities_are_wekas(text):
 
     claimed = {kind for kind in ANY_TYPE if f"{kind.upper()}_CLASS" in theirs}
 
-    # Weka's AttributeSelectedClassifier also claims the classes that its own classifier goes on to refuse.
-    assert classes <= claimed if "AttributeSelectedClassifier" in text else classes == claimed
+    if text.startswith("AttributeSelectedClassifier"):
+        inner = ours.classifier.takes()  # Weka claims classes and weights that its parts go on to refuse.
+        claimed, theirs = claimed & {*inner.classes, *inner.classes_in_weka}, theirs - {"WEIGHTS"}
+
+    assert classes == claimed
     assert set(takes.attributes) == {kind for kind in ANY_TYPE if f"{kind.upper()}_ATTRIBUTES" in theirs}
     assert (takes.weka_takes_weights, ours.is_seeded) == ("WEIGHTS" in theirs, "SEED" in theirs)
 

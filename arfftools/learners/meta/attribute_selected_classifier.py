@@ -12,9 +12,8 @@ from arfftools.core.fitted import State
 from arfftools.core.scheme import CLASSIFIER, EVALUATOR, SEARCH
 from arfftools.core.table import Table
 from arfftools.formats.arff.weka_text import header_text
-from arfftools.learners.meta.wrapper import ANY_DATA, WrapperModel, must_resample, restored_members, within
+from arfftools.learners.meta.wrapper import ANY_DATA, WrapperModel, restored_members, within
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
-from arfftools.learners.resampling import resampled
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import nested, wrapped
@@ -22,7 +21,6 @@ from arfftools.selection.base import NativeEvaluator, NativeSearch
 from arfftools.selection.native_engine import select_natively
 from arfftools.selection.results import as_removed, with_class
 from arfftools_native.arrays import Floats
-from arfftools_native.weka.java_random import next_double, seeded
 
 
 class AttributeSelectedClassifier(NativeLearner):
@@ -42,21 +40,13 @@ class AttributeSelectedClassifier(NativeLearner):
 
     def takes(self) -> Capabilities:
         judged = self.evaluator.takes()
-        both = within(replace(judged, weights="taken"), [self.classifier])
+        both = within(replace(judged, weights="refused"), [self.classifier])
         return replace(both, attributes=judged.attributes, fewest_rows=1)
 
     def fitter(self, data: TrainingData) -> Fitter:
         def fit(bag: Bag) -> AttributeSelectedModel:
-            drawn = bag = replace(bag, seed=None)
-            if must_resample(self.evaluator.takes(), bag):
-                random = seeded(1)
-                for _ in range(10):  # Weka throws these away.
-                    next_double(random)
-                drawn = resampled(bag, random)
-            found = select_natively(
-                self.evaluator, self.search, data.table.take(drawn.rows).replace(weights=None)
-            )
-            rows = data.table_of(bag if self.classifier.takes().weka_takes_weights else drawn)
+            rows = data.table_of(bag)
+            found = select_natively(self.evaluator, self.search, rows)
             reduced = as_removed(rows, found.indices).replace(relation=_relation(rows, found.indices))
             inner = TrainingData(reduced, for_folds=data.for_folds)
             model = self.classifier.prepared(inner)(inner.bag())

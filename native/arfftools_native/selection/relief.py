@@ -82,7 +82,7 @@ def relief_scores(
     # Weka takes a neighbour without a class to be of the first.
     classes = np.where(is_labelled & (class_count > 0), targets, 0).astype(np.intp)
     columns, bands = _columns(features, np.delete(label_counts, target)), _bands(features, classes)
-    shares = np.bincount(classes[is_labelled], minlength=max(class_count, 1)) / len(scaled)
+    shares = np.bincount(classes[is_labelled], minlength=max(class_count, 1)) / is_labelled.sum()
     slots, labelled = min(neighbours, len(scaled)), visits[is_labelled[visits]]
     steps = len(labelled) * (features.shape[1] + 2) * len(bands.rows) / 2
     search, weigh = _search.sized(steps), _weigh.sized(steps)

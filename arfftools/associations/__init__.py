@@ -1,0 +1,1 @@
+"""Association rules, by the names of Weka's associators, on either engine."""

@@ -1,0 +1,1 @@
+"""Frequent itemsets, and the rules that they hold."""
