@@ -32,4 +32,4 @@ class AttributeSelection(NativeFilter):
         kept = learned["kept"].ravel().tolist()
         if not kept or len(set(kept).intersection(range(len(table.attributes)))) != len(kept):
             raise DataError("the filter's attributes do not fit the data", hint="fit the filter again")
-        return table.select(list(map(int, kept))).with_class(-1)
+        return table.select(list(map(int, kept)))

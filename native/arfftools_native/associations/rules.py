@@ -48,9 +48,9 @@ def best_rules(
             new = Rules(*map(np.concatenate, zip(*found, strict=True)))
             # They are by size of consequence. For the other metrics Weka counts through the premises' masks.
             arising = np.lexsort((new.itemsets,) if metric == "confidence" else (-new.masks, new.itemsets))
-            best = Rules(*(np.append(old, column[arising]) for old, column in zip(best, new, strict=True)))
+            best = Rules._make(np.append(old, column[arising]) for old, column in zip(best, new, strict=True))
             order = np.lexsort((-best.both, -best.scores))[:count]
-            best = Rules(*(column[order] for column in best))
+            best = Rules._make(column[order] for column in best)
     return best
 
 
@@ -70,7 +70,7 @@ def _rules_of(
         scores = METRICS[metric](*counts, both, rows)
         kept = np.flatnonzero((scores > bar[0]) | ((scores == bar[0]) & (both > bar[1])))
         sizes = np.full(len(scores), size)
-        yield Rules(*(column[kept] for column in (scores, both, sizes, itemsets, masks, *counts)))
+        yield Rules._make(column[kept] for column in (scores, both, sizes, itemsets, masks, *counts))
         if metric == "confidence":  # It only falls as the premise shrinks.
             if not len(kept):
                 return

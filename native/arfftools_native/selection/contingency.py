@@ -33,10 +33,11 @@ def chi_squares(codes: Int32s, sizes: Indices, target: int, *, spread_missing: b
     """Pearson's statistic for each column against `target`, without a correction for continuity."""
     found = np.zeros(len(codes))
     for column in np.delete(np.arange(len(codes)), target):
-        counts = np.zeros((sizes[column] + 1, sizes[target] + 1))
+        height, width = sizes[column] + 1, sizes[target] + 1
+        counts = np.zeros((height, width))
         margins = np.empty((2, max(counts.shape)))
         run = _tabulate.sized(codes.shape[1] + 3 * counts.size)
-        run(codes[column], codes[target], *counts.shape, spread_missing, counts.reshape(-1), margins)
+        run(codes[column], codes[target], height, width, spread_missing, counts.reshape(-1), margins)
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
         found[column] = ((counts - expected)[expected > 0] ** 2 / expected[expected > 0]).sum()
     return found

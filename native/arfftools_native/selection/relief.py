@@ -79,10 +79,11 @@ def relief_scores(
     """
     targets, class_count = np.ascontiguousarray(scaled[:, target]), int(label_counts[target])
     is_labelled, features = ~np.isnan(targets), np.delete(scaled, target, axis=1)
-    # Weka takes a neighbour without a class to be of the first.
     classes = np.where(is_labelled & (class_count > 0), targets, 0).astype(np.intp)
-    columns, bands = _columns(features, np.delete(label_counts, target)), _bands(features, classes)
-    shares = np.bincount(classes[is_labelled], minlength=max(class_count, 1)) / is_labelled.sum()
+    columns = _columns(features, np.delete(label_counts, target))
+    # In Weka a row whose class is a missing number can still be a neighbour.
+    bands = _bands(features, classes, np.flatnonzero(is_labelled | (class_count == 0)))
+    shares = np.bincount(classes[is_labelled], minlength=max(class_count, 1)) / len(scaled)
     slots, labelled = min(neighbours, len(scaled)), visits[is_labelled[visits]]
     steps = len(labelled) * (features.shape[1] + 2) * len(bands.rows) / 2
     search, weigh = _search.sized(steps), _weigh.sized(steps)
@@ -118,11 +119,12 @@ def _columns(features: Floats, label_counts: Indices) -> _Columns:
     cells, counts = aligned_zeros(rows * stride), np.pad(label_counts, (0, stride - width))
     cells.reshape(rows, stride)[:, :width] = features
     unknown = np.where(counts > 0, 1 - 1 / np.maximum(counts, 1), -1.0)
-    return _Columns(cells, np.where(counts > 0, 1.0, np.inf), unknown, np.isnan(features).any(axis=0))
+    return _Columns(cells, np.where(counts > 0, 1.0, np.inf), unknown, np.isnan(features.max(axis=0)))
 
 
-def _bands(features: Floats, classes: Indices) -> _Bands:
-    groups = np.split(np.argsort(classes, kind="stable"), np.bincount(classes).cumsum()[:-1])
+def _bands(features: Floats, classes: Indices, candidates: Indices) -> _Bands:
+    own = classes[candidates]
+    groups = np.split(candidates[np.argsort(own, kind="stable")], np.bincount(own).cumsum()[:-1])
     rows = np.concatenate([np.append(each, np.full(-len(each) % BAND, -1)) for each in groups])
     shape = len(rows) // BAND, BAND, features.shape[1]
     cells = aligned_zeros(len(rows) * features.shape[1])
