@@ -115,3 +115,4 @@ from .vision.skin.model import SkinModel as SkinModel
 from .vision.skin.overlays import skin_overlay as skin_overlay
 from .vision.skin.saved import load_skin_model as load_skin_model
 from .vision.skin.training import train_skin as train_skin
+from .weka_command.run import run_weka as run_weka

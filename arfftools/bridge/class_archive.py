@@ -17,11 +17,11 @@ _AS_JPYPE_STARTS = "--enable-native-access=ALL-UNNAMED"
 
 
 class ClassArchive:
-    """The archive for one Java and one class path."""
+    """The archive for one Java, which `java` starts, and for any class path that begins as this one."""
 
     def __init__(self, java_home: Path, class_path: Sequence[Path], module_flags: Sequence[str]) -> None:
-        self._command = [str(java_home / "bin" / "java"), _AS_JPYPE_STARTS, *module_flags]
-        self._command += ["-cp", os.pathsep.join(map(str, class_path))]
+        self.java = [str(java_home / "bin" / "java"), _AS_JPYPE_STARTS, *module_flags]
+        self._command = [*self.java, "-cp", os.pathsep.join(map(str, class_path))]
         changed = [path.stat().st_mtime_ns for path in (java_home / "lib", *class_path) if path.exists()]
         key = hashlib.sha256(repr((self._command, changed)).encode()).hexdigest()[:16]
         self._path = _FOLDER / f"weka-{key}.jsa"

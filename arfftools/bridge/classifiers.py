@@ -48,7 +48,7 @@ def admit_model(foreign: bytes, like: Table | None) -> tuple[Table, Scheme, byte
     else:
         raise DataError(
             "this model was saved without its attributes, so data cannot be matched to it",
-            hint="save it from the Explorer or with Weka's -d; or use load_weka_model(path, like=train)",
+            hint="name its training data, as in predict --like train.arff, or load_model(path, like=train)",
         )
     if header.class_index is None:
         header = header.with_class("last")

@@ -17,24 +17,23 @@ from typing import Any, cast
 import arfftools
 import arfftools_native
 from arfftools.bridge import channel
+from arfftools.bridge.error_stream import failure_of_java, warnings_in
 from arfftools.bridge.errors import WorkerError
 from arfftools.bridge.settings import Settings
-from arfftools.core.errors import ArffToolsError, SetupError
+from arfftools.core.errors import ArffToolsError
 
 # The worker's own import path comes first, so that no file of the user's stands in for a library. Only our
 # two packages are taken from wherever the parent found them.
 _BOOTSTRAP = """import sys
-_, java_home, heap, root, native_root, *inherited = sys.argv
+_, root, native_root, *inherited = sys.argv
 sys.path += [folder for folder in inherited if folder not in sys.path]
 import lazy_loader
 sys.path[:0] = root, native_root
 import arfftools, arfftools_native
 del sys.path[:2]
 from arfftools.bridge.serve import main
-main(java_home, heap)"""
-# These would override the pinned charset, zone and locale, or bring in code from the user's folders.
-_UNINHERITED = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH", "WEKA_HOME", "PYTHONPATH")
-_JAVA_FAILED_TO_START = "Error occurred during initialization of VM"
+main()"""
+_LONGEST_LOG = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -60,15 +59,15 @@ class WorkerProcess:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (It lives as long as the process.)
-        environment = {name: value for name, value in os.environ.items() if name not in _UNINHERITED}
+        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (It lives as long as the process.)
+        self._log_read = 0
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOTSTRAP, settings.java_home, settings.heap, *_import_path()],
+            [sys.executable, "-P", "-c", _BOOTSTRAP, *_import_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
             bufsize=0,
-            env={**environment, "OPENBLAS_NUM_THREADS": "1"},
+            env={**settings.environment(), "OPENBLAS_NUM_THREADS": "1"},
             # Ctrl-C must reach only the parent: pressed at a prompt, it is no reason to lose the worker.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
@@ -100,6 +99,15 @@ class WorkerProcess:
         except BaseException:  # Such as Ctrl-C. Weka's work cannot be interrupted, only ended.
             self.stop()
             raise
+
+    def new_warnings(self) -> list[str]:
+        """What Weka has printed on its error stream since this was last asked. The worker must be idle."""
+        if (size := os.fstat(self._log.fileno()).st_size) == self._log_read:
+            return []
+        self._log.seek(self._log_read)
+        printed = self._log.read(_LONGEST_LOG).decode(errors="replace")
+        self._log_read = self._log.seek(size)  # The worker writes at the same position.
+        return warnings_in(printed)
 
     def kill(self) -> None:
         """Safe from any thread: the one that is asking then gets a WorkerError."""
@@ -146,13 +154,8 @@ class WorkerProcess:
         self._log.seek(0)
         log = self._log.read().decode(errors="replace").strip()
         last_words = log.rpartition("\n")[2]
-        if _JAVA_FAILED_TO_START in log:
-            return SetupError(f"Java could not start: {last_words}", hint="check ARFFTOOLS_HEAP")
-        if "OutOfMemoryError" in last_words:
-            return WorkerError(
-                "Weka ran out of memory",
-                hint="give Java more with, say, ARFFTOOLS_HEAP=8g, or use fewer rows",
-            )
+        if failure := failure_of_java(log):
+            return failure
         code = self._process.returncode or 0
         ending = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}: {last_words}"
         return WorkerError(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
 from pathlib import Path
 
-from arfftools.bridge.catalogue import class_names
+from arfftools.bridge.catalogue import add_on_hint, class_names
 from arfftools.bridge.java import JavaObject, java, java_reason, java_strings
 from arfftools.bridge.worker import in_worker
 from arfftools.core.errors import DataError, UsageError, suggestion
@@ -71,7 +71,9 @@ def _full_name(name: str, kind: Kind) -> str:
     simple_names = [known.rpartition(".")[2] for known in scheme_names(kind)]
     raise UsageError(
         f"Weka has no {kind.noun} named {name!r}",
-        hint=suggestion(name.rpartition(".")[2], simple_names) or "`arfftools doctor --schemes` lists them",
+        hint=add_on_hint(name)
+        or suggestion(name.rpartition(".")[2], simple_names)
+        or "`arfftools doctor --schemes` lists them",
     )
 
 

@@ -22,11 +22,11 @@ from arfftools.core.errors import ArffToolsError
 _STACK_BYTES = 250 << 20
 
 
-def main(java_home: str, heap: str) -> NoReturn:
+def main() -> NoReturn:
     requests, replies = _take_over_pipes()
     inbox: queue.SimpleQueue[channel.Parts] = queue.SimpleQueue()
     threading.stack_size(_STACK_BYTES)
-    threading.Thread(target=_serve, args=(Settings(java_home, heap), inbox, replies), daemon=True).start()
+    threading.Thread(target=_serve, args=(Settings.from_environment(), inbox, replies), daemon=True).start()
     # Always reading, even in mid-fit, is what notices that the parent has died, however it died.
     try:
         while True:

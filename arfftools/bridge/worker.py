@@ -24,6 +24,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from arfftools.bridge import jvm
 from arfftools.bridge.process import Request, WorkerProcess
 from arfftools.bridge.settings import Settings
+from arfftools.core.errors import note
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -94,11 +95,14 @@ def _stream(request: Request) -> Iterator[Any]:
 
 def _ask(worker: WorkerProcess, request: Request | None) -> Any:
     reply = worker.ask(request)
+    warnings = worker.new_warnings()
     for seconds in _stopwatches.get():
         for stage, spent in reply.seconds.items():
             seconds[stage] += spent
     if reply.error is not None:
         raise reply.error
+    for warning in warnings:
+        note(f"Weka says: {warning}")
     return reply.value
 
 

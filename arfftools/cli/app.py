@@ -10,36 +10,19 @@ import os
 import signal
 import sys
 import warnings
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from arfftools.cli.command_folder import CommandFolder
 from arfftools.cli.output import say
 from arfftools.cli.progress import show_progress
-from arfftools.core.errors import ArffToolsError, Note, UsageError
+from arfftools.core.errors import ArffToolsError, Note
 from arfftools.core.overwriting import one_task
 from arfftools.core.version import VERSION
 
-_TAKE_SCHEMES = ("classify", "compare", "experiment", "cluster", "filter", "rank", "select", "associate")
-
-
-class _Commands(CommandFolder):
-    def invoke(self, ctx: Any) -> Any:
-        try:
-            return super().invoke(ctx)
-        except Exception as error:  # typer does not export its class for an unknown option.
-            option = getattr(error, "option_name", "") if type(error).__name__ == "NoSuchOption" else ""
-            if ctx.invoked_subcommand not in _TAKE_SCHEMES or not option or option.startswith("--"):
-                raise
-            raise UsageError(
-                f"{ctx.invoked_subcommand} has no option {option}",
-                hint='put a scheme and its options in one pair of quotes, as in "J48 -C 0.1"',
-            ) from None
-
-
 app = typer.Typer(
-    cls=_Commands,
+    cls=CommandFolder,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

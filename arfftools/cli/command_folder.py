@@ -7,12 +7,23 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from arfftools.cli.weka_flags import refuse_weka_flags
 from arfftools.core.errors import UsageError, suggestion
 
 _ROOT = "arfftools.cli.commands"
 _ROOT_SECTIONS = {
     "Data files": ["info", "validate", "convert", "split", "merge", "diff", "filter"],
-    "Learning": ["classify", "compare", "predict", "cluster", "associate", "rank", "select", "experiment"],
+    "Learning": [
+        "classify",
+        "compare",
+        "predict",
+        "cluster",
+        "associate",
+        "rank",
+        "select",
+        "experiment",
+        "weka",
+    ],
     "Images": ["extract", "segment", "skin", "faces", "study"],
 }
 
@@ -37,7 +48,9 @@ class CommandFolder(TyperGroup):
             group.package = module.__name__
             return group
         single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(cmd_name, no_args_is_help=False)(module.command)
+        single.command(cmd_name, no_args_is_help=False, context_settings=getattr(module, "SETTINGS", None))(
+            module.command
+        )
         return typer.main.get_command(single)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
@@ -45,7 +58,10 @@ class CommandFolder(TyperGroup):
         if args[0] not in names and not ctx.resilient_parsing:
             hint = suggestion(args[0], names) or f"see {ctx.command_path} --help"
             raise UsageError(f"there is no command {args[0]!r}", hint=hint)
-        return super().resolve_command(ctx, args)
+        name, command, words = super().resolve_command(ctx, args)
+        if self.package == _ROOT:
+            refuse_weka_flags(args[0], command, words)
+        return name, command, words
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         sections = _ROOT_SECTIONS if self.package == _ROOT else {}

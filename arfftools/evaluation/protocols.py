@@ -130,7 +130,12 @@ def holdout(train: Data, test: Data) -> Protocol:
         Its `evaluate(learner)` gives an `Evaluation`.
     """
     train = _trainable(train)
-    test = _testable(test, train)
+    return for_predictions(train, _testable(test, train))
+
+
+def for_predictions(train: Table, test: Table) -> Protocol:
+    """`holdout` for test rows that may all lack their class."""
+    test = match_header(test, train)
     refuse_foreign_labels(train, test)
     truth = truth_of(train, test, [_whole(train, test)])
     return Protocol(train, test, [], truth, f"{len(test):,} separate test rows")

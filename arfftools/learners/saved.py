@@ -7,6 +7,7 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError
 from arfftools.core.fitted import Arrays, Fields
 from arfftools.core.learning import Model
+from arfftools.core.table import Table
 from arfftools.learners.saved_version_1 import migrated
 from arfftools.learners.weka_engine import WekaModel
 from arfftools.learners.weka_files import is_weka_model, load_weka_model, save_weka_model
@@ -31,13 +32,15 @@ def save_model(model: Model, path: PathLike) -> None:
         write_archive(Archive(KIND, VERSION, *embedded(model)), path)
 
 
-def load_model(path: PathLike) -> Model:
+def load_model(path: PathLike, *, like: Table | None = None) -> Model:
     """Read a saved model. No file can run code of its own.
 
     Parameters
     ----------
     path
         A file from `save_model`, from `classify -d` or from Weka itself.
+    like
+        The training data, or its header. Only a Weka model that was saved without its attributes needs it.
 
     Returns
     -------
@@ -45,7 +48,7 @@ def load_model(path: PathLike) -> Model:
         It gives the answers that it gave when it was saved.
     """
     if Path(path).is_file() and is_weka_model(path):
-        return load_weka_model(path)
+        return load_weka_model(path, like=like)
     with open_archive(path, KIND, newest_version=VERSION) as archive:
         return restored(archive.fields, archive.arrays)
 

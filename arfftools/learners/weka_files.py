@@ -33,13 +33,19 @@ def load_weka_model(path: PathLike, *, like: Table | None = None) -> WekaModel:
 
     `like` is the training data, or its header. Only a model that was saved without a header needs it.
     """
-    content = _unpacked(path, MAX_MODEL_BYTES + 1)
-    if len(content) > MAX_MODEL_BYTES:
-        raise DataError("a Weka model of 2 GiB or more cannot be loaded", where=path)
+    content = model_bytes(path)
     try:
         return WekaModel.admitted(content, like=like)
     except DataError as error:
         raise DataError(error.message, hint=error.hint, where=path) from None
+
+
+def model_bytes(path: PathLike) -> bytes:
+    """The Java objects in a file, which may be compressed."""
+    content = _unpacked(path, MAX_MODEL_BYTES + 1)
+    if len(content) > MAX_MODEL_BYTES:
+        raise DataError("a Weka model of 2 GiB or more cannot be loaded", where=path)
+    return content
 
 
 def _unpacked(path: PathLike, most: int) -> bytes:

@@ -1,6 +1,8 @@
-"""The shape of a tree, from the dot text that Weka's tree viewer draws."""
+"""The shape of a tree, from and to the dot text that Weka's tree viewer draws."""
 
 import re
+
+from arfftools.formats.arff.weka_text import weka_escaped
 
 Outline = tuple[list[int], list[str], list[str]]
 
@@ -28,3 +30,16 @@ def outline_of(graph: str) -> Outline | None:
         [_NODE_NUMBER.sub("", label) if is_numbered else label for label in labels.values()],
         [branches[node][1] if node in branches else "" for node in labels],
     )
+
+
+def dot_text(name: str, outline: Outline) -> str:
+    """A tree whose nodes are in the order of its text, as J48 describes it."""
+    parents, labels, branches = outline
+    lines, inner = [], set(parents)
+    for node, (parent, label, branch) in enumerate(zip(parents, labels, branches, strict=True)):
+        if parent >= 0:
+            lines.append(f'N{parent}->N{node} [label="{weka_escaped(branch)}"]\n')
+        lines.append(
+            f'N{node} [label="{weka_escaped(label)}" {"" if node in inner else "shape=box style=filled "}]\n'
+        )
+    return f"digraph {name} {{\n{''.join(lines)}}}\n"

@@ -25,7 +25,7 @@ def choose(kind: Kind, scheme: str | Scheme, engine: Engine | None = None) -> An
     in_weka = functools.partial(_in_weka, kind, scheme)
     if (declared := native_class(kind, scheme.name)) is None:
         _refuse_if_mistyped(kind, scheme)
-    elif engine == "weka" and not declared.is_in_weka:
+    elif engine == "weka" and declared.full_name().startswith("arfftools."):
         raise UsageError(f"Weka has no {scheme.short_name}", hint="it is native only: leave out --engine")
     if engine == "weka":
         return in_weka()
@@ -76,8 +76,9 @@ def _refuse_if_mistyped(kind: Kind, scheme: Scheme) -> None:
     """Catch near misses of native names, some of which Weka could not suggest, without starting Java."""
     native = [name.rpartition(".")[2] for name in NATIVE.get(kind, {})]
     if hint := suggestion(scheme.short_name, native):
-        from arfftools.bridge.catalogue import class_names
+        from arfftools.bridge.catalogue import add_on_hint, class_names
 
         known = [name.rpartition(".")[2] for name in class_names("weka")]
-        if scheme.short_name not in known and hint == suggestion(scheme.short_name, [*known, *native]):
+        is_known = scheme.short_name in known or add_on_hint(scheme.name)
+        if not is_known and hint == suggestion(scheme.short_name, [*known, *native]):
             raise UsageError(f"there is no {kind.noun} named {scheme.name!r}", hint=hint)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError
-from arfftools.core.numbers import java_double
+from arfftools.core.numbers import aligned_number, java_double
 from arfftools.core.scheme import NotNativeError
 from arfftools.core.table import Attribute
 from arfftools.formats.text import read_text
@@ -80,6 +80,17 @@ def parse_inline_costs(text: str) -> Floats:
 def inline_costs(matrix: Floats) -> str:
     """A matrix as Weka writes it in an option."""
     return "[" + "; ".join(" ".join(map(java_double, row)) for row in matrix) + "]"
+
+
+def costs_text(costs: Floats) -> str:
+    """A matrix as Weka prints it."""
+    decimals = 2 if (np.abs(costs - np.rint(costs)) >= 0.01).any() else 0
+    # Weka leaves room for a minus sign by taking the number for eleven times as large.
+    widest = min(float(np.where(costs < 0, -11 * costs, costs).max()), 1e300)
+    width = int(math.log(widest) / math.log(10) + (4 if decimals else 1)) if widest else 0
+    return "".join(
+        "".join(f" {aligned_number(cost, width, decimals)}" for cost in row) + "\n" for row in costs
+    )
 
 
 def _read_file(path: PathLike, label_count: int) -> Floats:

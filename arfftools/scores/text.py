@@ -9,7 +9,8 @@ from string import ascii_lowercase
 import numpy as np
 
 from arfftools.core.numbers import aligned_number
-from arfftools.scores.metrics import ClassScores, Scores
+from arfftools.scores.information import information_of
+from arfftools.scores.metrics import ClassScores, Scores, ratio
 
 ENGINE_NAMES = {"native": "native", "weka": "Weka", "sklearn": "scikit-learn"}
 # Heading, field of ClassScores, column width.
@@ -35,7 +36,7 @@ def evaluation_text(evaluation: Scores) -> str:
     return "\n".join(f"=== {title} ===\n\n{text}" for title, text in parts.items())
 
 
-def summary_text(evaluation: Scores) -> str:
+def summary_text(evaluation: Scores, *, with_information: bool = False) -> str:
     def figure(name: str, value: float, unit: str = "") -> str:
         return f"{name:<35}{aligned_number(value, 12, 4)}{unit}\n"
 
@@ -51,6 +52,8 @@ def summary_text(evaluation: Scores) -> str:
             if evaluation.truth.costs is not None:
                 lines.append(figure("Total Cost", evaluation.total_cost))
                 lines.append(figure("Average Cost", evaluation.average_cost))
+            if with_information:
+                lines += _information_lines(evaluation)
         else:
             lines.append(figure("Correlation coefficient", evaluation.correlation))
         lines.append(figure("Mean absolute error", evaluation.mae))
@@ -64,6 +67,25 @@ def summary_text(evaluation: Scores) -> str:
     if evaluation.missing_class > 0:
         lines.append(figure("Ignored Class Unknown Instances".ljust(43), evaluation.missing_class))
     return "".join(lines)
+
+
+def _information_lines(evaluation: Scores) -> list[str]:
+    found = information_of(evaluation)
+    sums = {
+        "K&B Information Score": found.score,
+        "Class complexity | order 0": found.prior_bits,
+        "Class complexity | scheme": found.model_bits,
+        "Complexity improvement     (Sf)": found.prior_bits - found.model_bits,
+    }
+    relative = aligned_number(100 * ratio(found.score, found.prior_bits), 12, 4)
+    return [
+        f"{'K&B Relative Info Score':<35}{relative} %\n",
+        *(
+            f"{name:<35}{aligned_number(bits, 12, 4)} bits"
+            f"{aligned_number(ratio(bits, found.weight), 12, 4)} bits/instance\n"
+            for name, bits in sums.items()
+        ),
+    ]
 
 
 def class_details_text(evaluation: Scores) -> str:

@@ -5,12 +5,13 @@ import zipfile
 import numpy as np
 import pytest
 
+import arfftools
 from arfftools.bridge import allowed_classes, jvm
 from arfftools.bridge.errors import WekaError
 from arfftools.bridge.instances import to_instances
 from arfftools.bridge.java import java, java_strings
 from arfftools.bridge.schemes import make, scheme_names
-from arfftools.bridge.serialization import freeze
+from arfftools.bridge.serialization import freeze, thaw
 from arfftools.bridge.worker import in_worker, stopwatch
 from arfftools.core.errors import DataError
 from arfftools.core.learning import Fold
@@ -167,7 +168,7 @@ def unpack_nested(class_name):
     ],
 )
 def test_other_classes_are_refused(names):
-    with pytest.raises(DataError, match="not safe to load"):
+    with pytest.raises(DataError, match=f"{names[-1]}, which is not safe to load"):
         WekaModel.admitted(serialised(*names), like=None)
 
 
@@ -190,7 +191,7 @@ def test_a_loaded_model_names_no_file(tmp_path):
 def loadable(class_names):
     import jpype
 
-    rules = java("java.io.ObjectInputFilter$Config").createFilter(allowed_classes.IN_A_MODEL)
+    rules = java("java.io.ObjectInputFilter$Config").createFilter(allowed_classes.in_a_model())
     found = []
     for name in class_names:
         kind = java("java.lang.Class").forName(
@@ -212,6 +213,33 @@ def test_no_unreviewed_class_that_writes_connects_or_launches_can_be_loaded():
     # These write only from their command lines, or to a java.io.File, which loading blanks.
     reviewed = {"ClusterEvaluation", "DictionaryBuilder", "Evaluation", "Filter", "Matrix"}
     assert set(loadable(names)) == reviewed
+
+
+def test_models_with_metadata_or_patterns_load(tmp_path):
+    (words := tmp_path / "words.txt").write_text("th.*\n")
+    handler = f"weka.core.stopwords.RegExpFromFile -stopwords {words.as_posix()}"
+    model = fit(f'FilteredClassifier -F "StringToWordVector -stopwords-handler \\"{handler}\\""', TEXTS)
+    loaded = WekaModel.admitted(model.content, like=None)
+    np.testing.assert_array_equal(loaded.distribution(TEXTS), model.distribution(TEXTS))
+
+    arfftools.write(weather := arfftools.sample("weather"), xrff := tmp_path / "weather.xrff")
+    metadata = '<metadata><property name="unit">sky</property></metadata><labels>'
+    xrff.write_text(xrff.read_text().replace("<labels>", metadata, 1))
+    arfftools.run_weka(["J48", "-t", str(xrff), "-no-cv", "-d", str(saved := tmp_path / "tree.model")])
+    assert b"java.util.Properties" in saved.read_bytes()
+    assert (arfftools.load_model(saved).predict(weather) == weather.class_values()).all()
+
+
+def test_predict_takes_the_training_data_of_a_model_without_a_header(tmp_path, cli):
+    arfftools.write(weather := arfftools.sample("weather"), data := tmp_path / "weather.arff")
+    (path := tmp_path / "bare.model").write_bytes(without_header(fit("J48", weather).content))
+    assert "--like" in cli("predict", "-l", path, data).stderr
+    assert cli("predict", "-l", path, data, "--like", data).stdout.splitlines()[1].endswith("no,no,0,1")
+
+
+@in_worker
+def without_header(content):
+    return freeze(thaw(content))
 
 
 def test_a_model_without_a_header_needs_one(tmp_path):

@@ -26,6 +26,12 @@ def command(
         list[str] | None,
         typer.Option(metavar="A,B=NEW", help="Write only these columns, in this order. OLD=NEW renames one."),
     ] = None,
+    like: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="TRAIN", help="The training data of a Weka model that was saved without a header."
+        ),
+    ] = None,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -43,9 +49,12 @@ def command(
     """
     import csv
 
+    from arfftools.formats.files import read
+    from arfftools.learners.saved import load_model
     from arfftools.studies.predict import predict
 
     chosen = [name for row in csv.reader(columns or (), skipinitialspace=True) for name in row]
-    labelled = predict(model, data, output=output or "-", keep=keep or (), columns=chosen, **reading)
+    fitted = load_model(model, like=None if like is None else read(like))
+    labelled = predict(fitted, data, output=output or "-", keep=keep or (), columns=chosen, **reading)
     if output is not None:
         say(f"Wrote {len(labelled):,} predictions to {output}")

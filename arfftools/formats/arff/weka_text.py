@@ -21,10 +21,14 @@ def row_text(table: Table, row: int) -> str:
     """The row without its weight. A sparse one leaves out its zeros."""
     values, attributes = table.values, table.attributes
     if not isinstance(values, SparseRows):
-        return ",".join(map(_cell, attributes, values[row].tolist()))
+        return ",".join(map(value_text, attributes, values[row].tolist()))
     entries = slice(values.indptr[row], values.indptr[row + 1])
     stored = zip(values.indices[entries].tolist(), values.data[entries].tolist(), strict=True)
-    return "{" + ",".join(f"{at} {_cell(attributes[at], value)}" for at, value in stored if value != 0) + "}"
+    return (
+        "{"
+        + ",".join(f"{at} {value_text(attributes[at], value)}" for at, value in stored if value != 0)
+        + "}"
+    )
 
 
 def header_text(relation: str, attributes: Iterable[Attribute]) -> str:
@@ -36,7 +40,11 @@ def header_text(relation: str, attributes: Iterable[Attribute]) -> str:
 @functools.lru_cache(4096)
 def weka_quoted(text: str) -> str:
     """A label or name, in quotes if Weka would put it in quotes."""
-    return f"'{text.translate(_ESCAPES)}'" if _NEEDS_QUOTES.search(text) else text
+    return f"'{weka_escaped(text)}'" if _NEEDS_QUOTES.search(text) else text
+
+
+def weka_escaped(text: str) -> str:
+    return text.translate(_ESCAPES)
 
 
 def _declaration(attribute: Attribute) -> str:
@@ -52,7 +60,8 @@ def _declaration(attribute: Attribute) -> str:
     return f"@attribute {name} {kind}"
 
 
-def _cell(attribute: Attribute, value: float) -> str:
+def value_text(attribute: Attribute, value: float) -> str:
+    """One cell."""
     if value != value:
         return "?"
     if attribute.type == "numeric":

@@ -51,7 +51,7 @@ def _write(batches: Iterable[Table], path: PathLike, sparse: bool | None, rows: 
         with open_output(path) as stream, job("Writing", rows) as advance:
             for table in batches:
                 if writer is None:
-                    writer = _RowWriter(writable_attributes(table.attributes, [table]))
+                    writer = RowWriter(writable_attributes(table.attributes, [table]))
                     stream.write(declarations(table.relation, table.comments, writer.attributes).encode())
                 else:
                     _check_same_header(writer.attributes, table)
@@ -90,18 +90,19 @@ def _check_same_header(attributes: Sequence[Attribute], table: Table) -> None:
                 )
 
 
-class _RowWriter:
+class RowWriter:
     """Formats the rows of any table with these attributes."""
 
-    def __init__(self, attributes: Sequence[Attribute]) -> None:
+    def __init__(self, attributes: Sequence[Attribute], *, labels_are_quoted: bool = False) -> None:
         self.attributes = attributes
         self._text_columns = [index for index, column in enumerate(attributes) if column.type in TEXT_TYPES]
-        self._inner = {i: _RowWriter(attributes[i].inner) for i in self._text_columns if attributes[i].inner}
+        self._inner = {i: RowWriter(attributes[i].inner) for i in self._text_columns if attributes[i].inner}
         nominal = [column.labels if column.type == "nominal" else None for column in attributes]
         distinct = [labels for labels in dict.fromkeys(nominal) if labels is not None]
         starts = itertools.accumulate(map(len, distinct), initial=0)
         firsts = dict(zip(distinct, starts, strict=False))
-        self._labels = quoted(pool_of([label for labels in distinct for label in labels]))
+        pool = pool_of([label for labels in distinct for label in labels])
+        self._labels = pool if labels_are_quoted else quoted(pool)
         self._first_labels = np.array(
             [-1 if each is None else firsts[each] for each in nominal], dtype=np.intp
         )

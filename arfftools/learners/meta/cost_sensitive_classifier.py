@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.fitted import State
-from arfftools.core.numbers import aligned_number
 from arfftools.core.scheme import CLASSIFIER
 from arfftools.core.table import Table
 from arfftools.learners.meta.wrapper import ANY_DATA, OneMemberModel, bag_for, restored_members, within
@@ -19,7 +17,7 @@ from arfftools.learners.resampling import resampled
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import switch, value, wrapped
-from arfftools.scores.costs import checked_costs, inline_costs, parse_inline_costs, read_costs
+from arfftools.scores.costs import checked_costs, costs_text, inline_costs, parse_inline_costs, read_costs
 from arfftools_native.arrays import Floats
 from arfftools_native.weka.java_random import seeded
 from arfftools_native.weka.tolerance import TOLERANCE
@@ -119,7 +117,7 @@ class CostSensitiveModel(OneMemberModel):
         )
         return (
             f"CostSensitiveClassifier using {method}\n\n{self.members[0].as_configured().weka_command()}\n\n"
-            f"Classifier Model\n{self.members[0].describe()}\n\nCost Matrix\n{_matrix_text(self.costs)}"
+            f"Classifier Model\n{self.members[0].describe()}\n\nCost Matrix\n{costs_text(self.costs)}"
         )
 
     def outputs(self, table: Table) -> Floats:
@@ -157,13 +155,3 @@ def _reweighted(data: TrainingData, bag: Bag, mistakes: Floats) -> Bag:
     if not (total_cost := (mistakes * by_class).cumsum()[-1]):
         raise DataError("no mistake on these training rows costs anything", hint="check the cost matrix")
     return Bag(bag.rows, bag.weights * (mistakes * total / total_cost)[labels])
-
-
-def _matrix_text(costs: Floats) -> str:
-    decimals = 2 if (np.abs(costs - np.rint(costs)) >= 0.01).any() else 0
-    # Weka leaves room for a minus sign by taking the number for eleven times as large.
-    widest = min(float(np.where(costs < 0, -11 * costs, costs).max()), 1e300)
-    width = int(math.log(widest) / math.log(10) + (4 if decimals else 1)) if widest else 0
-    return "".join(
-        "".join(f" {aligned_number(cost, width, decimals)}" for cost in row) + "\n" for row in costs
-    )
