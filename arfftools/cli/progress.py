@@ -78,7 +78,8 @@ def show_progress() -> Iterator[None]:
 
 def _print_lines(jobs: list[_Job], finished: threading.Event) -> None:
     while not finished.wait(_SECONDS_BETWEEN_LINES):
-        sys.stderr.write("".join(f"{job.description}: {job.status()}\n" for job in jobs[:1]))
+        shown = sorted(jobs, key=lambda job: job.total is None)[:1]  # The outermost that knows its share.
+        sys.stderr.write("".join(f"{job.description}: {job.status()}\n" for job in shown))
 
 
 def _draw_bars(jobs: list[_Job], finished: threading.Event) -> None:

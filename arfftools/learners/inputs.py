@@ -151,7 +151,10 @@ class Inputs(NamedTuple):
         if isinstance(cells, SparseRows):
             changed = mapped_values(cells, lambda stored, columns: self._changed(stored.copy(), columns))
             return cast(SparseRows, changed).select(self.columns)
-        return self._changed(cells.take(self.columns, axis=1), self.columns)
+        columns = self.columns
+        is_span = len(columns) and columns[-1] - columns[0] + 1 == len(columns)  # Which copies far sooner.
+        chosen = cells[:, columns[0] : columns[-1] + 1].copy() if is_span else cells.take(columns, axis=1)
+        return self._changed(chosen, columns)
 
     def in_blocks(
         self, predict: Callable[[Any], Floats], table: Table, *, sparse: bool = False, wide: int = 0
@@ -228,6 +231,13 @@ class Prepared:
     def dense(self, inputs: Inputs) -> Floats:
         """The training rows as `inputs` reads them, if they are dense."""
         return cast(Floats, inputs.of_cells(self.cells))
+
+
+def rows_at(values: Values, rows: Indices) -> Values:
+    """These rows, which are not copied if they are all, in order."""
+    if len(rows) == values.shape[0] and (rows[1:] > rows[:-1]).all():
+        return values
+    return values.take(rows) if isinstance(values, SparseRows) else values.take(rows, axis=0)
 
 
 def _filled(values: Values, fillers: Floats) -> Values:

@@ -1,9 +1,9 @@
 """SMO, Logistic, MultilayerPerceptron and LinearRegression, beside Weka and scikit-learn.
 
 scikit-learn uses other methods, and so gives other models: LIBSVM with the same kernel and cost, L-BFGS with
-almost no penalty, and minibatches for the same hidden layer and 500 epochs. Its inputs are scaled beforehand,
-which is not timed. The perceptron on waveform5000 runs a fifth of the epochs on every side, and the radial
-kernel gets half of its rows, to keep Weka's turn short. The words are those of Weka's ReutersGrain.
+almost no penalty, and minibatches for the same hidden layer and epochs. Its inputs are scaled beforehand,
+which is not timed. The perceptron on waveform5000 runs a fifth of the epochs on every side, to keep Weka's
+turn short. The words are those of Weka's ReutersGrain.
 """
 
 import warnings
@@ -39,12 +39,8 @@ def run(bench: Bench) -> Iterator[Race]:
     reuters = table("weka/ReutersGrain-train")
     words = make_filter("StringToWordVector -W 5000 -C").fit(reuters).apply(reuters)
     yield _fit("SMO", words, f"{len(words.attributes) - 1:,} sparse words", None, {"Weka": 15})
-    waveform = table("uci/waveform5000")
-    for name, rows in (
-        ("half of waveform5000", waveform.take(range(2500))),
-        ("optdigits", table("uci/optdigits")),
-    ):
-        yield _fit("SMO -K RBFKernel", rows, name, SVC(gamma=0.01), {"Weka": 8}, weka_runs=1)
+    for name in ("waveform5000", "optdigits"):
+        yield _fit("SMO -K RBFKernel", table(f"uci/{name}"), name, SVC(gamma=0.01), {"Weka": 8}, weka_runs=1)
     for name in ("spambase", "waveform5000"):
         yield _fit(
             "Logistic", table(f"uci/{name}"), name, LogisticRegression(C=1e8, max_iter=1000), {"Weka": 10}
@@ -52,7 +48,7 @@ def run(bench: Bench) -> Iterator[Race]:
     for name in ("cal.housing", "elevators"):
         yield _fit("LinearRegression", table(f"regression/{name}"), name, LinearRegression(), {"Weka": 10})
     for name, rows, epochs in (
-        ("waveform5000", waveform, 100),
+        ("waveform5000", table("uci/waveform5000"), 100),
         ("segment-challenge", table("weka/segment-challenge"), 500),
     ):
         hidden = (len(rows.attributes) - 1 + len(rows.class_attribute.labels)) // 2

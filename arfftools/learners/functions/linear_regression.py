@@ -10,7 +10,7 @@ from arfftools.core.errors import DataError, note
 from arfftools.core.fitted import State
 from arfftools.core.numbers import aligned_number
 from arfftools.core.table import Table
-from arfftools.learners.inputs import Expansion, Inputs, Prepared
+from arfftools.learners.inputs import Expansion, Inputs, Prepared, rows_at
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import MAX_DENSE_CELLS, Capabilities
@@ -79,7 +79,7 @@ class LinearRegression(NativeLearner):
 
         def fit(bag: Bag) -> LinearRegressionModel:
             is_lone, bag = len(bag) == 1, data.labelled(bag)
-            prepared = Prepared(name, expansion, values.take(bag.rows, axis=0), bag.weights, fill="means")
+            prepared = Prepared(name, expansion, rows_at(values, bag.rows), bag.weights, fill="means")
             if bag.weights.sum() <= 1 and len(expansion.features) and not is_lone:
                 note(f"{name} predicts nothing, as in Weka: its rows must weigh more than 1 in all.")
                 return LinearRegressionModel(

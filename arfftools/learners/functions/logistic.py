@@ -8,7 +8,7 @@ from arfftools.core.errors import DataError
 from arfftools.core.fitted import State
 from arfftools.core.numbers import java_double, weka_number
 from arfftools.core.table import Table
-from arfftools.learners.inputs import Expansion, Inputs, Prepared
+from arfftools.learners.inputs import Expansion, Inputs, Prepared, rows_at
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import Capabilities
@@ -105,9 +105,7 @@ class Logistic(NativeLearner):
                     "Logistic needs row weights that add up to more than 1",
                     hint="multiply the weights by the number of rows",
                 )
-            prepared = Prepared(
-                self.name(), expansion, values.take(bag.rows, axis=0), bag.weights, fill="modes"
-            )
+            prepared = Prepared(self.name(), expansion, rows_at(values, bag.rows), bag.weights, fill="modes")
             return self._fit(prepared, data.targets[bag.rows], bag.weights)
 
         return fit

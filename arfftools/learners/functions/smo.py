@@ -18,7 +18,7 @@ from arfftools.filters.cells import rows_of
 from arfftools.learners.functions.kernels import PolyKernel, RBFKernel
 from arfftools.learners.functions.smo_machines import Machines, gathered, restored_machines
 from arfftools.learners.functions.smo_model import SmoModel, margin_table
-from arfftools.learners.inputs import Expansion, Inputs, Prepared, Values
+from arfftools.learners.inputs import Expansion, Inputs, Prepared, Values, rows_at
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.prepare.folds import CrossValidationFolds
@@ -35,7 +35,7 @@ MAX_CLASSES = 1_000
 
 _SCALING_TEXTS = {"normalize": "(normalized) ", "standardize": "(standardized) ", "none": ""}
 _SPARSE_SHARE = 0.08  # With fewer cells than this that are not 0, sparse rows are the quicker form.
-_CELLS_WORTH_A_THREAD = 4_000
+_CELLS_WORTH_THREADS = 4_000  # In a pair. With fewer, its time goes to Python, where threads take turns.
 
 
 class _Pair(NamedTuple):
@@ -132,7 +132,7 @@ class SMO(NativeLearner):
             expansion.check_size(self.name(), len(data.table))
             return data.sample.values
         if expansion.width * _SPARSE_SHARE > 2:
-            stored = len(values.data) if isinstance(values, SparseRows) else np.count_nonzero(values != 0)
+            stored = len(values.data) if isinstance(values, SparseRows) else 8 * np.count_nonzero(values[::8])
             is_large = cells > MAX_DENSE_CELLS and (data.table.is_sparse or expansion.spreads)
             if stored < _SPARSE_SHARE * cells or is_large:
                 return as_sparse(values)
@@ -144,7 +144,7 @@ class SMO(NativeLearner):
         bag = data.labelled(bag)
         if not len(bag := bag.take(bag.weights > 0)):
             raise DataError("SMO needs at least one row that has a class and a weight above 0")
-        prepared = Prepared(self.name(), expansion, _rows(values, bag.rows), bag.weights, fill="modes")
+        prepared = Prepared(self.name(), expansion, rows_at(values, bag.rows), bag.weights, fill="modes")
         inputs = self._scaled(prepared)
         points, kernel = inputs.of_cells(prepared.cells), self.kernel.similarity()
         pairs = self._pairs(data.header.class_attribute.labels, data.targets[bag.rows], bag.weights)
@@ -154,8 +154,8 @@ class SMO(NativeLearner):
             calibrates = self.calibrates and len(pair.rows) and not counts
             return solution, self._calibrator(points, pair, solution) if calibrates else None
 
-        cells = len(bag) * expansion.width * (1 if is_linear(kernel) else 5)
-        share_out = parallel_map if cells > _CELLS_WORTH_A_THREAD * len(pairs) ** 0.5 * 4 else map
+        cells = 2 * len(bag) * expansion.width / len(data.header.class_attribute.labels)
+        share_out = parallel_map if cells * (1 if is_linear(kernel) else 4) > _CELLS_WORTH_THREADS else map
         trained = list(
             track(share_out(train, pairs), "Training a machine for each pair of classes", len(pairs))
         )
@@ -209,7 +209,7 @@ class SMO(NativeLearner):
             return Solution(np.empty(0), np.empty(0, np.intp), -float(np.sign(total)), (-1, -1))
         settings = Settings(self.kernel.similarity(), self.kernel.cache_size, self.tolerance, self.epsilon)
         solution = solve(
-            rows_of(_rows(points, pair.rows)),
+            rows_of(rows_at(points, pair.rows)),
             pair.signs,
             self.complexity * pair.weights,
             settings,
@@ -223,7 +223,7 @@ class SMO(NativeLearner):
 
     def _calibrator(self, points: Values, pair: _Pair, solution: Solution) -> NativeModel:
         def margins(machine: Machines, rows: Indices) -> Floats:
-            return machine.outputs(_rows(points, rows))[:, 0]
+            return machine.outputs(rows_at(points, rows))[:, 0]
 
         kernel, is_second = self.kernel.similarity(), (pair.signs + 1) / 2
         if self.calibration_folds <= 0:
@@ -244,7 +244,3 @@ class SMO(NativeLearner):
             )
         data = TrainingData(margin_table(pair.labels, found, is_second[order], pair.weights[order]))
         return self.calibrator.prepared(data)(data.bag())
-
-
-def _rows(values: Values, rows: Indices) -> Values:
-    return values.take(rows) if isinstance(values, SparseRows) else values.take(rows, axis=0)

@@ -13,7 +13,7 @@ from arfftools.core.numbers import aligned_number, weka_number
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.cells import rows_of
-from arfftools.learners.inputs import Values
+from arfftools.learners.inputs import Values, rows_at
 from arfftools.schemes.storage import stored_table, table_arrays
 from arfftools_native.arrays import Floats, Indices, Int32s
 from arfftools_native.columns.statistics import Rows
@@ -71,7 +71,7 @@ class KernelMachines:
         size, out = 16 + _CELLS_PER_BLOCK // max(width, terms.width, 1), np.empty((count, len(self.biases)))
         for start in range(0, count, size):
             rows = np.arange(start, min(start + size, count))
-            block = inputs.take(rows) if isinstance(inputs, SparseRows) else inputs[rows]
+            block = rows_at(inputs, rows)
             lengths = _squared_lengths(block)[:, np.newaxis]
             values = before_exp(self.kernel, dot_products(_dense(block), supports), lengths, self._lengths)
             out[rows] = dot_products(java_exps(values) if self.kernel.is_radial else values, terms)
@@ -110,7 +110,7 @@ def gathered(kernel: Similarity, inputs: Values, solved: Sequence[tuple[Indices,
     )
     return KernelMachines(
         kernel,
-        inputs.take(used) if isinstance(inputs, SparseRows) else inputs[used],
+        rows_at(inputs, used),
         np.cumsum([0, *(len(solution.supports) for _, solution in solved)]),
         members.astype(np.int32),
         np.concatenate([np.empty(0), *(solution.weights for _, solution in solved)]),
