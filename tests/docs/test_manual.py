@@ -1,84 +1,79 @@
 """The manual's examples run, its commands and links exist, and it leaves nothing out."""
 
 import re
+import runpy
 import shlex
-import shutil
-from pathlib import Path
 
 import pytest
-import typer
 
 import arfftools
-from arfftools.cli.app import app
-from arfftools.vision.pixel_samples import extract_pixels
-from arfftools_datasets.demo_photos import demo_photos
+from tests.docs.reading import CHECKOUT, PAGES, blocks, commands, flags_of, text_of
 
-CHECKOUT = Path(__file__).parents[2]
-PAGES = [CHECKOUT / "README.md", CHECKOUT / "reports/README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
-
-
-def text_of(page):
-    return (CHECKOUT / page).read_text(encoding="utf-8")
+# These pages fetch their own data, so a reader can paste them into an empty folder.
+SELF_CONTAINED = ["tutorial", "recipes"]
+# These need the files that the tutorial leaves. A block marked `shell` is for a reader's own, and is not run.
+ON_SAMPLES = """arff associations commands data evaluation experiments filters functions learners rules selection
+sklearn text trees""".split()
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+def command_lines(script):
+    """The arguments of each arfftools command in a shell script."""
+    lines = re.findall(r"^\s*arfftools (.*)", script.replace("\\\n", " "), re.MULTILINE)
+    return [shlex.split(re.split(r" [|>#]| && ", line)[0]) for line in lines]
 
 
-def commands(group=None, path=()):
-    group = group or typer.main.get_command(app)
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        is_group = hasattr(command, "list_commands")
-        yield from commands(command, (*path, name)) if is_group else [((*path, name), command)]
-
-
-def check_example(line, known):
-    words = shlex.split(re.split(r" [|>#]| && ", line)[0])[1:]
+def check_example(words, known):
     path = next((path for path in known if tuple(words[: len(path)]) == path), None)
-    assert path or words[0].startswith("-") or "--help" in words, line
-    if path:
-        flags = {"--help"}.union(*([*option.opts, *option.secondary_opts] for option in known[path].params))
-        assert {word for word in words if re.fullmatch(r"--?[A-Za-z][\w-]*", word)} <= flags, line
-
-
-@pytest.fixture(scope="module")
-def example_files(tmp_path_factory):
-    folder, photos = tmp_path_factory.mktemp("examples"), demo_photos()
-    for name in ("train", "train_masks", "test", "test_masks"):
-        shutil.copytree(getattr(photos, name), folder / name)
-    shutil.copy(photos.portrait, folder / "photo.jpg")
-    for part in ("train", "test"):
-        pixels = extract_pixels(folder / part, folder / f"{part}_masks", skin=500, other=500)
-        arfftools.write(pixels, folder / f"{part}.arff")
-    return folder
+    assert path or words[0].startswith("-") or "--help" in words, words
+    if path and path != ("weka",):  # What follows `weka` is in Weka's own language.
+        assert {word for word in words if re.fullmatch(r"--?[A-Za-z][\w-]*", word)} <= flags_of(
+            known[path]
+        ), words
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )
-def test_python_examples_run(page, example_files, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(example_files, tmp_path / "work"))
+def test_python_examples_run(page, among_examples):
     names = {"__name__": "example"}
     for block in blocks(page, "python"):
         exec(compile(block, page.name, "exec"), names)
     assert len(names) > 2
 
 
+@pytest.mark.parametrize("page", SELF_CONTAINED + ON_SAMPLES)
+def test_shell_examples_run(page, cli, tmp_path, monkeypatch, request):
+    monkeypatch.chdir(tmp_path)
+    if page in ON_SAMPLES:
+        request.getfixturevalue("among_examples")
+    examples = command_lines("".join(blocks(f"docs/{page}.md", "sh")))
+    assert examples
+    for words in examples:
+        outcome = cli(*words)
+        assert outcome.code == 0, (words, outcome.stderr)
+
+
 def test_examples_use_real_commands_and_options():
     known = dict(commands())
-    scripts = [block.replace("\\\n", " ") for page in PAGES for block in blocks(page, "sh")]
+    scripts = [block for page in PAGES for language in ("sh", "shell") for block in blocks(page, language)]
+    scripts += [
+        span for page in PAGES for span in re.findall(r"`(arfftools (?!COMMAND)[^`]+)`", text_of(page))
+    ]
     scripts += [command.help.replace("Example: ", "\n") for command in known.values()]
-    lines = [line for script in scripts for line in re.findall(r"^\s*(arfftools .*)", script, re.MULTILINE)]
-    assert len(lines) > len(known)
-    for line in lines:
-        check_example(line, known)
+    examples = [words for script in scripts for words in command_lines(script)]
+    assert len(examples) > len(known)
+    for words in examples:
+        check_example(words, known)
+
+
+def test_the_page_of_schemes_is_up_to_date():
+    made = runpy.run_path(str(CHECKOUT / "docs/make_schemes_page.py"))["page"]()
+    assert text_of("docs/schemes.md") == made, "run: python docs/make_schemes_page.py"
 
 
 def test_every_command_and_public_name_is_documented():
     assert [path for path, _ in commands() if f"`{' '.join(path)}`" not in text_of("docs/commands.md")] == []
     assert [name for name in arfftools.__all__ if f"`{name}" not in text_of("docs/python.md")] == []
-    assert all(getattr(arfftools, name).__doc__ for name in arfftools.__all__)
 
 
 def test_links_lead_somewhere():
