@@ -44,7 +44,7 @@ def rank_attributes(
     Examples
     --------
     >>> arfftools.rank_attributes(iris).attributes[0].name
-    'petallength'
+    'petal_length'
     """
     found = select_attributes(
         with_a_class(as_table(table, labelled=True)), evaluator, "Ranker", engine=engine

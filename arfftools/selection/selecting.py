@@ -57,7 +57,7 @@ def select_attributes(
     Examples
     --------
     >>> arfftools.select_attributes(iris).selected
-    ['petallength', 'petalwidth']
+    ['petal_length', 'petal_width']
     """
     select, table = _selector(evaluator, search, engine), as_table(table, labelled=True)
     dealt = None if folds is None else CrossValidationFolds(table, folds, seed=seed)

@@ -55,7 +55,7 @@ def select(
     Examples
     --------
     >>> arfftools.select("CfsSubsetEval", iris, search="GreedyStepwise").results["selected"]
-    ['petallength', 'petalwidth']
+    ['petal_length', 'petal_width']
     """
     table = load(data, class_attribute=class_attribute, ignore=ignore, **reading)
     found = select_attributes(table, evaluator, search, folds=folds, seed=seed, engine=engine)

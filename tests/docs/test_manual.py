@@ -7,13 +7,14 @@ import shlex
 import pytest
 
 import arfftools
+from arfftools import estimators
 from tests.docs.reading import CHECKOUT, PAGES, blocks, commands, flags_of, text_of
 
 # These pages fetch their own data, so a reader can paste them into an empty folder.
 SELF_CONTAINED = ["tutorial", "recipes"]
 # These need the files that the tutorial leaves. A block marked `shell` is for a reader's own, and is not run.
-ON_SAMPLES = """arff associations commands data evaluation experiments filters functions learners rules selection
-sklearn text trees""".split()
+ON_SAMPLES = ["arff", "associations", "commands", "data", "evaluation", "experiments", "filters", "functions"]
+ON_SAMPLES += ["learners", "rules", "selection", "sklearn", "text", "trees", "weka"]
 
 
 def command_lines(script):
@@ -64,6 +65,28 @@ def test_examples_use_real_commands_and_options():
     assert len(examples) > len(known)
     for words in examples:
         check_example(words, known)
+
+
+def test_pages_name_only_functions_and_options_that_exist():
+    prose = "".join(text_of(page) for page in PAGES)
+    modules = [path.stem for path in (CHECKOUT / "arfftools").iterdir()]
+    assert set(re.findall(r"(?<![\w./])arfftools\.(\w+)", prose)) <= {*arfftools.__all__, *modules}
+    flags = set().union(*(flags_of(command) for _, command in commands()))
+    assert set(re.findall(r"`(--[a-z][\w-]*)", prose)) <= flags
+
+
+def test_the_estimators_in_the_manual_are_those_that_exist():
+    table = text_of("docs/sklearn.md").partition("| Regressor only |")[2].partition("\n\n")[0]
+    listed = {
+        stem + ending
+        for row in table.splitlines()[2:]
+        for cell, endings in zip(
+            row.split("|")[2:5], ("Classifier Regressor", "Classifier", "Regressor"), strict=True
+        )
+        for stem in re.findall(r"`(\w+)`", cell)
+        for ending in endings.split()
+    }
+    assert listed == set(dir(estimators))
 
 
 def test_the_page_of_schemes_is_up_to_date():

@@ -9,7 +9,7 @@ import pytest
 import arfftools
 from tests.docs.reading import CHECKOUT, commands, flags_of, text_of
 
-OPTIONS_OF_OTHER_PROGRAMS = ("--add-opens", "--enable-native-access")
+OPTIONS_OF_OTHER_PROGRAMS = ("--add-opens", "--class-path", "--enable-native-access")
 
 
 @pytest.fixture(scope="module")
