@@ -41,8 +41,6 @@ from .formats.interop.polars_frames import to_polars as to_polars
 from .formats.validation import validate as validate
 from .learners.factory import learner as learner
 from .learners.filtered import filtered_learner as filtered_learner
-from .learners.saved import load_model as load_model
-from .learners.saved import save_model as save_model
 from .prepare.diff import diff as diff
 from .prepare.merge import merge as merge
 from .prepare.merge import merge_columns as merge_columns
@@ -72,6 +70,8 @@ from .studies.rank import rank_report as rank_report
 from .studies.recognition.study import study_recognition as study_recognition
 from .studies.samples import sample as sample
 from .studies.samples import write_samples as write_samples
+from .studies.saved_models import load_model as load_model
+from .studies.saved_models import save_model as save_model
 from .studies.segmentation import study_segmentation as study_segmentation
 from .studies.select import select as select
 from .studies.skin.clusters import study_skin_clusters as study_skin_clusters

@@ -4,14 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-import numpy as np
-
 from arfftools.associations.rules import Associations, Associator, Rule
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.numbers import weka_number
 from arfftools.core.progress import job
 from arfftools.core.table import Table
-from arfftools.filters.cells import as_rows
+from arfftools.filters.cells import as_rows, label_counts
 from arfftools.formats.frames import fits_frames
 from arfftools.schemes.capabilities import Capabilities, check_labels
 from arfftools.schemes.declaration import NativeScheme
@@ -63,9 +61,11 @@ class Apriori(NativeScheme, Associator):
         self._check(table)
         rows = len(table)
         lowest = 1 / rows if self.lowest * rows < 1 else self.lowest
-        label_counts = np.array([len(each.labels) for each in table.attributes], np.intp)
         items = Items.of(
-            as_rows(table), label_counts, _rows_for(lowest, rows), first_labels=not self.skips_first_labels
+            as_rows(table),
+            label_counts(table),
+            _rows_for(lowest, rows),
+            first_labels=not self.skips_first_labels,
         )
         mined_at, cycles = -1, 0
         with job("Finding rules") as advance:

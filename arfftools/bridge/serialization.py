@@ -67,8 +67,8 @@ def _object_stream(source: JavaObject) -> JavaObject:
 
 def _forget_paths(stream: JavaObject) -> None:
     """A fitted model needs no file, while a crafted one could have Weka read or overwrite any."""
-    table = _private(stream, "java.io.ObjectInputStream", "handles")
-    everything_read = _private(table, "java.io.ObjectInputStream$HandleTable", "entries")
+    table = private_field(stream, "java.io.ObjectInputStream", "handles")
+    everything_read = private_field(table, "java.io.ObjectInputStream$HandleTable", "entries")
     path = java("java.io.File").class_.getDeclaredField("path")
     path.setAccessible(True)
     for file in instances_of("java.io.File", everything_read):
@@ -78,7 +78,7 @@ def _forget_paths(stream: JavaObject) -> None:
         mapper.setModelPath("")
 
 
-def _private(target: JavaObject, owner: str, name: str) -> JavaObject:
+def private_field(target: JavaObject, owner: str, name: str) -> JavaObject:
     return field(owner, name).invokeWithArguments(java("java.util.Collections").singletonList(target))
 
 

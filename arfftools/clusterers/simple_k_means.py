@@ -9,10 +9,11 @@ from arfftools.clusterers.simple_k_means_text import k_means_text
 from arfftools.core.errors import DataError
 from arfftools.core.fitted import Arrays, State
 from arfftools.core.progress import job
-from arfftools.core.scheme import PART, NotNativeError
+from arfftools.core.scheme import PART
 from arfftools.core.sparse import SparseRows, without_zeros
 from arfftools.core.table import Table
 from arfftools.filters.base import FittedFilter
+from arfftools.filters.cells import label_counts
 from arfftools.filters.missing import ReplaceMissingValues
 from arfftools.schemes.distances import EuclideanDistance
 from arfftools.schemes.options import nested, value
@@ -22,9 +23,11 @@ from arfftools_native.clusters.kmeans import weka_starts
 from arfftools_native.clusters.kmeans.lloyd import iterate
 from arfftools_native.clusters.kmeans.nearest import nearest_centres
 from arfftools_native.clusters.kmeans.points import Points
+from arfftools_native.clusters.kmeans.weka_runs import squared_error
 from arfftools_native.sample import StoredCells
 from arfftools_native.weka.ranges import reaches, seen_ranges
 
+MOST_PASSES = 500
 _START_NAMES = {0: "random", 1: "k-means++", 3: "farthest first"}
 # Weka puts a row whose squared distance to every centre is larger than this in the first cluster.
 _FARTHEST_CONSIDERED = 2**31 - 1
@@ -45,7 +48,7 @@ class SimpleKMeans(NativeClusterer):
     canopy_tight: float = value("-t2", -1.0, "For canopies", inert=True)
     clusters: int = value("-N", 2, "The number of clusters", at_least=1)
     distance: EuclideanDistance = nested("-A", PART, "EuclideanDistance", "The distance", inert=True)
-    max_passes: int = value("-I", 500, "The most iterations", at_least=1)
+    max_passes: int = value("-I", MOST_PASSES, "The most iterations", at_least=1)
     slots: int = value("-num-slots", 1, "Weka's threads; the native engine uses every core", inert=True)
     seed: int = value("-S", 10, "The seed")
 
@@ -63,27 +66,16 @@ class SimpleKMeans(NativeClusterer):
         return made
 
     def clustered(self, table: Table) -> KMeansClustering:
-        if not (table.weights > 0).all():
-            raise NotNativeError(
-                "the native SimpleKMeans needs row weights above 0", hint="use --engine weka"
-            )
         filling = ReplaceMissingValues().fit(table)
-        label_counts = np.array([len(attribute.labels) for attribute in table.attributes], dtype=np.intp)
-        points = Points.normalised(
-            filling.output.to_numpy(), table.weights, label_counts, _ranges(filling.output)
-        )
-        if np.isinf(points.low).any() or np.isnan(points.scaled).any():
-            raise DataError(
-                "an infinite value has no distance to others", hint="remove it, or make it missing"
-            )
+        points = k_means_points(filling.output)
         starts, order = self._starting_rows(points)
         first_centres, points = points.values[starts], points.take(order)
         with job("Clustering") as advance:
             found = iterate(points, first_centres, max_passes=self.max_passes, after_pass=advance)
         centroids = filling.output.replace(values=found.centres, weights=found.sizes)
         made = KMeansClustering(self, filling.without_rows(), centroids, np.array([points.low, points.width]))
-        nearest, _ = nearest_centres(points.scaled, made.scaled_centres, points.nominal)
-        made.sse = sse = _sum_of_squared_errors(points, found.centres, nearest)
+        sse, nearest = squared_error(points, found.centres)
+        made.sse = sse
         made.assignments = np.empty_like(nearest)
         made.assignments[order] = nearest
         made.model_text = k_means_text(
@@ -141,15 +133,17 @@ class KMeansClustering(FittedClustering):
         return scaled
 
 
+def k_means_points(table: Table) -> Points:
+    """Rows without missing values, scaled as Weka's distance scales them."""
+    points = Points.normalised(table.to_numpy(), table.weights, label_counts(table), _ranges(table))
+    if np.isinf(points.low).any() or np.isnan(points.scaled).any():
+        raise DataError("an infinite value has no distance to others", hint="remove it, or make it missing")
+    return points
+
+
 def _ranges(table: Table) -> tuple[Floats, Floats] | None:
     if not isinstance(table.values, SparseRows):
         return None
     rows = without_zeros(table.values)
     cells = StoredCells(rows.data, rows.indices, rows.indptr)
     return seen_ranges(cells, reaches(cells), rows.width)
-
-
-def _sum_of_squared_errors(points: Points, centres: Floats, assignments: Indices) -> float:
-    """Weka prints every digit, so this follows its order: root, square, add up by cluster, then in all."""
-    distances = np.sqrt(points.squared_distances(centres, assignments))
-    return float(np.cumsum(np.bincount(assignments, distances * (distances * points.weights)))[-1])

@@ -26,6 +26,7 @@ _COMMANDS = {
     "detector": "faces train",
     "skin model": "skin train",
     "classifier": "classify",
+    "clusterer": "cluster",
 }
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError,
            RuntimeError, OSError)  # fmt: skip
@@ -43,7 +44,7 @@ class Archive:
 
 def write_archive(archive: Archive, path: PathLike) -> None:
     """Save atomically. The same archive always gives the same bytes."""
-    if archive.kind != USER_BASE and _stored_kind(path) == USER_BASE:
+    if archive.kind != USER_BASE and stored_kind(path) == USER_BASE:
         raise UsageError(
             f"this is a {USER_BASE}, and saving a {archive.kind} over it would lose the people enrolled",
             where=path,
@@ -103,7 +104,7 @@ def _begins_as_archive(path: PathLike) -> bool:
         return b"PK".startswith(stream.read(2)) and Path(path).suffix.lower() != ".xlsx"
 
 
-def _stored_kind(path: PathLike) -> object:
+def stored_kind(path: PathLike) -> object:
     if Path(path).is_file():
         with suppress(OSError, *_DAMAGE), zipfile.ZipFile(path) as bundle:
             return json.loads(bundle.read(_MANIFEST))["kind"]

@@ -56,6 +56,11 @@ class Fitted(ABC):
         self.scheme = scheme
         self.engine = engine
 
+    @property
+    def unneeded(self) -> list[str]:
+        """The attributes of `header` that new rows may lack, since they are dropped unread."""
+        return []
+
     @abstractmethod
     def describe(self) -> str:
         """What was learned, as text. Where Weka has the scheme, this is the text that Weka prints."""

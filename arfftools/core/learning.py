@@ -34,11 +34,6 @@ class Model(Fitted):
     'setosa'
     """
 
-    @property
-    def unneeded(self) -> list[str]:
-        """The attributes of `header` that new rows may lack, since they are dropped unread."""
-        return []
-
     def distribution(self, table: Data) -> Floats:
         """How likely each class is for each row.
 

@@ -17,15 +17,7 @@ KIND, VERSION = "classifier", 2
 
 
 def save_model(model: Model, path: PathLike) -> None:
-    """Write a model that `load_model` reads.
-
-    Parameters
-    ----------
-    model
-        What a learner's `fit` gave. One that Weka fitted is written as a .model file that the Explorer opens.
-    path
-        The file, which is written whole or not at all.
-    """
+    """Write a classifier. One that Weka fitted becomes a .model file that the Explorer opens."""
     if isinstance(model, WekaModel):
         save_weka_model(model, path)
     else:
@@ -33,20 +25,7 @@ def save_model(model: Model, path: PathLike) -> None:
 
 
 def load_model(path: PathLike, *, like: Table | None = None) -> Model:
-    """Read a saved model. No file can run code of its own.
-
-    Parameters
-    ----------
-    path
-        A file from `save_model`, from `classify -d` or from Weka itself.
-    like
-        The training data, or its header. Only a Weka model that was saved without its attributes needs it.
-
-    Returns
-    -------
-    Model
-        It gives the answers that it gave when it was saved.
-    """
+    """Read a classifier that arfftools or Weka saved. No file can run code of its own."""
     if Path(path).is_file() and is_weka_model(path):
         return load_weka_model(path, like=like)
     with open_archive(path, KIND, newest_version=VERSION) as archive:

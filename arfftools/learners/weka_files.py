@@ -2,12 +2,16 @@
 
 import gzip
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from arfftools.core.atomic import PathLike, open_input, write_bytes
 from arfftools.core.errors import DataError
 from arfftools.core.table import Table
 from arfftools.learners.weka_engine import WekaModel
+
+T = TypeVar("T")
 
 MAX_MODEL_BYTES = (2 << 30) - 16  # Java's longest array.
 _JAVA_MAGIC = b"\xac\xed\x00\x05"
@@ -22,10 +26,19 @@ def is_weka_model(path: PathLike) -> bool:
         return False
 
 
+def is_weka_clusterer(path: PathLike) -> bool:
+    """Whether the first object in a .model file is a clusterer. Its class's name starts at the ninth byte."""
+    return is_weka_model(path) and _unpacked(path, 64).startswith(b"weka.clusterers.", 8)
+
+
 def save_weka_model(model: WekaModel, path: PathLike) -> None:
     """Write a file that the Explorer and Weka's -l can load. A name that ends in .gz is compressed."""
+    write_weka_file(model.content, path)
+
+
+def write_weka_file(content: bytes, path: PathLike) -> None:
     is_packed = Path(path).suffix.lower() == ".gz"
-    write_bytes(path, gzip.compress(model.content, compresslevel=6, mtime=0) if is_packed else model.content)
+    write_bytes(path, gzip.compress(content, compresslevel=6, mtime=0) if is_packed else content)
 
 
 def load_weka_model(path: PathLike, *, like: Table | None = None) -> WekaModel:
@@ -33,9 +46,14 @@ def load_weka_model(path: PathLike, *, like: Table | None = None) -> WekaModel:
 
     `like` is the training data, or its header. Only a model that was saved without a header needs it.
     """
+    return read_weka_file(path, lambda content: WekaModel.admitted(content, like=like))
+
+
+def read_weka_file(path: PathLike, admit: Callable[[bytes], T]) -> T:
+    """What `admit` makes of a .model file's bytes. Its refusals name the file."""
     content = model_bytes(path)
     try:
-        return WekaModel.admitted(content, like=like)
+        return admit(content)
     except DataError as error:
         raise DataError(error.message, hint=error.hint, where=path) from None
 

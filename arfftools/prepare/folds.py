@@ -37,7 +37,7 @@ class CrossValidationFolds:
         if groups is not None:
             parts = _parts_by_group(table, groups, [1 / folds] * folds, seed)[order]
             self.tests = np.split(order[parts.argsort(kind="stable")], np.bincount(parts).cumsum()[:-1])
-        elif table.class_attribute.is_nominal:
+        elif table.class_index is not None and table.class_attribute.is_nominal:
             self.tests = stratified_folds(order, table.class_values(), folds)
         else:
             self.tests = np.array_split(order, folds)

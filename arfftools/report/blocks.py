@@ -126,10 +126,32 @@ class RankDiagram:
 
 
 @dataclass(frozen=True)
+class Dendrogram:
+    """Trees of merges, depth first. Roots have the parent -1 and `names`, and leaves have `labels`."""
+
+    parents: Sequence[int]
+    heights: Sequence[float]
+    labels: Sequence[str]
+    names: Sequence[str]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Discussion:
     """Room for the reader's own words, under a question to start from."""
 
     prompt: str
 
 
-Block = Paragraph | Grid | Listing | Gallery | Chart | Matrix | TreeDrawing | RankDiagram | Discussion
+Block = (
+    Paragraph
+    | Grid
+    | Listing
+    | Gallery
+    | Chart
+    | Matrix
+    | TreeDrawing
+    | RankDiagram
+    | Dendrogram
+    | Discussion
+)

@@ -18,7 +18,7 @@ from arfftools.report.blocks import Chart, Series, TreeDrawing
 from arfftools.report.cells import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31"]
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31"]
 _MARKERS = "osD^vP*X<"  # For print without colour. One more than the colours, so that the pairs differ.
 _STYLE: Any = {
     "axes.edgecolor": "#8a949e",
@@ -131,7 +131,7 @@ def _draw_bars(axes: Axes, chart: Chart, categories: Sequence[str]) -> list[Any]
     thickness, handles = 0.8 / len(chart.series), []
     for index, series in enumerate(chart.series):
         places = [categories.index(str(name)) - 0.4 + (index + 0.5) * thickness for name in series.x]
-        colour, errors = _COLOURS[index % len(_COLOURS)], series.errors or None
+        colour, errors = COLOURS[index % len(COLOURS)], series.errors or None
         if series.style == "dots":
             look: Any = {"fmt": _MARKERS[index % len(_MARKERS)], "markersize": 3.2, "linewidth": 0.9}
             handles.append(axes.errorbar(series.y, places, xerr=errors, color=colour, **look)[0])
@@ -179,7 +179,7 @@ def _draw_lines(axes: Axes, chart: Chart) -> list[Artist]:
 
 def _draw_series(axes: Axes, series: Series, index: int) -> Artist:
     across: Any = [printable(x) if isinstance(x, str) else x for x in series.x]
-    colour = _COLOURS[index % len(_COLOURS)]
+    colour = COLOURS[index % len(COLOURS)]
     if series.style == "bars":
         return axes.bar(across, series.y, color=colour)[0]  # type: ignore[no-any-return]
     style = _LINE_STYLES["points" if series.style == "dots" else series.style]

@@ -14,6 +14,7 @@ from arfftools.report import cells
 from arfftools.report.blocks import (
     Block,
     Chart,
+    Dendrogram,
     Discussion,
     Gallery,
     Grid,
@@ -85,7 +86,7 @@ class Layout:
                     "columns": max(1, block.columns),
                 }
                 return {"kind": "gallery", **shown, **self._caption("Figure", block.caption)}
-            case Chart() | TreeDrawing() | RankDiagram():
+            case Chart() | TreeDrawing() | RankDiagram() | Dendrogram():
                 drawing = {"kind": "drawing", "file": self._store(_svg(block, wide), "svg"), "wide": wide}
                 return drawing | self._caption("Figure", block.caption)
 
@@ -140,8 +141,9 @@ class Layout:
         return name
 
 
-def _svg(block: Chart | TreeDrawing | RankDiagram, wide: bool) -> bytes:
+def _svg(block: Chart | TreeDrawing | RankDiagram | Dendrogram, wide: bool) -> bytes:
     from arfftools.report.charts import chart_svg, tree_svg
+    from arfftools.report.dendrogram import dendrogram_svg
     from arfftools.report.rank_diagram import rank_diagram_svg
 
     match block:
@@ -151,6 +153,8 @@ def _svg(block: Chart | TreeDrawing | RankDiagram, wide: bool) -> bytes:
             return tree_svg(block)
         case RankDiagram():
             return rank_diagram_svg(block)
+        case Dendrogram():
+            return dendrogram_svg(block)
 
 
 def _is_narrow(block: Block) -> bool:

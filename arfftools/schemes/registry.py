@@ -59,6 +59,7 @@ NATIVE: dict[Kind, dict[str, str]] = {
         "arfftools.LinearSVM": "learners.functions.linear_svm.LinearSVM",
     },
     CLUSTERER: {
+        "weka.clusterers.EM": "clusterers.em.EM",
         "weka.clusterers.SimpleKMeans": "clusterers.simple_k_means.SimpleKMeans",
     },
     FILTER: {

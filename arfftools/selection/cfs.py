@@ -9,11 +9,12 @@ from arfftools.core.table import Table
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import switch, value
 from arfftools.selection.base import Judge, Subset, SubsetEvaluator, spreads_missing_option
-from arfftools.selection.coding import class_position, coded, in_order, variables, with_a_class
+from arfftools.selection.coding import class_position, coded, variables, with_a_class
 from arfftools_native.arrays import Floats, Singles
 from arfftools_native.selection.contingency import symmetric_uncertainties
 from arfftools_native.selection.correlation import Variable
 from arfftools_native.selection.subset_merit import merits_after
+from arfftools_native.weka.sums import in_order
 
 
 class CfsSubsetEval(SubsetEvaluator):

@@ -5,12 +5,13 @@ import numpy as np
 from arfftools.core.errors import DataError
 from arfftools.core.table import Table
 from arfftools.filters.base import labelled_rows
-from arfftools.filters.cells import as_rows, whole_columns
+from arfftools.filters.cells import as_rows, label_counts, whole_columns
 from arfftools.schemes.capabilities import too_large
-from arfftools_native.arrays import Floats, Indices, Int32s
+from arfftools_native.arrays import Indices, Int32s
 from arfftools_native.columns.discretize import mdl_cuts
 from arfftools_native.columns.statistics import means_and_modes
 from arfftools_native.selection.correlation import Variable
+from arfftools_native.weka.sums import in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -19,10 +20,6 @@ def with_a_class(table: Table) -> Table:
     if not len(labelled := labelled_rows(table)):
         raise DataError(f"no row has a value for the class {table.class_attribute.name!r}")
     return labelled
-
-
-def label_counts(table: Table) -> Indices:
-    return np.array([len(each.labels) for each in table.attributes], np.intp)
 
 
 def class_position(table: Table) -> int:
@@ -63,8 +60,3 @@ def variables(user: str, table: Table, *, fills_labels: bool = True, averages_ag
         if not np.isfinite(found[-1].squares).all():
             raise too_large(user, attribute)
     return found
-
-
-def in_order(terms: Floats) -> float:
-    """A sum from left to right, as Weka's is."""
-    return float(terms.cumsum()[-1])

@@ -5,9 +5,10 @@ import numpy as np
 from arfftools.core.table import Table
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.selection.base import AttributeEvaluator
-from arfftools.selection.coding import class_position, in_order, variables, with_a_class
+from arfftools.selection.coding import class_position, variables, with_a_class
 from arfftools_native.arrays import Floats
 from arfftools_native.selection.correlation import Variable
+from arfftools_native.weka.sums import in_order
 
 
 class CorrelationAttributeEval(AttributeEvaluator):

@@ -5,10 +5,11 @@ import numpy as np
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
+from arfftools.filters.cells import label_counts
 from arfftools.schemes.capabilities import Capabilities, too_large
 from arfftools.schemes.options import switch, value
 from arfftools.selection.base import AttributeEvaluator
-from arfftools.selection.coding import class_position, label_counts, with_a_class
+from arfftools.selection.coding import class_position, with_a_class
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.selection.relief import relief_scores
 from arfftools_native.weka.java_math import java_exps

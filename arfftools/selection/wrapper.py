@@ -16,8 +16,8 @@ from arfftools.schemes.options import choice, value, wrapped
 from arfftools.scores.metrics import Scores, ratio
 from arfftools.scores.truth import truth_of
 from arfftools.selection.base import NO_CHANGE, Judge, Subset, SubsetEvaluator
-from arfftools.selection.coding import in_order
 from arfftools.selection.results import as_removed
+from arfftools_native.weka.sums import in_order
 
 _MOST_REPEATS = 5
 # Each measure's name in Weka's text, the class that it needs, and what is averaged over the repeats.

@@ -10,10 +10,12 @@ from arfftools.clusterers.factory import clusterer
 from arfftools.core.atomic import PathLike
 from arfftools.core.clustering import Clustering
 from arfftools.core.fitted import Engine
+from arfftools.core.numbers import weka_number
+from arfftools.core.overwriting import check_outputs
 from arfftools.core.progress import track
 from arfftools.core.scheme import NotNativeError
-from arfftools.core.table import Attribute, Table
-from arfftools.evaluation.clusters import ClassesToClusters, classes_to_clusters
+from arfftools.core.table import Table
+from arfftools.evaluation.cluster_evaluation import ClusterEvaluation, evaluate_clustering
 from arfftools.evaluation.sources import Source, is_path, load_together
 from arfftools.evaluation.timing import compiled_kernels, timed
 from arfftools.formats.passing import pass_through
@@ -22,6 +24,9 @@ from arfftools.report.blocks import Block, Grid, Listing, Matrix, Paragraph
 from arfftools.report.content import Section
 from arfftools.report.model import Report
 from arfftools.report.provenance import provenance
+from arfftools.studies.cluster_charts import cluster_charts
+from arfftools.studies.predict import cluster_columns
+from arfftools.studies.saved_models import save_model
 
 _SSE_TOLERANCE = 1e-9
 
@@ -29,33 +34,37 @@ _SSE_TOLERANCE = 1e-9
 @dataclass(frozen=True, eq=False)
 class _Run:
     clustering: Clustering
-    classes: ClassesToClusters | None
+    training: ClusterEvaluation
 
 
 def cluster(
     scheme: str,
     data: Source,
     *,
+    test: Source | None = None,
     class_attribute: int | str | None = None,
     engine: Engine | None = None,
     output: PathLike | None = None,
+    save: PathLike | None = None,
     ignore: Sequence[str] = (),
     **reading: Any,
 ) -> Report:
-    """Divide rows into clusters, as the `cluster` command does.
+    """Find clusters of rows, and report on them.
 
     Parameters
     ----------
-    scheme
-        A clusterer with its options, such as "SimpleKMeans -N 3".
+    scheme, engine
+        As for `clusterer`.
     data
-        A path, a table or a data frame.
+        A path, table or data frame. As in Weka, all its attributes are used.
+    test
+        Other rows to put in the clusters that were found.
     class_attribute
-        An attribute to leave out, and to score the clusters against. By default all are used, as in Weka.
-    engine
-        "native" or "weka". By default it is native where that has the scheme with those options.
+        An attribute to leave out, and to score the clusters against.
     output
-        A file for the data, ignored columns included, with each row's cluster as a last attribute.
+        A file for the rows, ignored columns included, with their `cluster`. With `test`, for its rows.
+    save
+        A file for the fitted clusterer, which `load_model` and `predict` read.
     ignore
         Columns to leave out, such as an identifier.
     **reading
@@ -64,24 +73,37 @@ def cluster(
     Returns
     -------
     Report
-        The model's text and the clusters' sizes.
+        Its `results` hold the clusters' `sizes`, the `log_likelihood` or `sse`, and Weka's text as `model`.
+
+    Examples
+    --------
+    >>> arfftools.cluster("EM -N 3", iris, class_attribute="last").results["sizes"]
+    [64, 36, 50]
     """
+    made, sources = clusterer(scheme, engine=engine), [data] if test is None else [data, test]
     with rereading():
-        table = _loaded(data, class_attribute, ignore, reading)
-        run = _scored(clusterer(scheme, engine=engine).fit(table.select(table.feature_indices)), table)
+        table, *tests = _loaded(sources, class_attribute, ignore, reading)
+        check_outputs([path for path in (output, save) if path is not None])
+        run = _scored(found := made.fit(table.select(table.feature_indices)), table)
+        tested = [evaluate_clustering(found, rows) for rows in tests]
         if output is not None:
-            pass_through(data, table, _cluster_column(run.clustering), output, reading=reading)
-    used = run.clustering.engine
-    options = {"scheme": scheme, "engine": used, "class": class_attribute}
+            added = cluster_columns(found.cluster_count, [run.training, *tested][-1].assignments)
+            pass_through(sources[-1], [table, *tests][-1], added, output, reading=reading)
+    if save is not None:
+        save_model(found, save)
+    options = {"scheme": scheme, "engine": found.engine, "class": class_attribute}
+    charts = cluster_charts(found, table)
     return Report(
         title=f"{scheme} on {table.relation}",
-        subtitle=f"{len(table):,} rows, {used} engine",
+        subtitle=f"{len(table):,} rows, {found.engine} engine",
         sections=[
-            Section("Model", [Listing(run.clustering.text)]),
-            Section("Clusters", _cluster_blocks(run)),
+            Section("Model", [Listing(found.text)]),
+            Section("Clusters", _cluster_blocks(run.training)),
+            *(Section("Clusters of the test rows", _cluster_blocks(each)) for each in tested),
+            *[Section("Pictures", charts, in_terminal=False)] * bool(charts),
         ],
-        provenance=provenance(options, [data] if is_path(data) else [], used_weka=used == "weka"),
-        results=_results(run),
+        provenance=provenance(options, filter(is_path, sources), used_weka=found.engine == "weka"),
+        results=_results(run) | ({"test": _scores(tested[0])} if tested else {}),
     )
 
 
@@ -94,7 +116,7 @@ def compare_clusterers(
     **reading: Any,
 ) -> Report:
     """Each clusterer on both engines. `results["agrees"]` is None if no scheme has a native twin."""
-    table = _loaded(data, class_attribute, ignore, reading)
+    (table,) = _loaded([data], class_attribute, ignore, reading)
     scores, twins, sections = [], [], []
     entries: list[dict[str, Any]] = []
     for scheme in track(schemes, "Clustering"):
@@ -107,7 +129,9 @@ def compare_clusterers(
         distinct = {run.clustering.text: run for run, _ in reversed(runs)}
         for run in distinct.values():
             title = scheme if len(distinct) == 1 else f"{scheme}, {run.clustering.engine} engine"
-            sections.append(Section(title, [Listing(run.clustering.text), *_cluster_blocks(run)], False))
+            sections.append(
+                Section(title, [Listing(run.clustering.text), *_cluster_blocks(run.training)], False)
+            )
     agrees = all(agreement["agrees"] for _, agreement in twins) if twins else None
     columns = ["Scheme", "Engine", "Clusters", "Squared error", "Wrong class", "Time, ms"]
     summary = Section("Summary", [Grid(columns, scores), *_agreement_blocks(twins, agrees)])
@@ -122,16 +146,14 @@ def compare_clusterers(
 
 
 def _loaded(
-    data: Source, class_attribute: int | str | None, ignore: Sequence[str], reading: dict[str, Any]
-) -> Table:
-    table = load_together([data], class_attribute, ignore, reading)[0]
-    return table.with_class(None) if class_attribute is None else table
+    sources: list[Source], class_attribute: int | str | None, ignore: Sequence[str], reading: dict[str, Any]
+) -> list[Table]:
+    tables = load_together(sources, class_attribute, ignore, reading)
+    return [table.with_class(None) for table in tables] if class_attribute is None else tables
 
 
 def _scored(clustering: Clustering, table: Table) -> _Run:
-    if table.class_index is None:
-        return _Run(clustering, None)
-    return _Run(clustering, classes_to_clusters(table, clustering.assignments, clustering.cluster_count))
+    return _Run(clustering, evaluate_clustering(clustering, table, is_training=True))
 
 
 def _timed_runs(scheme: str, table: Table) -> list[tuple[_Run, float]]:
@@ -184,21 +206,23 @@ def _agreement_blocks(twins: list[tuple[str, dict[str, Any]]], agrees: bool | No
 def _score_row(run: _Run, seconds: float) -> list[str]:
     found = run.clustering
     sse = "-" if found.sse is None else f"{found.sse:,.4f}"
-    wrong = "-" if run.classes is None else f"{run.classes.error_rate:.2%}"
+    wrong = "-" if (classes := run.training.classes) is None else f"{classes.error_rate:.2%}"
     return [found.scheme, found.engine, str(found.cluster_count), sse, wrong, f"{1000 * seconds:,.1f}"]
 
 
-def _cluster_blocks(run: _Run) -> list[Block]:
-    sizes = run.clustering.sizes
+def _cluster_blocks(scored: ClusterEvaluation) -> list[Block]:
+    sizes, fit = scored.sizes, scored.log_likelihood
     rows = [[str(number), f"{size:,}", f"{size / sizes.sum():.0%}"] for number, size in enumerate(sizes)]
-    if (classes := run.classes) is None:
-        return [Grid(["Cluster", "Rows", "Share"], rows)]
+    likelihood = [] if fit is None else [Paragraph(f"Log likelihood: {weka_number(fit, 5)}")]
+    if (classes := scored.classes) is None:
+        return [Grid(["Cluster", "Rows", "Share"], rows), *likelihood]
     rows = [
         [*row, "no class" if name is None else name] for row, name in zip(rows, classes.classes, strict=True)
     ]
     numbers = [row[0] for row in rows]
     return [
         Grid(["Cluster", "Rows", "Share", "Class"], rows),
+        *likelihood,
         Matrix(classes.counts.tolist(), classes.labels, numbers, "class", "cluster", "Classes to clusters"),
         Paragraph(
             f"Incorrectly clustered instances: {classes.incorrect:,} ({100 * classes.error_rate:.4f} %)"
@@ -208,13 +232,12 @@ def _cluster_blocks(run: _Run) -> list[Block]:
 
 def _results(run: _Run) -> dict[str, Any]:
     found = run.clustering
-    results = {"engine": found.engine, "sse": found.sse, "sizes": found.sizes.tolist(), "model": found.text}
-    if (classes := run.classes) is None:
+    return {"engine": found.engine, "sse": found.sse, "model": found.text, **_scores(run.training)}
+
+
+def _scores(scored: ClusterEvaluation) -> dict[str, Any]:
+    results: dict[str, Any] = {"sizes": scored.sizes.tolist(), "log_likelihood": scored.log_likelihood}
+    if (classes := scored.classes) is None:
         return results
     scores = {"incorrect": classes.incorrect, "error_rate": classes.error_rate}
     return results | scores | {"classes": classes.classes, "counts": classes.counts.tolist()}
-
-
-def _cluster_column(clustering: Clustering) -> Table:
-    labels = [f"cluster{number}" for number in range(clustering.cluster_count)]
-    return Table([Attribute.nominal("cluster", labels)], clustering.assignments[:, np.newaxis])

@@ -11,7 +11,9 @@ import numpy as np
 
 from arfftools.core.added_columns import widened
 from arfftools.core.atomic import PathLike
+from arfftools.core.clustering import Clustering
 from arfftools.core.errors import UsageError
+from arfftools.core.fitted import Fitted
 from arfftools.core.learning import Model
 from arfftools.core.matching import AbsentAttributeError, match_header, near_miss, with_extras
 from arfftools.core.misfits import MisfitError
@@ -21,13 +23,13 @@ from arfftools.evaluation.sources import Source, load_like
 from arfftools.formats.options import ReadOptions, check_options
 from arfftools.formats.passing import pass_through
 from arfftools.formats.text import is_standard_stream, rereading
-from arfftools.learners.saved import load_model
 from arfftools.scores.statistics import predictions_of
-from arfftools_native.arrays import Floats
+from arfftools.studies.saved_models import load_model
+from arfftools_native.arrays import Floats, Indices
 
 
 def predict(
-    model: Model | PathLike,
+    model: Model | Clustering | PathLike,
     data: Source,
     *,
     output: PathLike | None = None,
@@ -40,7 +42,7 @@ def predict(
     Parameters
     ----------
     model
-        A fitted model, or the file of a saved one.
+        A fitted classifier or clusterer, or the file of a saved one.
     data
         A path, table or data frame. Columns and labels are matched to the model's by name. The class may be
         absent, and other columns, such as an identifier, come out as they went in.
@@ -57,6 +59,7 @@ def predict(
     -------
     Table
         The columns of `data`, then `predicted` and, for a nominal class, a `probability_LABEL` for each.
+        A clusterer adds `cluster` and, if it has probabilities, `probability_cluster0` and so on.
 
     Examples
     --------
@@ -67,13 +70,19 @@ def predict(
     check_options(reading, ReadOptions)
     if keep and columns:
         raise UsageError("--keep and --columns both choose the columns", hint="give only one of them")
-    fitted = model if isinstance(model, Model) else load_model(model)
+    fitted = model if isinstance(model, Model | Clustering) else load_model(model)
     with rereading():
         table, rows = _read(data, fitted, reading)
-        added = prediction_columns(fitted.header.class_attribute, fitted.distribution(rows))
+        if isinstance(fitted, Model):
+            target = fitted.header.class_attribute
+            added = prediction_columns(target, fitted.distribution(rows))
+        else:
+            shares = fitted.memberships(rows) if fitted.has_densities else None
+            added = cluster_columns(fitted.cluster_count, fitted.assign(rows), shares)
+            target = added.class_attribute
         if keep:
             predicted = widened(table.header(), added.attributes[:1], np.empty((0, 1))).names[-1]
-            columns = [*as_texts(keep), f"{predicted}={fitted.header.class_attribute.name}"]
+            columns = [*as_texts(keep), f"{predicted}={target.name}"]
         output_as = "csv" if output is not None and is_standard_stream(output) else None
         return pass_through(
             data, table, added, output, reading=reading, columns=as_texts(columns), output_as=output_as
@@ -87,7 +96,16 @@ def prediction_columns(target: Attribute, distributions: Floats) -> Table:
     return Table([replace(target, name="predicted", weight=1.0), *shares], values, class_index=0)
 
 
-def _read(data: Source, model: Model, reading: dict[str, Any]) -> tuple[Table, Table]:
+def cluster_columns(count: int, assignments: Indices, memberships: Floats | None = None) -> Table:
+    """`cluster` and, with `memberships`, a `probability_LABEL` column for each of `count` clusters."""
+    cluster = Attribute.nominal("cluster", [f"cluster{number}" for number in range(count)])
+    if memberships is None:
+        return Table([cluster], assignments[:, np.newaxis])
+    shares = [Attribute(f"probability_{label}") for label in cluster.labels]
+    return Table([cluster, *shares], np.column_stack([assignments, memberships]), class_index=0)
+
+
+def _read(data: Source, model: Fitted, reading: dict[str, Any]) -> tuple[Table, Table]:
     """All the columns, and those that the model needs."""
     # Without the class: whatever that column holds, such as placeholders or new labels, is not read.
     features = model.header.select(model.header.feature_indices)
@@ -104,7 +122,7 @@ def _read(data: Source, model: Model, reading: dict[str, Any]) -> tuple[Table, T
         raise
 
 
-def training_layout(features: Table, model: Model) -> tuple[Table, list[str]]:
+def training_layout(features: Table, model: Fitted) -> tuple[Table, list[str]]:
     """The columns of the training file, and those not needed. Gaps in att1, att2... are ignored columns."""
     if not all(re.fullmatch("att[1-9][0-9]{0,5}", name) for name in features.names):
         return features, model.unneeded

@@ -69,7 +69,8 @@ def merit_charts(ranking: Sequence[RankedAttribute], measure: str) -> list[Block
     """A chart of the best attributes, if there are any."""
     best = ranking[:CHARTED]
     bars = Series(measure, [one.name for one in best], [one.merit for one in best], "bars")
-    return [Chart([bars], y_label=measure)] if best else []
+    caption = f"The best {len(best)} of {len(ranking):,}." if len(best) < len(ranking) else "The ranking."
+    return [Chart([bars], y_label=measure, caption=caption)] if best else []
 
 
 def ranking_results(ranking: Sequence[RankedAttribute]) -> list[dict[str, Any]]:

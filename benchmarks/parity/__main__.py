@@ -17,7 +17,7 @@ from benchmarks.parity.verdicts import SAMPLE, Verdict
 from benchmarks.weka_answers import TOO_SLOW, data_sets
 
 # Each is a module here with TITLE, METHOD and `verdicts`.
-PARTS = ("classifiers", "filters")
+PARTS = ("classifiers", "filters", "selection", "associators", "clusterers")
 _MOST_CELLS = 150_000
 
 

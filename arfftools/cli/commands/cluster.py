@@ -1,13 +1,13 @@
 """`arfftools cluster`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from arfftools.cli.evaluation_options import Ignore
-from arfftools.cli.options import AsJson, ReportPaths, Train
-from arfftools.cli.output import say, show_report
+from arfftools.cli.options import AsJson, OptionalSaveModel, ReportPaths, Test, Train, TwinEngine
+from arfftools.cli.output import show_report
 from arfftools.cli.reading import with_read_options
 
 
@@ -15,16 +15,16 @@ from arfftools.cli.reading import with_read_options
 def command(
     scheme: Annotated[str, typer.Argument(metavar="SCHEME", help="A Weka clusterer and its options.")],
     train: Train,
+    test: Test = None,
     class_attribute: Annotated[
         str | None,
         typer.Option("-c", "--class", help="Leave this attribute out, and score the clusters against it."),
     ] = None,
-    engine: Annotated[
-        Literal["native", "weka"] | None, typer.Option(help="By default native for SimpleKMeans, else Weka.")
-    ] = None,
+    engine: TwinEngine = None,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="Write the data with each row's cluster.")
+        Path | None, typer.Option("-o", "--output", help="Write each row's cluster; with -T, the test rows'.")
     ] = None,
+    save: OptionalSaveModel = None,
     ignore: Ignore = None,
     as_json: AsJson = False,
     report: ReportPaths = None,
@@ -33,19 +33,22 @@ def command(
 ) -> None:
     """Cluster a data set with any of Weka's clusterers.
 
-    Example: arfftools cluster "SimpleKMeans -N 3" -t iris.arff -c last
+    \b
+    Examples:
+      arfftools cluster "SimpleKMeans -N 3" -t iris.arff -c last
+      arfftools cluster EM -t train.arff -T test.arff -d em.model --report clusters.pdf
     """
     from arfftools.studies.clustering import cluster
 
     found = cluster(
         scheme,
         train,
+        test=test,
         class_attribute=class_attribute,
         engine=engine,
         output=output,
+        save=save,
         ignore=ignore or (),
         **reading,
     )
-    show_report(found, as_json=as_json, paths=report)
-    if output is not None:
-        say(f"Wrote {output}")
+    show_report(found, as_json=as_json, paths=report, wrote=[output, save])

@@ -37,9 +37,9 @@ def command(
 ) -> None:
     """Label new rows with a saved model.
 
-    The model comes from classify -d or from Weka. Columns are matched by name. The output, which is CSV on
-    standard output unless -o names a file, has the input's columns, the prediction and the probabilities.
-    With --repair, a label that the model never saw counts as missing.
+    The model comes from classify -d, cluster -d or Weka. Columns are matched by name. The output, which is
+    CSV on standard output unless -o names a file, has the input's columns, the prediction and the
+    probabilities. With --repair, a label that the model never saw counts as missing.
 
     \b
     Examples:
@@ -50,8 +50,8 @@ def command(
     import csv
 
     from arfftools.formats.files import read
-    from arfftools.learners.saved import load_model
     from arfftools.studies.predict import predict
+    from arfftools.studies.saved_models import load_model
 
     chosen = [name for row in csv.reader(columns or (), skipinitialspace=True) for name in row]
     fitted = load_model(model, like=None if like is None else read(like))

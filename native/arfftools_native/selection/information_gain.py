@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
+from arfftools_native.weka.sums import in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -22,17 +23,12 @@ def information_gain(
     if spread_missing and known.sum() > TOLERANCE:
         counts = known + known.sum(axis=1, keepdims=True) / known.sum() * counts[-1]
     per_code, per_class = counts.cumsum(axis=1)[:, -1], counts.cumsum(axis=0)[-1]
-    if (total := _in_order(per_class)) < TOLERANCE:
+    if (total := in_order(per_class)) < TOLERANCE:
         return 0.0
-    before = _in_order(np.append(-_x_log_x(per_class), _x_log_x(np.array([total]))))
-    after = -_in_order(np.column_stack([_x_log_x(counts), -_x_log_x(per_code)]))
-    return before / (total * math.log(2)) - after / (_in_order(per_code) * math.log(2))
+    before = in_order(np.append(-_x_log_x(per_class), _x_log_x(np.array([total]))))
+    after = -in_order(np.column_stack([_x_log_x(counts), -_x_log_x(per_code)]))
+    return before / (total * math.log(2)) - after / (in_order(per_code) * math.log(2))
 
 
 def _x_log_x(counts: Floats) -> Floats:
     return counts * np.log(np.where(counts > 0, counts, 1.0))
-
-
-def _in_order(terms: Floats) -> float:
-    """A sum from left to right, as Weka's is, so that gains which tie there tie here."""
-    return float(terms.cumsum()[-1])
