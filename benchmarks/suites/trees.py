@@ -80,6 +80,8 @@ def _small_data(tables: list[Table]) -> Iterator[Figure]:
             ) -> None:
                 list(learner(scheme, engine).fold_distributions(table, folds))
 
+            for _ in range(3):  # Small jobs run uncompiled at first.
+                validate("native")
             theirs = weka_time(partial(validate, "weka"), 2 if scheme == "RandomForest" else 6)
             ratios.append(theirs / best_time(partial(validate, "native")))
         work = f"{scheme}, 10 folds of a few hundred rows: geometric mean over Weka"
