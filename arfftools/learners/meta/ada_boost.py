@@ -33,7 +33,14 @@ class AdaBoostM1(NativeLearner):
 
     capabilities = replace(ANY_DATA, classes=("nominal",))
     is_seeded = True
-    examples = ("-I 4 -P 80", "-Q -I 4 -S 5", "-I 3 -W REPTree", "-I 3 -W J48", "-I 3 -P 90 -W OneR")
+    examples = (
+        "-I 4 -P 80",
+        "-Q -I 4 -S 5",
+        "-I 3 -W REPTree",
+        "-I 3 -W J48 -- -A",
+        "-I 2 -W RandomForest -- -I 2",
+        "-I 3 -P 90 -W OneR",
+    )
 
     resamples: bool = switch("-Q", "Draw rows by their weights, even for a classifier that takes weights")
     weight_percent: int = value("-P", 100, "Train on the heaviest rows that make up this share of the weight")

@@ -1,18 +1,25 @@
 """The native twin of Weka's J48."""
 
+from functools import partial
+
 import numpy as np
 
 from arfftools.core.errors import DataError, note
 from arfftools.core.fitted import State
 from arfftools.core.numbers import java_double
 from arfftools.core.scheme import NotNativeError
-from arfftools.learners.native import Fitter, NativeLearner
+from arfftools.core.table import Table
+from arfftools.learners.native import Fitter, NativeLearner, in_dense_blocks
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.class_tree import ClassTreeModel
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import switch, value
+from arfftools_native.arrays import Indices
 from arfftools_native.sample import columns_with
 from arfftools_native.trees.c45 import C45, C45Settings
+from arfftools_native.trees.flat import parents
+from arfftools_native.trees.predict import predict
+from arfftools_native.weka.tolerance import TOLERANCE, majorities
 
 _PRUNES = (lambda j48: j48.pruned, "-U does no pruning, so it takes no -S or -R")
 _ESTIMATES_ERRORS = (
@@ -96,6 +103,16 @@ class J48Model(ClassTreeModel):
     @property
     def title(self) -> str:
         return f"J48 {'pruned' if self.learner.pruned else 'unpruned'} tree"
+
+    def verdicts(self, table: Table) -> tuple[Indices, Indices]:
+        """Asked for a class, J48 leaves out the smoothing of -A."""
+        scored, named = super().verdicts(table)
+        if not self.learner.laplace:
+            return scored, named
+        tree, weight = self.tree, self._nodes.weight
+        weight = np.where(weight > TOLERANCE, weight, weight[np.maximum(parents(tree), 0)])[:, None]
+        shares = (tree.output * (weight + tree.output.shape[1]) - 1) / np.where(weight > 0, weight, np.inf)
+        return scored, majorities(in_dense_blocks(partial(predict, tree._replace(output=shares)), table))
 
     def threshold_text(self, threshold: float) -> str:
         return java_double(threshold) if self.learner.binary_splits else super().threshold_text(threshold)

@@ -8,7 +8,7 @@ from arfftools.core.fitted import State
 from arfftools.core.numbers import aligned_number
 from arfftools.learners.meta.bagged import Bagged, BaggedModel
 from arfftools.learners.native import Fitter
-from arfftools.learners.training import TrainingData
+from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.random_tree import RandomTree, RandomTreeOptions
 from arfftools.schemes.options import switch, value
 from arfftools_native.arrays import Floats
@@ -43,7 +43,13 @@ class RandomForest(Bagged, RandomTreeOptions):
 
     def fitter(self, data: TrainingData) -> Fitter:
         fit = self.fit_members(data)
-        return lambda bag: ForestModel(self, data.header, fit(bag))
+
+        def fit_forest(bag: Bag) -> ForestModel:
+            # Its text shows the seed, even one that a wrapper drew for it.
+            shown = self if bag.seed is None or data.for_folds else self.with_seed(bag.seed)
+            return ForestModel(shown, data.header, fit(bag))
+
+        return fit_forest
 
     def restored(self, state: State) -> ForestModel:
         return ForestModel(self, state.header, self.restored_ensemble(state))
