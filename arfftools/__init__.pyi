@@ -21,6 +21,7 @@ from .core.table import Table as Table
 from .evaluation.protocols import cross_validation as cross_validation
 from .evaluation.protocols import holdout as holdout
 from .evaluation.protocols import percentage_split as percentage_split
+from .exports.files import export as export
 from .filters.factory import make_filter as make_filter
 from .formats.conversion import convert as convert
 from .formats.conversion import convert_together as convert_together

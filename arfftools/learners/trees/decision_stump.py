@@ -12,6 +12,7 @@ from arfftools.core.table import Table
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel, likeliest
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.ranked_data import ranked_columns, too_few_rows
+from arfftools.learners.weka_graph import Outline
 from arfftools.schemes.capabilities import Capabilities
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.trees.ranked.stump import Stump, StumpFinder
@@ -54,24 +55,23 @@ class StumpModel(NativeModel):
         self.stump = stump
 
     def describe(self) -> str:
-        column, point, outputs = self.stump
-        attribute, labels = self.header.attributes[column], self.header.class_attribute.labels
-        if attribute.is_nominal and attribute.labels:
-            tests = [f"{sign} {attribute.labels[int(point)]}" for sign in ("=", "!=")]
-        else:
-            tests = [f"{sign} {java_double(point)}" for sign in ("<=", ">")]
+        name, labels = self.header.attributes[self.stump.column].name, self.header.class_attribute.labels
         branches = [
-            (f"{attribute.name} {test}", row)
-            for test, row in zip([*tests, "is missing"], outputs, strict=True)
+            (f"{name} {test}", row) for test, row in zip(self._tests(), self.stump.outputs, strict=True)
         ]
         text = "Decision Stump\n\nClassifications\n\n" + "".join(
-            f"{test} : {labels[row.argmax()] if labels else java_double(row[0])}\n" for test, row in branches
+            f"{test} : {self._answer(row)}\n" for test, row in branches
         )
         if labels:
             text += "\nClass distributions\n\n" + "".join(
                 f"{test}\n{_tabbed(labels)}\n{_tabbed(map(java_double, row))}\n" for test, row in branches
             )
         return text
+
+    def outline(self) -> Outline:
+        """Each node's parent (-1 for the root), label and incoming branch."""
+        name = self.header.attributes[self.stump.column].name
+        return [-1, 0, 0, 0], [name, *map(self._answer, self.stump.outputs)], ["", *self._tests()]
 
     def outputs(self, table: Table) -> Floats:
         return self.stump.outputs.take(self._branches(table), axis=0)
@@ -83,6 +83,16 @@ class StumpModel(NativeModel):
     def state(self) -> State:
         arrays = {"point": np.array([self.stump.point]), "outputs": self.stump.outputs}
         return self.state_with(fields={"column": self.stump.column}, arrays=arrays)
+
+    def _tests(self) -> list[str]:
+        attribute, point = self.header.attributes[self.stump.column], self.stump.point
+        if attribute.is_nominal and attribute.labels:
+            return [*(f"{sign} {attribute.labels[int(point)]}" for sign in ("=", "!=")), "is missing"]
+        return [*(f"{sign} {java_double(point)}" for sign in ("<=", ">")), "is missing"]
+
+    def _answer(self, outputs: Floats) -> str:
+        labels = self.header.class_attribute.labels
+        return labels[outputs.argmax()] if labels else java_double(outputs[0])
 
     def _branches(self, table: Table) -> Indices:
         column, point, _ = self.stump

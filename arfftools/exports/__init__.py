@@ -1,0 +1,1 @@
+"""Models as drawings and as code that runs without arfftools."""
