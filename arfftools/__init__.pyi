@@ -66,6 +66,7 @@ from .studies.detection.evaluate import evaluate_detector as evaluate_detector
 from .studies.detection.study import study_detection as study_detection
 from .studies.experiment import analyze_experiment as analyze_experiment
 from .studies.experiment import experiment as experiment
+from .studies.info import info_report as info_report
 from .studies.predict import predict as predict
 from .studies.rank import rank_report as rank_report
 from .studies.recognition.study import study_recognition as study_recognition

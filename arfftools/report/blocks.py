@@ -137,12 +137,53 @@ class Dendrogram:
 
 
 @dataclass(frozen=True)
+class Scale:
+    """An attribute's axis, which runs from 0 to 1, with `marks` written at these `places`."""
+
+    name: str
+    places: Sequence[float]
+    marks: Sequence[str]
+    is_nominal: bool = False
+
+
+@dataclass(frozen=True)
+class Histograms:
+    """A panel for each scale. `counts[panel][group]` are the rows in its equally wide bins."""
+
+    scales: Sequence[Scale]
+    counts: Sequence[Sequence[Sequence[int]]]
+    groups: Sequence[str]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class ScatterMatrix:
+    """A panel for each pair of scales. A point lies at `places[scale][point]`; `members` gives its group."""
+
+    scales: Sequence[Scale]
+    places: Sequence[Sequence[float]]
+    members: Sequence[int]
+    groups: Sequence[str]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Correlations:
+    """A symmetric table of numbers from -1 to 1, shaded by sign and size."""
+
+    names: Sequence[str]
+    values: Sequence[Sequence[float]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Discussion:
     """Room for the reader's own words, under a question to start from."""
 
     prompt: str
 
 
+DataChart = Histograms | ScatterMatrix | Correlations
 Block = (
     Paragraph
     | Grid
@@ -153,5 +194,6 @@ Block = (
     | TreeDrawing
     | RankDiagram
     | Dendrogram
+    | DataChart
     | Discussion
 )

@@ -1,6 +1,7 @@
 """Charts and trees as SVG. Their text stays text, so the browser or Typst finds fonts for any script."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -16,6 +17,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from arfftools.report.blocks import Chart, Series, TreeDrawing
 from arfftools.report.cells import printable
+from arfftools.report.short_labels import all_shortened, shortened
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31"]
@@ -50,6 +52,7 @@ _LINE_STYLES: dict[str, dict[str, Any]] = {
 _FEW_POINTS = 400
 _MAX_DRAWN_LEAVES = 12
 _MAX_DRAWN_LEVELS = 7
+_FIGURES = re.compile(r" (?=\([^()]*\d%?\)( \[[^][]*\])?$)")  # The space before a leaf's counts.
 
 
 def chart_svg(chart: Chart, *, wide: bool) -> bytes:
@@ -65,7 +68,7 @@ def chart_svg(chart: Chart, *, wide: bool) -> bytes:
     def draw(axes: Axes) -> None:
         handles = _draw_bars(axes, chart, categories) if only_bars else _draw_lines(axes, chart)
         if len(handles) > 1:
-            names = [textwrap.fill(shortened(series.name, 88), 44) for series in chart.series]
+            names = [textwrap.fill(name, 44) for name in all_shortened((s.name for s in chart.series), 88)]
             legend = axes.figure.legend(handles, names, loc="outside lower center", ncols=legend_columns)
             for handle in filter(None, legend.legend_handles):
                 handle.set_alpha(1)
@@ -92,25 +95,38 @@ def tree_svg(tree: TreeDrawing) -> bytes:
     for node in reversed(opened):
         across[node] = float(np.mean([across[child] for child in children[node][:_MAX_DRAWN_LEAVES]]))
     size, letters = (7, 100 // leaves) if leaves <= 7 else (5.5, 135 // leaves)
+    names = [_FIGURES.split(label)[0] for label in tree.labels]
+    all_names, all_edges = set(names), set(tree.edges)
+
+    def wrapped(text: str, among: set[str]) -> str:
+        lines = shortened(text, 3 * letters, among).split("\n")
+        return "\n".join(textwrap.fill(line, letters) for line in lines)
+
+    edges, labels = {node: wrapped(tree.edges[node], all_edges) for node in depths}, {}
+    for node in depths:
+        hidden = len(children[node]) - (_MAX_DRAWN_LEAVES if node in opened else 0)
+        figures = textwrap.fill(printable(tree.labels[node][len(names[node]) + 1 :]), letters + 3)
+        lines = [wrapped(names[node], all_names), figures, f"+{hidden} branches" * (hidden > 0)]
+        labels[node] = "\n".join(filter(None, lines))
+    label_lines, edge_lines = (1 + max(t.count("\n") for t in texts.values()) for texts in (labels, edges))
+    level = max(0.62, size / 60 * (label_lines + edge_lines) + 0.25)  # Inches from one to the next.
+    half_box = (size / 120 * label_lines + 0.05) / level
+    bend = 1 - half_box - 0.03
 
     def draw(axes: Axes) -> None:
         for node, depth in depths.items():
-            label = tree.labels[node].replace(" (", "\n(")
-            if hidden := len(children[node]) - (_MAX_DRAWN_LEAVES if node in opened else 0):
-                label += f"\n+{hidden} branches" if hidden > 0 else ""
             box = {"boxstyle": "round,pad=0.35", "fc": "#e3eef7" if children[node] else "#f3f4f5", "lw": 0.5}
-            text = "\n".join(shortened(line, letters) for line in label.split("\n"))
-            axes.text(across[node], -depth, text, ha="center", va="center", size=size, bbox=box)
+            axes.text(across[node], -depth, labels[node], ha="center", va="center", size=size, bbox=box)
             if node:
                 start, end = across[tree.parents[node]], across[node]
-                path = [start, start, end, end], np.array([1, 0.68, 0.68, 0]) - depth
+                path = [start, start, end, end], np.array([1, bend, bend, 0]) - depth
                 axes.plot(*path, color="#8a949e", linewidth=0.6)
-                edge, backing = shortened(tree.edges[node], letters), {"fc": "white", "lw": 0, "pad": 0.6}
-                axes.text(end, 0.48 - depth, edge, ha="center", va="center", size=size - 0.5, bbox=backing)
-        axes.set(xlim=(-0.55, leaves - 0.45), ylim=(-max(depths.values()) - 0.35, 0.35))
+                edge, backing = edges[node], {"fc": "white", "lw": 0, "pad": 0.6}
+                axes.text(end, 0.485 - depth, edge, ha="center", va="center", size=size - 0.5, bbox=backing)
+        axes.set(xlim=(-0.55, leaves - 0.45), ylim=(-max(depths.values()) - 0.45, 0.45))
         axes.set_axis_off()
 
-    return drawn_svg(draw, 6.7, 0.5 + 0.62 * max(depths.values()))
+    return drawn_svg(draw, 6.7, min(8.5, level * (0.9 + max(depths.values()))))
 
 
 def _visible_nodes(children: list[list[int]]) -> tuple[dict[int, int], list[int]]:
@@ -140,7 +156,7 @@ def _draw_bars(axes: Axes, chart: Chart, categories: Sequence[str]) -> list[Any]
         axes.bar_label(
             handles[-1], fmt=lambda y: f"{y:,.0f}" if abs(y) >= 1e3 else f"{y:.4g}", padding=2, size=6.5
         )
-    axes.set_yticks(range(len(categories)), [shortened(name, 30) for name in categories])
+    axes.set_yticks(range(len(categories)), all_shortened(categories, 30))
     axes.set_ylim(len(categories) - 0.5, -0.5)
     if chart.series[0].style == "dots":
         for shaded in range(1, len(categories), 2):
@@ -202,8 +218,3 @@ def drawn_svg(draw: Callable[[Axes], None], width: float, height: float) -> byte
             stream, format="svg", dpi=200, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
         )
     return stream.getvalue()
-
-
-def shortened(text: str, letters: int) -> str:
-    text = printable(text)
-    return text if len(text) <= letters else text[: letters - 1] + "…"

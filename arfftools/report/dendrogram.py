@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 
 from arfftools.report.blocks import Dendrogram
 from arfftools.report.cells import printable
-from arfftools.report.charts import COLOURS, drawn_svg, shortened
+from arfftools.report.charts import COLOURS, drawn_svg
+from arfftools.report.short_labels import all_shortened
 
 _LEAF_PITCH = 0.125  # In inches.
 
@@ -36,7 +37,7 @@ def dendrogram_svg(tree: Dendrogram) -> bytes:
                 axes.plot([height, corner, corner], [place, place, places[parent]], color=colour, linewidth=1)
             if not children[node] and height > 0:  # It stands for the merges below it.
                 axes.fill([0, height, 0], [place - 0.4, place, place + 0.4], color=colour, alpha=0.3, lw=0)
-        axes.set_yticks(range(len(leaves)), [shortened(tree.labels[node], 48) for node in leaves], size=6.5)
+        axes.set_yticks(range(len(leaves)), all_shortened((tree.labels[at] for at in leaves), 48), size=6.5)
         axes.tick_params(axis="y", length=0)
         axes.set(xlabel="Distance", xlim=(0, 1.14 * max(tree.heights) or 1), ylim=(len(leaves) - 0.3, -0.7))
         axes.grid(axis="x")

@@ -6,6 +6,7 @@ import html
 import jinja2
 
 from arfftools.report.content import ReportContent
+from arfftools.report.folded_tree import folded_tree
 from arfftools.report.layout import Layout
 
 
@@ -19,7 +20,8 @@ def render_page(report: ReportContent) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("arfftools.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    return templates.get_template("report.html").render(layout.document, embedded=embedded)
+    trees = {file: folded_tree(tree, file.removesuffix(".svg")) for file, tree in layout.trees.items()}
+    return templates.get_template("report.html").render(layout.document, embedded=embedded, trees=trees)
 
 
 def render_fragment(report: ReportContent) -> str:

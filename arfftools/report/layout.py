@@ -14,15 +14,19 @@ from arfftools.report import cells
 from arfftools.report.blocks import (
     Block,
     Chart,
+    Correlations,
+    DataChart,
     Dendrogram,
     Discussion,
     Gallery,
     Grid,
+    Histograms,
     Listing,
     Matrix,
     Paragraph,
     Picture,
     RankDiagram,
+    ScatterMatrix,
     TreeDrawing,
 )
 from arfftools.report.cells import printable
@@ -36,11 +40,12 @@ _PRINTED_LINES = 70
 
 
 class Layout:
-    """`document` is JSON data; the images that it names are in `files`."""
+    """`document` is JSON data; the images that it names are in `files`, and those of trees in `trees` too."""
 
     def __init__(self, report: ReportContent, *, shades_matrices: bool = True) -> None:
         self._shades_matrices = shades_matrices
         self.files: dict[str, bytes] = {}
+        self.trees: dict[str, TreeDrawing] = {}
         self._numbers: Counter[str] = Counter()
         sections = [*report.sections, _provenance_section(report)]
         self.document: Item = {
@@ -86,9 +91,13 @@ class Layout:
                     "columns": max(1, block.columns),
                 }
                 return {"kind": "gallery", **shown, **self._caption("Figure", block.caption)}
-            case Chart() | TreeDrawing() | RankDiagram() | Dendrogram():
-                drawing = {"kind": "drawing", "file": self._store(_svg(block, wide), "svg"), "wide": wide}
-                return drawing | self._caption("Figure", block.caption)
+            case _:
+                file = self._store(_svg(block, wide), "svg")
+                if isinstance(block, TreeDrawing):
+                    self.trees[file] = block
+                return {"kind": "drawing", "file": file, "wide": wide} | self._caption(
+                    "Figure", block.caption
+                )
 
     def _grid(self, grid: Grid) -> Item:
         bold = set(grid.bold)
@@ -141,8 +150,9 @@ class Layout:
         return name
 
 
-def _svg(block: Chart | TreeDrawing | RankDiagram | Dendrogram, wide: bool) -> bytes:
+def _svg(block: Chart | TreeDrawing | RankDiagram | Dendrogram | DataChart, wide: bool) -> bytes:
     from arfftools.report.charts import chart_svg, tree_svg
+    from arfftools.report.data_charts import correlations_svg, histograms_svg, scatter_matrix_svg
     from arfftools.report.dendrogram import dendrogram_svg
     from arfftools.report.rank_diagram import rank_diagram_svg
 
@@ -155,6 +165,12 @@ def _svg(block: Chart | TreeDrawing | RankDiagram | Dendrogram, wide: bool) -> b
             return rank_diagram_svg(block)
         case Dendrogram():
             return dendrogram_svg(block)
+        case Histograms():
+            return histograms_svg(block)
+        case ScatterMatrix():
+            return scatter_matrix_svg(block)
+        case Correlations():
+            return correlations_svg(block)
 
 
 def _is_narrow(block: Block) -> bool:

@@ -6,7 +6,8 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from arfftools.report.blocks import RankDiagram
-from arfftools.report.charts import drawn_svg, shortened
+from arfftools.report.charts import drawn_svg
+from arfftools.report.short_labels import shortened
 from arfftools.scores.text import fixed
 
 _INK: Any = {"color": "#1c232a", "linewidth": 0.7, "clip_on": False}
@@ -17,7 +18,7 @@ _NAME_PITCH, _BAR_PITCH, _LETTER = 0.2, 0.09, 0.072
 def rank_diagram_svg(diagram: RankDiagram) -> bytes:
     """The best rank is at the left. The better half is named on the left, and the rest on the right."""
     ranked = sorted(zip(diagram.ranks, diagram.names, strict=False), key=lambda pair: pair[0])
-    ranks, names = [rank for rank, _ in ranked], [shortened(name, 26) for _, name in ranked]
+    ranks, names = [rank for rank, _ in ranked], [shortened(name, 26, diagram.names) for _, name in ranked]
     count, bars = len(ranks), inseparable_runs(ranks, diagram.critical_difference)
     margin = 0.65 + _LETTER * max(10, *map(len, [*names, ""]))
     unit = (_WIDTH - 2 * margin) / max(1, count - 1, diagram.critical_difference)
