@@ -51,7 +51,7 @@ def _check(attribute: Attribute, condition: Condition) -> Check:
     value, sign, share = condition.value, condition.operator, condition.if_missing
     if value is None or sign == "is missing":
         return Check(attribute, "in", (), share)
-    if sign == "=" or sign == "!=":  # noqa: PLR1714 - so that mypy knows what is left
+    if sign == "=" or sign == "!=":
         return Check(attribute, "in" if sign == "=" else "not in", (str(value),), share)
     return Check(attribute, sign, float(value), share)
 
@@ -127,7 +127,7 @@ def _ranges(attribute: Attribute, edges: list[float]) -> list[Check]:
 
 
 def _bin_edges(low: float, span: float, bins: int) -> list[float]:
-    """The least number in each bin but the first. Rounding puts it near `low + span * k / bins`, not on it."""
+    """The least number in each bin but the first. Rounding may move it off `low + span * k / bins`."""
 
     def edge(place: int) -> float:
         below, above = low, math.nextafter(low + 2 * span, math.inf)

@@ -52,11 +52,11 @@ def _misfit(attribute: Attribute) -> str:
 
 
 def _rule_cases(logic: RuleLogic) -> Iterator[str]:
-    lines = [f"WHEN {column(each)} IS NULL THEN NULL" for each in logic.attributes() if logic.divides_rows]
+    if logic.divides_rows:
+        yield from (f"WHEN {column(each)} IS NULL THEN NULL" for each in logic.attributes())
     for checks, outputs in logic.rules:
         passes = chained(" AND ", map(condition, checks)) or "1 = 1"
-        lines.append(f"WHEN {passes} THEN {_answer(outputs, logic.target)}")
-    return iter(lines)
+        yield f"WHEN {passes} THEN {_answer(outputs, logic.target)}"
 
 
 def _tree_cases(logic: TreeLogic) -> Iterator[str]:
@@ -66,12 +66,14 @@ def _tree_cases(logic: TreeLogic) -> Iterator[str]:
         if isinstance(split := nodes[at], Split):
             sizes[at] += sum(sizes[split.first_child : split.first_child + len(split.checks)])
 
-    def cases(at: int, indent: str) -> Iterator[str]:
+    def cases(at: int, indent: str, known: set[str]) -> Iterator[str]:
         while isinstance(node := nodes[at], Split):
             children = range(node.first_child, node.first_child + len(node.checks))
             at = max(reversed(children), key=sizes.__getitem__)
-            if all(check.share != 1 for check in node.checks):
-                yield f"{indent}WHEN {column(node.checks[0].attribute)} IS NULL THEN NULL"
+            tested = column(node.checks[0].attribute)
+            if tested not in known and all(check.share != 1 for check in node.checks):
+                known = known | {tested}
+                yield f"{indent}WHEN {tested} IS NULL THEN NULL"
             for child, check in zip(children, node.checks, strict=True):
                 if child == at:
                     continue
@@ -81,13 +83,13 @@ def _tree_cases(logic: TreeLogic) -> Iterator[str]:
                     passes = f"{condition(start)} AND {passes}"
                 if isinstance(below, Split):
                     yield f"{indent}WHEN {passes} THEN CASE"
-                    yield from cases(child, f"{indent}  ")
+                    yield from cases(child, f"{indent}  ", known)
                     yield f"{indent}END"
                 else:
                     yield f"{indent}WHEN {passes} THEN {_answer(below, logic.target)}"
         yield f"{indent}{'ELSE' if at else 'WHEN 1 = 1 THEN'} {_answer(node, logic.target)}"
 
-    return cases(0, "")
+    return cases(0, "", set())
 
 
 def _answer(leaf: Line | Outputs, target: Attribute) -> str:

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import FigureBase
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from arfftools.report.blocks import Correlations, Histograms, Scale, ScatterMatrix
 from arfftools.report.charts import COLOURS, drawn_svg
@@ -24,9 +26,10 @@ def histograms_svg(block: Histograms) -> bytes:
     rows = math.ceil(len(block.scales) / columns)
 
     def draw(whole: Axes) -> None:
+        figure = _emptied(whole, block.groups)
         titles = _wrapped([scale.name for scale in block.scales], 24)
         for at, (scale, counts) in enumerate(zip(block.scales, block.counts, strict=True)):
-            axes, tops = whole.figure.add_subplot(rows, columns, at + 1), np.cumsum(counts, axis=0)
+            axes, tops = figure.add_subplot(rows, columns, at + 1), np.cumsum(counts, axis=0)
             edges, gap = np.linspace(0, 1, tops.shape[1] + 1), 0.1 / tops.shape[1] * scale.is_nominal
             # One outline for each group, with a step down to nothing between its bars.
             steps = np.column_stack([edges[:-1] + gap, edges[1:] - gap]).ravel()
@@ -43,10 +46,9 @@ def histograms_svg(block: Histograms) -> bytes:
                 _keep_marks_inside(axes, scale)
             counted = axes.xaxis if scale.is_nominal else axes.yaxis
             counted.set_major_formatter(lambda rows, _: f"{rows:,.0f}")
-            axes.locator_params(counted.axis_name, nbins=2 if scale.is_nominal else 3, integer=True)  # type: ignore[attr-defined]
+            counted.set_major_locator(MaxNLocator(2 if scale.is_nominal else 3, integer=True))
             axes.tick_params(labelsize=6, length=2)
             axes.set_title(titles[at], size=7.5, weight="bold")
-        _finish(whole, block.groups)
 
     return drawn_svg(draw, _WIDTH, rows * _PANEL_HEIGHT + _legend_height(block.groups))
 
@@ -54,14 +56,15 @@ def histograms_svg(block: Histograms) -> bytes:
 def scatter_matrix_svg(block: ScatterMatrix) -> bytes:
     """Each pair is drawn once, below the diagonal."""
     size, members = len(block.scales) - 1, block.members
-    dot = float(np.clip(3000 / max(1, len(members)) / size, 1.2, 9))
+    dot = float(np.clip(7000 / max(1, len(members)) / size, 1.8, 12))
     colours = np.array([_colour(group) for group in range(max(members, default=0) + 1)])[list(members)]
 
     def draw(whole: Axes) -> None:
+        figure = _emptied(whole, block.groups)
         names = _wrapped([scale.name for scale in block.scales], 16)
         for row in range(1, size + 1):
             for column in range(row):
-                axes = whole.figure.add_subplot(size, size, (row - 1) * size + column + 1)
+                axes = figure.add_subplot(size, size, (row - 1) * size + column + 1)
                 points = block.places[column], block.places[row]
                 axes.scatter(*points, dot, colours, linewidths=0, alpha=0.7, rasterized=True)
                 axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[], yticks=[])
@@ -74,7 +77,7 @@ def scatter_matrix_svg(block: ScatterMatrix) -> bytes:
                 if column == 0:
                     axes.set_yticks(block.scales[row].places, all_shortened(block.scales[row].marks, 20))
                     axes.set_ylabel(names[row])
-        _finish(whole, block.groups)
+        figure.align_labels()
 
     return drawn_svg(draw, _WIDTH, min(6.4, 2.4 + size) + _legend_height(block.groups))
 
@@ -105,12 +108,14 @@ def _keep_marks_inside(axes: Axes, scale: Scale) -> None:
         mark.set_horizontalalignment("left" if place == 0 else "right" if place == 1 else "center")
 
 
-def _finish(whole: Axes, groups: Sequence[str]) -> None:
-    """Add the legend, and take away the axes that the panels stand in for."""
+def _emptied(whole: Axes, groups: Sequence[str]) -> FigureBase:
+    """The figure, with a legend, and without these axes, for which panels will stand in."""
+    figure = whole.figure
+    whole.remove()
     if groups:
         patches = [Patch(color=_colour(group)) for group in range(len(groups))]
-        whole.figure.legend(patches, _wrapped(groups, 30), loc="outside upper center", ncols=_LEGEND_COLUMNS)
-    whole.remove()
+        figure.legend(patches, _wrapped(groups, 30), loc="outside upper center", ncols=_LEGEND_COLUMNS)
+    return figure
 
 
 def _legend_height(groups: Sequence[str]) -> float:
@@ -122,4 +127,4 @@ def _colour(group: int) -> str:
 
 
 def _wrapped(names: Sequence[str], letters: int) -> list[str]:
-    return [textwrap.fill(name, letters) for name in all_shortened(names, 2 * letters)]
+    return [textwrap.fill(name, letters) for name in all_shortened(names, 2 * letters - 6)]

@@ -50,9 +50,8 @@ def info_report(data: Source, *, class_attribute: int | str | None = None, **rea
     """
     check_options(reading, ReadOptions)
     if is_path(data):
-        table = read(
-            data, **reading | ({} if class_attribute is None else {"class_attribute": class_attribute})
-        )
+        chosen: dict[str, Any] = {} if class_attribute is None else {"class_attribute": class_attribute}
+        table = read(data, **(reading | chosen))
     else:
         table = as_table(data) if class_attribute is None else as_table(data).with_class(class_attribute)
     return report_on(table, summarize(table), data if is_path(data) else None)
@@ -84,13 +83,13 @@ def report_on(table: Table, summary: Summary, path: PathLike | None) -> Report:
 
 
 def _varies(each: AttributeSummary) -> bool:
-    return np.count_nonzero(each.counts) > 1 if each.attribute.is_nominal else each.minimum < each.maximum
+    return sum(map(bool, each.counts)) > 1 if each.attribute.is_nominal else each.minimum < each.maximum
 
 
 def _remarks(summary: Summary) -> list[Block]:
     if not summary.rows:
         return [Paragraph("The data has no rows, so there is nothing to draw.")]
-    empty, unordered, constant, infinite = ([] for _ in range(4))  # type: ignore[var-annotated]
+    empty, unordered, constant, infinite = (list[AttributeSummary]() for _ in range(4))
     for each in summary.attributes:
         if each.missing == summary.rows:
             empty.append(each)
@@ -156,7 +155,8 @@ def _missing_blocks(table: Table, summary: Summary) -> list[Block]:
     return [
         Paragraph(
             f"{counted(sum(each.missing for each in gappy), 'missing value')}, in "
-            f"{counted(len(gappy), 'attribute')} and {counted(rows, 'row')} ({rows / len(table):.1%} of all rows)."
+            f"{counted(len(gappy), 'attribute')} and {counted(rows, 'row')} "
+            f"({rows / len(table):.1%} of all rows)."
         ),
         Chart([bars], y_label="% of rows", caption=f"Missing values in {which}."),
     ]

@@ -1,4 +1,4 @@
-"""The histograms, scatter matrix and correlations of a data set, each of as many attributes as can be read."""
+"""The histograms, scatter matrix and correlations of a data set, for as many attributes as fit."""
 
 from __future__ import annotations
 
@@ -35,13 +35,13 @@ def chart_sections(table: Table, varied: list[int]) -> tuple[list[Section], list
     plotted = [at for at in columns if at not in target or table.attributes[at].is_numeric]
     plotted = sorted(plotted, key=lambda at: table.attributes[at].is_nominal)[:_SCATTERED]
     histograms = _histograms([columns[at] for at in sorted(columns)], groups, _colouring(table, groups))
-    if len(ranked) > _SCATTERED + 1:
-        order = "say most about the class" if groups.names else "are spread most evenly"
+    if len(ranked) - len(target) > _SCATTERED - len(set(target) & set(plotted)):
+        order = "each say most about the class" if groups.names else "are spread most evenly"
         choice = (
             f"Where a chart has no room for all {len(ranked):,} attributes that vary, it shows those that"
         )
         left_out = f" The histograms leave out {len(ranked) - len(columns):,}." * (len(columns) < len(ranked))
-        histograms.insert(0, Paragraph(f"{choice} {order}, one at a time.{left_out}"))
+        histograms.append(Paragraph(f"{choice} {order}.{left_out}"))
     scatter = _scatter(table, [columns[at] for at in sorted(plotted)], groups)
     shaded, pairs = _correlations(table, [at for at in ranked if table.attributes[at].is_numeric])
     sections = [
@@ -86,8 +86,10 @@ def _scatter(table: Table, columns: list[Placed], groups: Groups) -> list[Block]
         jitter = random.uniform(-0.3, 0.3, len(rows)) / column.bins * column.scale.is_nominal
         places.append((column.places[rows] + jitter).round(4).tolist())
     caption = (
-        f"Each pair of {len(columns)} attributes{_colouring(table, groups)}, for {_rows_text(table, len(rows))}."
-        + " Rows that share a label are spread out a little." * any(each.scale.is_nominal for each in columns)
+        f"Each pair of {len(columns)} attributes{_colouring(table, groups)}, "
+        f"for {_rows_text(table, len(rows))}."
+        + " Rows that share a label are spread out a little."
+        * any(each.scale.is_nominal for each in columns)
     )
     scales = [column.scale for column in columns]
     return [ScatterMatrix(scales, places, groups.members[rows].tolist(), groups.names, caption)]

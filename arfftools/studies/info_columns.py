@@ -1,4 +1,4 @@
-"""Columns made ready to draw: which to show, how their values lie along an axis, and how rows are coloured."""
+"""Columns made ready to draw: which to show, where their values lie on an axis, and the rows' colours."""
 
 from __future__ import annotations
 
@@ -117,7 +117,7 @@ def most_telling(table: Table, columns: list[int], groups: Groups) -> list[int]:
     def bins(numbers: Floats, of: Indices) -> Indices:
         with np.errstate(all="ignore"):
             places = (numbers / 2 - low[of] / 2) / (high / 2 - low / 2)[of] * _SCORING_BINS
-        return np.nan_to_num(places.clip(0, _SCORING_BINS - 1), nan=_SCORING_BINS).astype(np.intp)
+        return np.where(np.isnan(places), _SCORING_BINS, places.clip(0, _SCORING_BINS - 1)).astype(np.intp)
 
     sizes, every = np.bincount(members), np.arange(len(used))
     shape = len(used), _SCORING_BINS + 1, len(sizes)

@@ -9,6 +9,7 @@ import numpy as np
 
 from arfftools.core.table import Table
 from arfftools.report.blocks import Block, Chart, Gallery, Grid, Matrix, Picture, Series
+from arfftools.report.short_labels import shortened
 from arfftools.studies.skin.survey import Finding, Survey, scores_of
 from arfftools.vision.skin.overlays import LEGEND
 from arfftools.vision.skin.scoring import SkinScore, mean_percentages
@@ -58,7 +59,7 @@ def mean_confusion(findings: Sequence[Finding], caption: str) -> Matrix:
 
 
 def overlay_gallery(findings: Sequence[Finding], caption: str) -> Gallery:
-    pictures = [captioned(finding, short(finding.name)) for finding in findings[:MOST_OVERLAYS]]
+    pictures = [captioned(finding, short(finding, findings)) for finding in findings[:MOST_OVERLAYS]]
     return Gallery(pictures, 5, caption + overlay_key(findings))
 
 
@@ -78,7 +79,9 @@ def worst_failures(found: Survey, caption: str) -> list[Block]:
     by_photo.sort(key=lambda findings: sum(f.score.accuracy for f in findings if f.score))
     worst = by_photo[:_MOST_FAILURES]
     pictures = [
-        captioned(findings[row], short(findings[row].name) + (f", {model}" if len(found) > 1 else ""))
+        captioned(
+            findings[row], short(findings[row], found[model]) + (f", {model}" if len(found) > 1 else "")
+        )
         for row, model in enumerate(found)
         for findings in worst
     ]
@@ -99,5 +102,5 @@ def captioned(finding: Finding, caption: str) -> Picture:
     return replace(finding.overlay, caption=caption + wrong)
 
 
-def short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+def short(finding: Finding, among: Sequence[Finding]) -> str:
+    return shortened(finding.name, _LONGEST_NAME, (each.name for each in among))

@@ -195,11 +195,11 @@ def _painted_sections(
 
 def _side_by_side(photos: Sequence[Photo], clustering: Clustering, found: Survey) -> Gallery:
     """A row for each photo: as it is, in its clusters' mean colours, and with each scheme's skin."""
-    pictures = []
+    pictures, named = [], next(iter(found.values()))
     for row, photo in enumerate(photos[: blocks.MOST_OVERLAYS]):
         rgb = load_image(photo.photo if isinstance(photo, MaskedPhoto) else photo)
         clusters = segment(rgb, clustering.k, space=clustering.space, seed=clustering.seed)
-        name = blocks.short(next(iter(found.values()))[row].name)
+        name = blocks.short(named[row], named)
         pictures += [
             Picture.of(rgb, name, longest_side=PICTURE_SIDE),
             Picture.of(clusters.mean_image(), counted(clusters.k, "cluster"), longest_side=PICTURE_SIDE),
