@@ -17,6 +17,7 @@ _ROOT_SECTIONS = {
         "classify",
         "compare",
         "predict",
+        "export",
         "cluster",
         "associate",
         "rank",

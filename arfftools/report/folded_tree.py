@@ -36,7 +36,7 @@ def folded_tree(tree: TreeDrawing, name: str) -> str:
             else:
                 # Unfolding a small branch, or a long chain, shows all of it at once.
                 is_open = leaves[parent] <= _MOST_LEAVES_UNFOLDED or leaves[node] == leaves[parent] - 1
-                summary = f'<summary>{test} <span class="small">{size}</span></summary>'
+                summary = f'<summary>{test} <span class="small">({size})</span></summary>'
                 lines.append(f"<details{' open' * is_open}>{summary}{branches(node, level + 1)}</details>")
         return "\n".join(lines) or f"<div><b>{labels[parent]}</b></div>"
 
