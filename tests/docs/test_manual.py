@@ -14,7 +14,7 @@ from tests.docs.reading import CHECKOUT, PAGES, blocks, commands, flags_of, text
 SELF_CONTAINED = ["tutorial", "recipes"]
 # These need the files that the tutorial leaves. A block marked `shell` is for a reader's own, and is not run.
 ON_SAMPLES = ["arff", "associations", "commands", "data", "evaluation", "experiments", "filters", "functions"]
-ON_SAMPLES += ["learners", "rules", "selection", "sklearn", "text", "trees", "weka"]
+ON_SAMPLES += ["learners", "rules", "seeing", "selection", "sklearn", "text", "trees", "weka"]
 
 
 def command_lines(script):
