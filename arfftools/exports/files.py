@@ -34,8 +34,9 @@ def export(model: Model | PathLike, path: PathLike, *, table: str = "data") -> N
 
     Examples
     --------
-    >>> arfftools.export("iris.model", "tree.svg")
-    >>> arfftools.export("iris.model", "iris.sql", table="flowers")
+    >>> tree = arfftools.learner("J48").fit(iris)
+    >>> arfftools.export(tree, "tree.svg")
+    >>> arfftools.export(tree, "iris.sql", table="flowers")
     """
     ending = Path(path).suffix.lower()
     if ending not in (".svg", ".dot", ".sql", ".py"):

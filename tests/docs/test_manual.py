@@ -13,8 +13,9 @@ from tests.docs.reading import CHECKOUT, PAGES, blocks, commands, flags_of, text
 # These pages fetch their own data, so a reader can paste them into an empty folder.
 SELF_CONTAINED = ["tutorial", "recipes"]
 # These need the files that the tutorial leaves. A block marked `shell` is for a reader's own, and is not run.
-ON_SAMPLES = ["arff", "associations", "commands", "data", "evaluation", "experiments", "filters", "functions"]
-ON_SAMPLES += ["learners", "rules", "seeing", "selection", "sklearn", "text", "trees", "weka"]
+ON_SAMPLES = ["arff", "associations", "clustering", "commands", "data", "evaluation", "experiments"]
+ON_SAMPLES += ["filters", "functions", "learners", "rules", "seeing", "selection", "sklearn", "text"]
+ON_SAMPLES += ["trees", "weka"]
 
 
 def command_lines(script):
