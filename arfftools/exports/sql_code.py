@@ -6,12 +6,11 @@ or rules are left to a recursive query, which follows a table of the same tests.
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 from arfftools.core.errors import DataError
 from arfftools.core.table import Attribute
 from arfftools.exports.logic import Check, Line, Outputs, RuleLogic, Split, Term, TreeLogic
-from arfftools.exports.sql_text import among, chained, column, condition, number, quoted, value_of
+from arfftools.exports.sql_text import among, chained, column, condition, number, quoted, rows, value_of
 from arfftools.exports.templating import filled
 from arfftools_native.weka.tolerance import TOLERANCE
 
@@ -107,7 +106,7 @@ def _term(term: Term) -> str:
     return f"{number(term.factor)} * COALESCE({value}, {number(term.filler)})"
 
 
-def _divided(logic: TreeLogic | RuleLogic, attributes: list[Attribute]) -> dict[str, Any]:
+def _divided(logic: TreeLogic | RuleLogic, attributes: list[Attribute]) -> dict[str, str]:
     """The tables that the recursive query follows. In them, a label is its position."""
     places = {attribute.name: place for place, attribute in enumerate(attributes)}
     steps: list[str] = []
@@ -143,7 +142,7 @@ def _divided(logic: TreeLogic | RuleLogic, attributes: list[Attribute]) -> dict[
         if output != 0 or not logic.target.is_nominal
     ]
     value = " ".join(f"WHEN {place} THEN {_code(each)}" for place, each in enumerate(attributes))
-    return {"steps": steps, "answers": answers, "value": f"CASE step.attribute {value} END"}
+    return {"steps": rows(steps), "answers": rows(answers), "value": f"CASE step.attribute {value} END"}
 
 
 def _span(check: Check, before: Check | None) -> tuple[float, float]:

@@ -9,6 +9,7 @@ from arfftools.core.table import Attribute
 from arfftools.exports.logic import Check
 
 _LONGEST_CHAIN = 100  # Each operator of a chain counts as a level of nesting, of which 1,000 are allowed.
+_LONGEST_VALUES = 10_000  # With over 32,767 rows in one list, SQLite no longer builds an index for them.
 
 
 def quoted(text: str, mark: str = "'") -> str:
@@ -67,3 +68,14 @@ def chained(operator: str, parts: Iterable[str]) -> str:
         starts = range(0, len(links), _LONGEST_CHAIN)
         links = [f"({operator.join(links[start : start + _LONGEST_CHAIN])})" for start in starts]
     return operator.join(links)
+
+
+def rows(tuples: Sequence[str]) -> str:
+    """A query that gives these rows."""
+    starts = range(0, len(tuples), _LONGEST_VALUES)
+    lists = ["VALUES\n  " + ",\n  ".join(tuples[start : start + _LONGEST_VALUES]) + "\n" for start in starts]
+    return (
+        lists[0]
+        if len(lists) == 1
+        else " UNION ALL ".join(f"SELECT * FROM ({each}) AS part" for each in lists)
+    )

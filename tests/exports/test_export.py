@@ -122,6 +122,13 @@ def test_sql_gives_the_models_answers_but_for_ties_of_divided_rows(case, engine,
     assert may_tie.mean() < 0.2
 
 
+@pytest.mark.parametrize("engine", ["sqlite3", "duckdb"])
+def test_long_tables_of_tests_are_written_in_parts(engine, tmp_path, monkeypatch):
+    monkeypatch.setattr("arfftools.exports.sql_text._LONGEST_VALUES", 7)
+    model, table = learner("J48").fit(odd_table(1, 150, 0.05)), odd_table(2, 50, 0.25)
+    assert sql_answers(model, table, tmp_path, engine) == expected(model, table)
+
+
 def test_sqlite_reads_numbers_back_exactly():
     random = np.random.default_rng(0)
     values = [
