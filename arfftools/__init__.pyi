@@ -70,6 +70,7 @@ from .studies.info import info_report as info_report
 from .studies.predict import predict as predict
 from .studies.rank import rank_report as rank_report
 from .studies.recognition.study import study_recognition as study_recognition
+from .studies.rehearsal import compile_all as compile_all
 from .studies.samples import sample as sample
 from .studies.samples import write_samples as write_samples
 from .studies.saved_models import load_model as load_model

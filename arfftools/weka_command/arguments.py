@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -37,6 +38,12 @@ class Arguments:
         del self.words[place]
         return self.words.pop(place)
 
+    def needed(self, flag: str) -> str:
+        """`text` for the flag that names the data. Without it, Weka lists its options or reads a model."""
+        if not (word := self.text(flag)):
+            raise NotNativeError(f"there is no {flag}")
+        return word
+
     def number(self, flag: str, of_type: Callable[[str], T], default: T) -> T:
         word = self.text(flag)
         try:
@@ -66,3 +73,10 @@ def read_arff(path: str, class_position: str) -> Table:
     if not path.lower().endswith((".arff", ".arff.gz")):
         raise NotNativeError("only Weka reads this file as Weka does")
     return read(path).with_class(class_position or None)
+
+
+def timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
+    """The result, and the seconds that it took."""
+    start = time.perf_counter()
+    result = work(*arguments)
+    return result, time.perf_counter() - start

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeVar
 
 from arfftools.core.atomic import write_bytes
 from arfftools.core.errors import UsageError
@@ -19,10 +17,8 @@ from arfftools.learners.native import NativeLearner
 from arfftools.scores.costs import costs_text
 from arfftools.scores.metrics import Scores
 from arfftools.scores.text import class_details_text, confusion_text, summary_text
-from arfftools.weka_command.arguments import Arguments, read_arff
+from arfftools.weka_command.arguments import Arguments, read_arff, timed
 from arfftools.weka_command.predictions import Listing
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -87,9 +83,11 @@ class _Layout:
             arguments.text("-threshold-label"),
         )
 
-    def section(self, test: _Test, scores: Scores, seconds: str) -> str:
+    def section(self, test: _Test, scores: Scores, seconds: float) -> str:
         summary = summary_text(scores, with_information=self.has_information)
-        parts = [f"\nTime taken to {test.timed}: {seconds} seconds\n\n{test.title}\n\n{summary}"]
+        parts = [
+            f"\nTime taken to {test.timed}: {weka_number(seconds, 2)} seconds\n\n{test.title}\n\n{summary}"
+        ]
         if scores.is_nominal:
             if self.has_classes:
                 parts.append(f"=== Detailed Accuracy By Class ===\n\n{class_details_text(scores)}")
@@ -136,14 +134,14 @@ def _figures(
     tests = [*([testing.on_training(train)] if layout.has_training else []), *([test] if test else [])]
     model = None
     if layout.has_model or layout.has_training:
-        model, seconds = _timed(learner.fit, train)
+        model, seconds = timed(learner.fit, train)
         if layout.has_model:
             yield f"\n=== Classifier model (full training set) ===\n\n{model.describe()}\n"
-            yield f"\nTime taken to build model: {seconds} seconds\n"
+            yield f"\nTime taken to build model: {weka_number(seconds, 2)} seconds\n"
     if tests and (costs := tests[0].protocol.truth.costs) is not None:
         yield f"\n=== Evaluation Cost Matrix ===\n\n{costs_text(costs)}"
     for each in tests:
-        scores, seconds = _timed(each.protocol.evaluate, learner, model)
+        scores, seconds = timed(each.protocol.evaluate, learner, model)
         yield layout.section(each, scores, seconds)
     if tests:
         layout.save_curve(scores)
@@ -157,9 +155,3 @@ def _graph(learner: NativeLearner, train: Table) -> str:
     if not isinstance(model, J48Model):
         raise NotNativeError("only Weka draws this model as Weka does")
     return dot_text("J48Tree", model.outline())
-
-
-def _timed(work: Callable[..., T], *arguments: object) -> tuple[T, str]:
-    start = time.perf_counter()
-    result = work(*arguments)
-    return result, weka_number(time.perf_counter() - start, 2)

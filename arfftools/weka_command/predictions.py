@@ -18,9 +18,15 @@ from arfftools.weka_command.arguments import Arguments
 _PACKAGE = "weka.classifiers.evaluation.output.prediction."
 
 
+def shown_columns(columns: str, table: Table) -> list[int]:
+    """The attributes that -p lists. "0" is none, and the class is never shown."""
+    listed = [] if columns == "0" else Selection(columns, False).chosen(len(table.attributes))
+    return [index for index in listed if index != table.class_index]
+
+
 @dataclass(frozen=True)
 class Listing:
-    """`columns` is the range of attributes that is shown beside each prediction, or "0" for none."""
+    """`columns` is the range of attributes that is shown beside each prediction."""
 
     is_csv: bool
     columns: str
@@ -44,13 +50,9 @@ class Listing:
             raise NotNativeError("only Weka lists predictions in this way")
         return listing
 
-    def shown(self, table: Table) -> list[int]:
-        listed = [] if self.columns == "0" else Selection(self.columns, False).chosen(len(table.attributes))
-        return [index for index in listed if index != table.class_index]
-
     def lines(self, scores: Scores, tested: Table) -> Iterator[str]:
         """A heading, and a line for each row of `tested` that was scored. Each fold counts from 1."""
-        shown, truth = self.shown(tested), scores.truth
+        shown, truth = shown_columns(self.columns, tested), scores.truth
         attributes = [tested.attributes[index] for index in shown]
         yield self._heading(scores, [attribute.name for attribute in attributes])
         numbers = 1 + np.arange(len(truth.folds)) - np.searchsorted(truth.folds, truth.folds)

@@ -8,12 +8,27 @@ from contextlib import suppress
 from dataclasses import replace
 
 from arfftools.core.errors import UsageError, suggestion
-from arfftools.core.scheme import KINDS, NotNativeError, best_match
+from arfftools.core.scheme import (
+    ASSOCIATOR,
+    CLASSIFIER,
+    CLUSTERER,
+    EVALUATOR,
+    FILTER,
+    KINDS,
+    NotNativeError,
+    best_match,
+)
 from arfftools.schemes.registry import NATIVE
 from arfftools.weka_command.arguments import Arguments
 
-# The module that has the `main` for the twins in each of Weka's packages. Each loads only when needed.
-_MAINS = {"weka.classifiers": "classifiers", "weka.filters": "filters"}
+# The module that has the `main` for the twins of each kind. Each loads only when needed.
+_MAINS = {
+    CLASSIFIER: "classifiers",
+    FILTER: "filters",
+    CLUSTERER: "clusterers",
+    ASSOCIATOR: "associators",
+    EVALUATOR: "evaluators",
+}
 _LAUNCHER = ("java", "weka.Run", "-no-scan", "-no-load")
 _CLASS_PATH = ("-cp", "-classpath", "--class-path")
 
@@ -51,9 +66,10 @@ def run_weka(arguments: str | Sequence[str]) -> str:
 def weka_output(arguments: Sequence[str]) -> Iterator[str]:
     """`run_weka`, a part at a time, for output that may be larger than memory."""
     heap, name, words = _without_launcher(arguments)
-    if (twin := _twin(name)) is not None:
+    modules = {twin: module for kind, module in _MAINS.items() for twin in NATIVE[kind]}
+    if (twin := best_match(name, modules)) is not None:
         with suppress(NotNativeError):
-            main = importlib.import_module(f"{__package__}.{_MAINS['.'.join(twin.split('.')[:2])]}").main
+            main = importlib.import_module(f"{__package__}.{modules[twin]}").main
             parts: Iterable[str] = main(Arguments(twin, words))
             return iter(parts)
 
@@ -81,11 +97,6 @@ def _without_launcher(arguments: Sequence[str]) -> tuple[str, str, list[str]]:
     raise UsageError(
         "the class's name must come first", hint="write, say: weka.classifiers.trees.J48 -t iris.arff"
     )
-
-
-def _twin(name: str) -> str | None:
-    twins = (full for kind in KINDS if kind.package in _MAINS for full in NATIVE.get(kind, {}))
-    return best_match(name, twins)
 
 
 def _in_java(name: str) -> str:

@@ -17,6 +17,9 @@ def command(
     schemes: Annotated[
         bool, typer.Option("--schemes", help="List Weka's classifiers, clusterers, filters and evaluators.")
     ] = False,
+    compile_first: Annotated[
+        bool, typer.Option("--compile", help="Compile all native code now, so that no first run is slow.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Check that Java and Weka work, and show what is installed.
@@ -29,6 +32,10 @@ def command(
     if schemes:
         _list_schemes(as_json)
         return
+    if compile_first:
+        from arfftools.studies.rehearsal import compile_all
+
+        compile_all()
     facts: dict[str, Any] = {
         "arfftools": VERSION,
         "python": sys.version.split()[0],

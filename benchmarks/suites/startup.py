@@ -1,0 +1,66 @@
+"""The whole process, on Weka's own samples, beside `java -cp weka.jar` on the same Java.
+
+Each command cross-validates in 10 folds and prints the model. Java is spared its package manager, which would
+add half a second. A time is the best of a few runs, or of one if Java takes over two seconds. A first run
+starts with no compiled code at all.
+"""
+
+import statistics
+import sys
+from collections.abc import Iterator
+
+from arfftools.core.scheme import CLASSIFIER, best_match
+from arfftools.schemes.registry import NATIVE
+from benchmarks.harness import Bench, Figure, Race, cli_cost, process_cost
+from tests.oracles.plain_java import java_command
+
+_SCHEMES = "J48 NaiveBayes IBk RandomForest SMO Logistic MultilayerPerceptron JRip PART Bagging"
+_SETS = ("iris", "vote", "diabetes", "segment-test")
+_ONLY_IN_JAVA = ("weka.classifiers.rules.DecisionTable", "weka.classifiers.bayes.BayesNet")
+
+
+def run(bench: Bench) -> Iterator[Race | Figure]:
+    files = {name: bench.data / f"arff/real/weka/{name}.arff" for name in _SETS}
+    cache = {"NUMBA_CACHE_DIR": str(bench.scratch / "kernels")}
+    ratios, firsts = {}, {}
+    for scheme in _SCHEMES.split():
+        empty = {"NUMBA_CACHE_DIR": str(bench.scratch / scheme)}
+        firsts[scheme] = cli_cost("classify", scheme, "-t", files["diabetes"], env=empty).seconds
+        full_name = best_match(scheme, NATIVE[CLASSIFIER])
+        times = {}
+        for name, file in files.items():
+            ours = _best(sys.executable, "-m", "arfftools", "classify", scheme, "-t", file, env=empty, runs=3)
+            times[name] = ours, _best(*java_command(), full_name, "-t", file, "-v")
+            ratios[f"{scheme} on {name}"] = times[name][1] / ours
+        ours, theirs = (statistics.geometric_mean(each) for each in zip(*times.values(), strict=True))
+        yield Race(f"`classify {scheme}`, geometric mean over {', '.join(_SETS)}", ours, {"java": theirs})
+    yield Figure(
+        "All ten, geometric mean", statistics.geometric_mean(ratios.values()), "times java", at_least=2
+    )
+    worst = min(ratios, key=ratios.__getitem__)
+    yield Figure(f"The worst case, {worst}", ratios[worst], "times java", at_least=0.7)
+
+    floor = _best(sys.executable, "-c", "import numpy, typer", runs=7)
+    ours = _best(sys.executable, "-m", "arfftools", "info", files["iris"], env=cache, runs=7)
+    yield Figure("`info` on iris", ours / floor, "times importing numpy and typer", at_most=2)
+    numba = _best(sys.executable, "-c", "import numba", runs=5)
+    for scheme, seconds in firsts.items():
+        yield Figure(
+            f"First run of {scheme}, {seconds:.1f} s", seconds / numba, "times importing numba", at_most=15
+        )
+
+    for scheme in _ONLY_IN_JAVA:
+        theirs = _best(*java_command(), scheme, "-t", files["diabetes"], "-v", runs=4)
+        for command, *rest in (["classify"], ["weka", "-v"]):
+            ours = _best(
+                sys.executable, "-m", "arfftools", command, scheme, "-t", files["diabetes"], *rest, runs=4
+            )
+            work = f"`{command} {scheme.rpartition('.')[2]}`, which only Java has, on diabetes"
+            yield Figure(work, ours / theirs, "times java's time", at_most=1.3)
+
+
+def _best(*command: object, env: dict[str, str] | None = None, runs: int = 2) -> float:
+    times = [process_cost(*command, env=env).seconds]
+    while len(times) < runs and (env is not None or times[0] < 2):
+        times.append(process_cost(*command, env=env).seconds)
+    return min(times)
