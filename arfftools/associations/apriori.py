@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from arfftools.associations.rules import Associations, Associator, Rule
-from arfftools.core.errors import DataError, UsageError
+from arfftools.core.errors import DataError, UsageError, note
 from arfftools.core.numbers import weka_number
 from arfftools.core.progress import job
 from arfftools.core.table import Table
@@ -20,6 +20,7 @@ from arfftools_native.associations.rules import METRICS, Rules, best_rules
 from arfftools_native.weka.tolerance import reaches
 
 MAX_ITEMSETS = 10_000_000
+_MEANS_PRESENT = ("yes", "y", "true", "t", "1")
 _ALL_RULES = 2**31 - 1  # Asked for so many, Weka goes straight to the lowest support.
 
 
@@ -96,6 +97,13 @@ class Apriori(NativeScheme, Associator):
         self.capabilities.check_columns(self.name(), table)
         self.capabilities.check_rows(self.name(), table.weights)
         check_labels(table, range(len(table.attributes)))
+        for each in table.attributes if self.skips_first_labels else ():
+            if each.labels and each.labels[0].casefold() in _MEANS_PRESENT:
+                note(
+                    f"-Z takes {each.name}={each.labels[0]} to mean absent, because it is the first label. "
+                    "To name the absent label yourself, leave out -Z and add an option such as --missing no."
+                )
+                break
 
     def _supports(self, lowest: float, rows: int) -> Iterator[tuple[float, float]]:
         """Each support to try, and the next. Rounding errors add up as in Weka, where they decide counts."""

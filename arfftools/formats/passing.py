@@ -97,7 +97,10 @@ def _as_written(source: PathLike | Data, used: Table, reading: Mapping[str, Any]
 def _cells(path: PathLike, used: Table, options: dict[str, Any]) -> Table:
     """All columns as text. A sheet without names gets those of `used`, unless that lacks some."""
     texts = Table([Attribute(name, "string") for name in used.names], used.header().values, class_index=None)
-    options = options | {"types": dict.fromkeys(["*", *used.names], "string")}
+    # A test file may have no column for the class, and naming one that is absent is an error.
+    lacks_class = used.class_index is not None and np.isnan(used.class_values()).all()
+    named = [name for at, name in enumerate(used.names) if not (lacks_class and at == used.class_index)]
+    options = options | {"types": dict.fromkeys(["*", *named], "string")}
     with suppress(DataError):
         if len(table := read(path, like=texts.replace(relation=used.relation), **options)) == len(used):
             return table
@@ -120,7 +123,8 @@ def _with_types(cells: Table, used: Table) -> tuple[Table, Table]:
                 attribute, values[:, index] = attribute if is_whole else used.attributes[at], column
                 gaps[index] = np.where(np.isnan(column), np.nan, texts)
         attributes.append(attribute)
-    chosen = None if used.class_index is None else cells.index_of(used.class_attribute.name)
+    has_class = used.class_index is not None and used.class_attribute.name in cells.names
+    chosen = cells.index_of(used.class_attribute.name) if has_class else None
     cells = cells.replace(values=with_columns(cells, gaps), class_index=chosen)
     return cells, cells.replace(attributes=attributes, values=values)
 

@@ -1,6 +1,10 @@
 """The native twin of Weka's BestFirst."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import repeat
+from operator import itemgetter, xor
+from random import Random
 
 from arfftools.core.progress import job
 from arfftools.core.table import Table
@@ -36,22 +40,21 @@ class BestFirst(NativeSearch):
             listed = [*features, 0]  # As Weka prints it.
         best = Subset(listed).intersection(features)
         (best_merit,), best_size = judge.merits(best, [NO_CHANGE]), len(listed) if self.start else len(best)
-        memory = _Memory(judge, self.memory * len(table.attributes), best, best_merit)
-        queue, stale = [best], 0
-        queued_merits = [best_merit]
+        width = len(table.attributes)
+        memory = _Memory(judge, width, self.memory * width, best, best_merit)
+        queue, stale = [(best_merit, best, NO_CHANGE)], 0
         with job("Searching for attributes") as advance:
             while stale < self.patience and queue:
-                subset, stale = queue.pop(0), stale + 1
-                del queued_merits[0]
+                (_, parent, change), stale = queue.pop(0), stale + 1
+                subset = parent if change == NO_CHANGE else parent ^ {change}
                 for adds in _MOVES[self.direction]:
                     changes = [at for at in features if (at in subset) != adds]
                     size = len(subset) + (1 if adds else -1)
-                    for change, merit in zip(changes, memory.merits(subset, changes), strict=True):
-                        if len(queue) < self.patience or merit > queued_merits[-1]:
-                            place = sum(not merit > other for other in queued_merits)
-                            queue.insert(place, subset ^ {change})
-                            queued_merits.insert(place, merit)
-                            del queue[self.patience :], queued_merits[self.patience :]
+                    merits = memory.merits(subset, changes)
+                    # The sort is stable, so a newcomer goes after its equals.
+                    queue += zip(merits, repeat(subset), changes)
+                    queue = sorted(queue, key=itemgetter(0), reverse=True)[: self.patience]
+                    for change, merit in zip(changes, merits, strict=True):
                         is_leaner = merit == best_merit and size < best_size
                         if merit - best_merit > _LEAST_GAIN if adds else merit > best_merit or is_leaner:
                             best, best_merit, best_size, stale = subset ^ {change}, merit, size, 0
@@ -65,26 +68,33 @@ class BestFirst(NativeSearch):
 
 
 class _Memory:
-    """The merits found so far, by bit mask. Weka forgets all when it is full, and prints its `misses`."""
+    """The merits found so far. Weka forgets them all when it is full, and prints its `misses`.
 
-    def __init__(self, judge: Judge, room: int, start: Subset, merit: float) -> None:
-        self._judge, self._room, self._known = judge, room, {_mask(start): merit}
+    A subset's key joins 128 random bits for each member, so that it stays short among many attributes.
+    """
+
+    def __init__(self, judge: Judge, width: int, room: int, start: Subset, merit: float) -> None:
+        random = Random(0)
+        self._judge, self._room, self._bits = judge, room, [random.getrandbits(128) for _ in range(width)]
+        self._known = {self._key(start): merit}
         self._added = self.misses = 0
 
     def merits(self, subset: Subset, changes: Sequence[int]) -> list[float]:
-        mask = _mask(subset)
-        keys = {change: mask ^ (1 << change) for change in changes}
-        found = {change: self._known[key] for change, key in keys.items() if key in self._known}
-        new = [change for change in changes if change not in found]
-        found.update(zip(new, self._judge.merits(subset, new), strict=True))
-        for change, key in keys.items():
-            if key not in self._known:
-                if self._added > self._room:
-                    self._known, self._added = {}, 0
-                self._known[key] = found[change]
-                self._added, self.misses = self._added + 1, self.misses + 1
-        return [found[change] for change in changes]
+        own, known, bits = self._key(subset), self._known, self._bits
+        keys = [own ^ bits[change] for change in changes]
+        new = [change for change, key in zip(changes, keys, strict=True) if key not in known]
+        fresh = iter(self._judge.merits(subset, new))
+        merits = [known[key] if key in known else next(fresh) for key in keys]
+        room = self._room - self._added
+        for key, merit in zip(keys, merits, strict=True):
+            if key not in known:
+                if room < 0:
+                    known.clear()
+                    room = self._room
+                known[key], room = merit, room - 1
+                self.misses += 1
+        self._added = self._room - room
+        return merits
 
-
-def _mask(subset: Subset) -> int:
-    return sum(1 << at for at in subset)
+    def _key(self, subset: Subset) -> int:
+        return reduce(xor, map(self._bits.__getitem__, subset), 0)

@@ -8,8 +8,8 @@ from arfftools.filters.base import labelled_rows
 from arfftools.filters.cells import as_rows, label_counts, whole_columns
 from arfftools.schemes.capabilities import too_large
 from arfftools_native.arrays import Indices, Int32s
-from arfftools_native.columns.discretize import mdl_cuts
 from arfftools_native.columns.statistics import means_and_modes
+from arfftools_native.selection.codes import discretised
 from arfftools_native.selection.correlation import Variable
 from arfftools_native.weka.sums import in_order
 from arfftools_native.weka.tolerance import TOLERANCE
@@ -32,17 +32,7 @@ def coded(table: Table) -> tuple[Int32s, Indices]:
 
     Numbers are cut as supervised.Discretize -E cuts them. Every row must have a nominal class.
     """
-    values, sizes = table.to_numpy(), label_counts(table)
-    numeric = [at for at, each in enumerate(table.attributes) if each.is_numeric]
-    classes = len(table.class_attribute.labels)
-    found = mdl_cuts(values, numeric, table.class_values(), table.weights, classes, penalty="candidates")
-    cuts = dict(zip(numeric, found, strict=True))
-    sizes[numeric] = [len(each) + 1 for each in found]
-    codes = np.empty(values.shape[::-1], np.int32)
-    for at, column in enumerate(values.T):
-        known = np.searchsorted(cuts[at], column) if at in cuts else column
-        codes[at] = np.where(np.isnan(column), sizes[at], known)
-    return codes, sizes
+    return discretised(table.to_numpy(), label_counts(table), class_position(table))
 
 
 def variables(user: str, table: Table, *, fills_labels: bool = True, averages_again: bool) -> list[Variable]:

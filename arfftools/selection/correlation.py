@@ -14,7 +14,7 @@ from arfftools_native.weka.sums import in_order
 class CorrelationAttributeEval(AttributeEvaluator):
     """Pearson's correlation with the class, averaged over the labels of whichever is nominal."""
 
-    capabilities = Capabilities(classes=("nominal", "numeric"), weights="unlike Weka")
+    capabilities = Capabilities(classes=("nominal", "numeric", "date"), weights="unlike Weka")
 
     def feature_merits(self, table: Table) -> Floats:
         columns = variables(self.name(), with_a_class(table), averages_again=True)

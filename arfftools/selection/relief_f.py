@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from arfftools.core.errors import note
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table
@@ -78,5 +79,11 @@ class ReliefFAttributeEval(AttributeEvaluator):
         scaled = (values - np.where(varies, low, 0)) / np.where(
             varies, high - low, np.where(is_nominal, 1, np.inf)
         )
+        spans = np.fmax.reduce(values) - np.fmin.reduce(values) if table.is_sparse else high - low
+        if unseen := np.count_nonzero(~varies & (types == "numeric") & (spans >= TOLERANCE)):
+            note(
+                f"As in Weka, ReliefF leaves the zeros of sparse rows out of each range, so {unseen:,} of "
+                "the attributes seem constant and score 0. To avoid that, convert the data with --dense."
+            )
         scaled[:, types == "date"] = 0
         return np.asarray(scaled)

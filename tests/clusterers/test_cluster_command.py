@@ -104,3 +104,14 @@ def test_the_dendrogram_has_scipys_heights_and_all_the_rows(tmp_path):
     report.save(tmp_path / "run.json")
     arfftools.load_report(tmp_path / "run.json").save(tmp_path / "run.html")
     assert "The order in which rows were merged" in (tmp_path / "run.html").read_text()
+
+
+def test_a_test_sheet_without_the_class_is_written_with_its_clusters(cli, tmp_path):
+    arfftools.write(IRIS, train := tmp_path / "train.csv")
+    arfftools.write(FLOWERS.take(range(5)), test := tmp_path / "new.csv")
+    outcome = cli(
+        "cluster", "EM -N 3", "-t", train, "-c", "last", "-T", test, "-o", tmp_path / "out.csv", "--json"
+    )
+
+    assert "incorrect" not in json.loads(outcome.stdout)["test"]
+    assert arfftools.read(tmp_path / "out.csv").names == [*FLOWERS.names, "cluster"]

@@ -78,3 +78,10 @@ def test_numbers_and_a_flood_of_itemsets_are_explained(monkeypatch):
     monkeypatch.setattr(apriori, "MAX_ITEMSETS", 100)
     with pytest.raises(UsageError, match="add -Z"):
         associator().fit(Table([Attribute.nominal(f"a{at}", "ft") for at in range(12)], np.zeros((5, 12))))
+
+
+def test_a_first_label_that_means_present_is_pointed_out(cli, tmp_path):
+    (path := tmp_path / "bought.csv").write_text("milk,bread\n" + "yes,yes\n" * 4 + "no,no\n" * 8)
+
+    assert "--missing no" in cli("associate", "Apriori -Z", "-t", path).stderr
+    assert "milk=yes 4 ==> bread=yes 4" in cli("associate", "-t", path, "--missing", "no").stdout

@@ -80,6 +80,8 @@ def test_an_evaluators_capabilities_are_wekas(text):
         weka_capabilities(Scheme.parse(text), EVALUATOR),
     )
     classes = {kind for kind in ANY_TYPE if f"{kind.upper()}_CLASS" in theirs}
+    if text == "CorrelationAttributeEval":  # It never checks its data, and works on a date as on any number.
+        classes.add("date")
 
     assert {*takes.classes, *takes.classes_in_weka} == classes
     assert set(takes.attributes) == {kind for kind in ANY_TYPE if f"{kind.upper()}_ATTRIBUTES" in theirs}

@@ -6,6 +6,7 @@ from scipy.stats import chi2_contingency
 
 import arfftools
 from arfftools import DataError, UsageError, rank_attributes, select_attributes
+from arfftools.core.sparse import as_sparse
 from arfftools.core.table import Attribute, Table
 from tests.filters.tables import assert_same, plain_table
 
@@ -96,3 +97,13 @@ def test_the_filter_gives_wekas_output(options, target):
     )
     assert_same(ours.output, theirs.output)
     assert_same(ours.apply(test), theirs.apply(test))
+
+
+def test_relief_says_when_sparse_rows_hide_an_attribute():
+    values = np.column_stack([np.arange(20) % 2] * 2).astype(float)
+    dense = Table([Attribute("word"), Attribute.nominal("class", "ab")], values)
+    with pytest.warns(arfftools.Note, match="--dense"):
+        hidden = rank_attributes(dense.replace(values=as_sparse(values)), "ReliefFAttributeEval")
+
+    assert hidden.attributes[0].merit == 0
+    assert rank_attributes(dense, "ReliefFAttributeEval").attributes[0].merit == pytest.approx(1)

@@ -38,9 +38,7 @@ def mdl_cuts(
     if not len(values) == len(codes) == len(weights) or np.any((codes < 0) | (codes >= classes)):
         raise ValueError(f"need a weight and a class from 0 to {classes - 1} for each row")
     run = _find_cuts.sized(len(values) * len(columns) * (2 + 1.5 * classes))
-    # math.log is the kernel's logarithm; NumPy's may differ in the last digit, which decides ties.
-    table = np.empty(len(values) + 1)
-    _tabulate.sized(len(table))(table)
+    table = x_log_x_table(len(values))
 
     def cuts_of(column: int, order: Indices | None = None) -> Floats:
         keys = values[:, column]
@@ -68,6 +66,13 @@ def bin_indices(values: Floats, cuts: Floats) -> Floats:
     return np.where(np.isnan(values), np.nan, np.searchsorted(cuts, values))
 
 
+def x_log_x_table(most: int) -> Floats:
+    """With the kernel's logarithm. NumPy's may differ in the last digit, which decides ties."""
+    table = np.empty(most + 1)
+    _tabulate.sized(len(table))(table)
+    return table
+
+
 @bare_kernel
 def _tabulate(table: Floats) -> None:
     for count in range(len(table)):
@@ -76,6 +81,20 @@ def _tabulate(table: Floats) -> None:
 
 @bare_kernel
 def _find_cuts(
+    values: Floats,
+    labels: Indices,
+    weights: Floats,
+    charge_rows: bool,
+    table: Floats,
+    is_cut: Flags,
+    pending: Indices,
+    counts: Floats,
+) -> None:
+    mark_cuts(values, labels, weights, charge_rows, table, is_cut, pending, counts)
+
+
+@bare_subkernel
+def mark_cuts(
     values: Floats,
     labels: Indices,
     weights: Floats,

@@ -1,14 +1,38 @@
 """Tables that count the rows with each pair of codes, and the measures of dependence that come from them."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Int32s, Singles
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
 from arfftools_native.runtime.threads import map_ranges
-from arfftools_native.weka.java_math import java_log
+from arfftools_native.weka.java_math import java_log, java_logs
 from arfftools_native.weka.tolerance import TOLERANCE
 
 _CELLS_WORTH_A_THREAD = 1_000_000
+_TALLIES = 4  # Rows take turns among these, so that a run of equal codes does not wait on one counter.
+_TABULATED_COUNTS = 4096
+
+
+class _Room(NamedTuple):
+    """Space for one flat table, for its tallies, and for the totals of its rows and of its columns."""
+
+    cells: Floats
+    tallies: Int32s
+    margins: Floats
+
+
+def _room_for(height: int, width: int) -> _Room:
+    cells = height * width
+    return _Room(np.empty(cells), np.empty(cells * _TALLIES, np.int32), np.empty((2, max(height, width))))
+
+
+@lru_cache(16)
+def _terms_below(count: int) -> Floats:
+    """x log x of the whole numbers."""
+    return np.asarray(np.arange(count) * java_logs(np.maximum(np.arange(count), 1)))
 
 
 def gain_ratios(codes: Int32s, sizes: Indices, target: int, *, spread_missing: bool) -> Floats:
@@ -34,10 +58,10 @@ def chi_squares(codes: Int32s, sizes: Indices, target: int, *, spread_missing: b
     found = np.zeros(len(codes))
     for column in np.delete(np.arange(len(codes)), target):
         height, width = sizes[column] + 1, sizes[target] + 1
-        counts = np.zeros((height, width))
-        margins = np.empty((2, max(counts.shape)))
+        room = _room_for(height, width)
+        counts = room.cells.reshape(height, width)
         run = _tabulate.sized(codes.shape[1] + 3 * counts.size)
-        run(codes[column], codes[target], height, width, spread_missing, counts.reshape(-1), margins)
+        run(codes[column], codes[target], height, width, spread_missing, room)
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
         found[column] = ((counts - expected)[expected > 0] ** 2 / expected[expected > 0]).sum()
     return found
@@ -50,8 +74,8 @@ def _entropies(codes: Int32s, sizes: Indices, target: int, spread_missing: bool)
     run = _measure_columns.sized(codes.size + 8 * (sizes.sum() + width) * (sizes[target] + 1))
 
     def measure(start: int, stop: int) -> None:
-        cells, margins = np.empty(tallest * (sizes[target] + 1)), np.empty((2, sizes.max() + 1))
-        run(codes, sizes, target, spread_missing, start, stop, cells, margins, found)
+        room, terms = _room_for(tallest, sizes[target] + 1), _terms_below(min(rows + 1, _TABULATED_COUNTS))
+        run(codes, sizes, target, spread_missing, start, stop, room, terms, found)
 
     map_ranges(measure, width, smallest=_CELLS_WORTH_A_THREAD // (rows + 1) + 1)
     return found
@@ -65,45 +89,47 @@ def _measure_columns(
     spread_missing: bool,
     start: int,
     stop: int,
-    cells: Floats,
-    margins: Floats,
+    room: _Room,
+    terms: Floats,
     found: Floats,
 ) -> None:
+    cells, _, margins = room
     for column in range(start, stop):
         if column == target:
             continue
         height, width = sizes[column] + 1, sizes[target] + 1
-        _fill(codes[column], codes[target], height, width, spread_missing, cells, margins)
+        _fill(codes[column], codes[target], height, width, spread_missing, room)
         _add_up(cells, height, width, margins)
         across = down = within = total = 0.0
         for second in range(width):
-            across += _x_log_x(margins[1, second])
+            across += _x_log_x(margins[1, second], terms)
             total += margins[1, second]
         for first in range(height):
-            down += _x_log_x(margins[0, first])
+            down += _x_log_x(margins[0, first], terms)
         for cell in range(height * width):
-            within += _x_log_x(cells[cell])
-        across -= _x_log_x(total)
-        found[0, column], found[1, column] = across - (within - down), down - _x_log_x(total)
+            within += _x_log_x(cells[cell], terms)
+        across -= _x_log_x(total, terms)
+        found[0, column], found[1, column] = across - (within - down), down - _x_log_x(total, terms)
         found[2, column] = across
 
 
 @bare_kernel
-def _tabulate(
-    firsts: Int32s, seconds: Int32s, height: int, width: int, spread: bool, cells: Floats, margins: Floats
-) -> None:
-    _fill(firsts, seconds, height, width, spread, cells, margins)
+def _tabulate(firsts: Int32s, seconds: Int32s, height: int, width: int, spread: bool, room: _Room) -> None:
+    _fill(firsts, seconds, height, width, spread, room)
 
 
 @bare_subkernel
-def _fill(
-    firsts: Int32s, seconds: Int32s, height: int, width: int, spread: bool, cells: Floats, margins: Floats
-) -> None:
+def _fill(firsts: Int32s, seconds: Int32s, height: int, width: int, spread: bool, room: _Room) -> None:
     """A flat table whose last row and column are for missing values, unless those are `spread`."""
+    cells, tallies, margins = room
+    for at in range(height * width * _TALLIES):
+        tallies[at] = 0
+    for row in range(len(firsts)):
+        tallies[np.uintp((firsts[row] * width + seconds[row]) * _TALLIES + (row & (_TALLIES - 1)))] += 1
     for cell in range(height * width):
         cells[cell] = 0.0
-    for row in range(len(firsts)):
-        cells[np.uintp(firsts[row] * width + seconds[row])] += 1.0
+        for at in range(cell * _TALLIES, (cell + 1) * _TALLIES):
+            cells[cell] += tallies[np.uintp(at)]
     if not spread:
         return
     _add_up(cells, height, width, margins)
@@ -136,5 +162,7 @@ def _add_up(cells: Floats, height: int, width: int, margins: Floats) -> None:
 
 
 @inlined
-def _x_log_x(count: float) -> float:
-    return count * java_log(count) if count > 0 else 0.0
+def _x_log_x(count: float, terms: Floats) -> float:
+    if count < len(terms) and count == int(count):
+        return float(terms[np.uintp(int(count))])
+    return count * java_log(count)

@@ -19,6 +19,7 @@ from arfftools_native.runtime.threads import map_ranges
 # Far more than the rounding error of the bounds, so that every near tie is measured afresh.
 _BOUND_MARGIN = 1e-9
 _VALUES_WORTH_A_THREAD = 1_000_000
+_STEPS_AT_ONCE = 400_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +43,25 @@ def iterate(
     labels, slack = np.zeros(len(points), dtype=np.intp), np.full(len(points), -np.inf)
     sizes, lost = np.zeros(len(centres)), np.zeros(len(centres))
     steps = 4 * points.values.size * len(centres)
-    assign, move = _assign.sized(steps), _move.sized(steps)
     smallest = _VALUES_WORTH_A_THREAD // max(1, centres.shape[1]) + 1
+    # Threads share each pass over many rows. Over few, a pass takes less time than a call from Python.
+    is_shared, at_once = len(points) >= 2 * smallest, _STEPS_AT_ONCE // (steps + 1) + 1
+    data, scale = (
+        (points.values, points.scaled, points.weights),
+        (points.label_counts, points.low, points.width),
+    )
 
     def assign_range(start: int, stop: int) -> bool:
-        rows = slice(start, stop)
+        rows, assign = slice(start, stop), _assign_part.sized(steps)
         return assign(points.scaled[rows], scaled_centres, nominal, lost, labels[rows], slack[rows])
 
-    passes, changed = 0, True
+    passes, changed, outcome = 0, True, np.zeros(2, np.bool_)
     while changed and passes < max_passes:
-        changed = any(map_ranges(assign_range, len(points), smallest=smallest))
-        scale = (points.label_counts, points.low, points.width)
-        emptied = move(points.values, points.weights, labels, scale, centres, scaled_centres, sizes, lost)
-        passes += 1
+        outcome[0] = is_shared and any(map_ranges(assign_range, len(points), smallest=smallest))
+        most = 1 if is_shared else min(at_once, max_passes - passes)
+        state = (centres, scaled_centres, sizes, lost, slack)
+        done = _run_passes.sized(4 * steps)(data, scale, nominal, labels, state, is_shared, most, outcome)
+        passes, (changed, emptied) = passes + done, outcome.tolist()
         if emptied:
             kept = sizes > 0
             centres, scaled_centres, sizes = centres[kept], scaled_centres[kept], sizes[kept]
@@ -63,11 +70,40 @@ def iterate(
             if not changed or passes == max_passes:
                 labels = (np.cumsum(kept) - 1)[labels]
         if after_pass:
-            after_pass(1)
+            after_pass(done)
     return Clusters(centres, labels, sizes, passes)
 
 
 @kernel
+def _run_passes(
+    data: tuple[Floats, Floats, Floats],
+    scale: tuple[Indices, Floats, Floats],
+    nominal: Flags,
+    labels: Indices,
+    state: tuple[Floats, Floats, Floats, Floats, Floats],
+    is_assigned: bool,
+    most: int,
+    outcome: Flags,
+) -> int:
+    """Up to `most` passes. `outcome` says if the last changed a label, and if it emptied a cluster."""
+    (values, scaled, weights), (centres, scaled_centres, sizes, lost, slack) = data, state
+    for done in range(most):
+        if not is_assigned:
+            outcome[0] = _assign(scaled, scaled_centres, nominal, lost, labels, slack)
+        outcome[1] = _move(values, weights, labels, scale, centres, scaled_centres, sizes, lost)
+        if outcome[1] or not outcome[0]:
+            return done + 1
+    return most
+
+
+@kernel
+def _assign_part(
+    rows: Floats, centres: Floats, nominal: Flags, lost: Floats, labels: Indices, slack: Floats
+) -> bool:
+    return _assign(rows, centres, nominal, lost, labels, slack)
+
+
+@subkernel
 def _assign(
     rows: Floats, centres: Floats, nominal: Flags, lost: Floats, labels: Indices, slack: Floats
 ) -> bool:
@@ -93,7 +129,7 @@ def _assign(
     return changed
 
 
-@kernel
+@subkernel
 def _move(
     values: Floats,
     weights: Floats,

@@ -17,18 +17,27 @@ _BLOCKS_WORTH_A_THREAD = 256
 
 
 def nearest_centres(
-    points: NDArray[Any], centres: Floats, nominal: Flags | None = None, *, label_type: type = np.intp
+    points: NDArray[Any],
+    centres: Floats,
+    nominal: Flags | None = None,
+    *,
+    label_type: type = np.intp,
+    errors: Floats | None = None,
 ) -> tuple[NDArray[Any], float]:
-    """Each row's nearest centre (the first on ties), and the sum of the squared distances to them."""
+    """Each row's nearest centre (the first on ties), and the sum of the squared distances to them.
+
+    `errors`, if given, has an entry for each row, and receives those squared distances.
+    """
     points, centres = np.ascontiguousarray(points), np.ascontiguousarray(centres, dtype=np.float64)
     if points.ndim != 2 or points.shape[1:] != centres.shape[1:] or len(centres) == 0:
         raise ValueError(f"need shapes (n, d) and (k >= 1, d), got {points.shape} and {centres.shape}")
     kinds = np.zeros(points.shape[1], dtype=np.bool_) if nominal is None else nominal
     labels: NDArray[Any] = np.empty(len(points), dtype=label_type)
     block_errors = np.empty(-(-len(points) // BLOCK))  # Summed by block, so the thread count cannot matter.
+    each = np.empty(0) if errors is None else errors
     label = _label_blocks.sized(0.4 * points.size * len(centres))
     map_ranges(
-        lambda first, last: label(points, centres, kinds, first, last, labels, block_errors),
+        lambda first, last: label(points, centres, kinds, first, last, labels, block_errors, each),
         len(block_errors),
         smallest=_BLOCKS_WORTH_A_THREAD,
     )
@@ -44,6 +53,7 @@ def _label_blocks(
     last: int,
     labels: NDArray[Any],
     block_errors: Floats,
+    errors: Floats,
 ) -> None:
     block, found = np.empty((points.shape[1], BLOCK)), np.empty((4, BLOCK))
     for index in range(first, last):
@@ -57,6 +67,8 @@ def _label_blocks(
             answers[row] = found[LABEL, row]
             error += found[BEST, row]
         block_errors[index] = error
+        for row in range(len(rows) if len(errors) else 0):
+            errors[index * BLOCK + row] = found[BEST, row]
 
 
 @subkernel

@@ -9,6 +9,7 @@ from arfftools_native.clusters.kmeans.lloyd import Clusters, iterate
 from arfftools_native.clusters.kmeans.nearest import nearest_centres
 from arfftools_native.clusters.kmeans.points import Points
 from arfftools_native.clusters.kmeans.weka_starts import random_rows
+from arfftools_native.weka.sums import in_order
 
 
 def squared_error(points: Points, centres: Floats) -> tuple[float, Indices]:
@@ -16,9 +17,10 @@ def squared_error(points: Points, centres: Floats) -> tuple[float, Indices]:
 
     Weka prints every digit, so this follows its order: root, square, add up by cluster, then in all.
     """
-    nearest, _ = nearest_centres(points.scaled, (centres - points.low) / points.width, points.nominal)
-    distances = np.sqrt(points.squared_distances(centres, nearest))
-    return float(np.cumsum(np.bincount(nearest, distances * (distances * points.weights)))[-1]), nearest
+    scaled, squares = (centres - points.low) / points.width, np.empty(len(points))
+    nearest, _ = nearest_centres(points.scaled, scaled, points.nominal, errors=squares)
+    distances = np.sqrt(squares)
+    return in_order(np.bincount(nearest, distances * (distances * points.weights)).astype(float)), nearest
 
 
 def best_of_random_runs(
