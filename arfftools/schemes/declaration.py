@@ -11,6 +11,7 @@ from arfftools.core.errors import UsageError, suggestion
 from arfftools.core.fitted import NOTHING, Arrays, Engine, Fields, Fitted, State
 from arfftools.core.scheme import (
     CLASSIFIER,
+    EVALUATOR,
     FILTER,
     MAX_NESTING,
     Kind,
@@ -207,7 +208,7 @@ class NativeScheme:
             for member in value if option.repeats else [value]:
                 spelled = member.spelled_out() if everything else Scheme.parse(member.scheme)
                 whole = member.weka_command() if everything else str(spelled)
-                if option.kind not in (CLASSIFIER, FILTER):  # Only for those does Weka leave the blank.
+                if option.kind not in (CLASSIFIER, FILTER, EVALUATOR):  # Only those keep the blank in Weka.
                     whole = whole.rstrip()
                 words += [option.flag, spelled.name if option.takes_tail else whole]
                 tail += spelled.options if option.takes_tail else []

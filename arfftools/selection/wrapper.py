@@ -78,6 +78,11 @@ class WrapperSubsetEval(SubsetEvaluator):
             f"\tNumber of folds for accuracy estimation: {self.folds}\n"
         )
 
+    def _words(self, *, everything: bool) -> tuple[str, ...]:
+        """Weka writes the `--` even if the classifier has no options."""
+        words = super()._words(everything=everything)
+        return (*words, "--") if everything and "--" not in words else words
+
     def _measure(self, header: Table) -> str:
         default = "ACC" if header.class_attribute.is_nominal else "RMSE"
         return default if self.measure == "DEFAULT" else self.measure

@@ -51,7 +51,11 @@ SCHEMES += [text for text in variants(FILTER) if text not in SCHEMES and "Princi
 def assert_twins(scheme, train, test):
     if not make_filter(scheme).capabilities.weka_takes_weights:
         train = train.replace(weights=None)
-    if "WordVector" in scheme:  # Weka's refuses attribute weights.
+    if "AttributeSelection" in scheme:  # Its evaluators take no strings and no weights.
+        train = train.without({"text"}.intersection(train.names)).replace(weights=None)
+    if "GainRatio" in scheme:  # Weka's refuses rows without a class.
+        train = train.take(train.class_values() >= 0)
+    if "WordVector" in scheme or "AttributeSelection" in scheme:  # Weka's refuse attribute weights.
         train = train.replace(attributes=[replace(each, weight=1.0) for each in train.attributes])
     if "RemoveType -T n" in scheme or "Useless" in scheme:  # Weka's lose or mix up the texts of strings.
         train = train.without({"text"}.intersection(train.names))

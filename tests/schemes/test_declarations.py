@@ -23,8 +23,7 @@ TWINS = [
 
 def tidy(scheme):
     """Weka leaves a blank after the name of a nested scheme that has no options."""
-    options = scheme.options[:-1] if scheme.options[-1:] == ("--",) else scheme.options
-    return [scheme.name, *(map(nested, options))]
+    return [scheme.name, *(map(nested, scheme.options))]
 
 
 def nested(word):
