@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Literal, Protocol, get_args
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from arfftools.core.archive import USER_BASE, Archive, open_archive, write_archive
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, UsageError, note, suggestion
+from arfftools.core.plurals import counted
 from arfftools.vision.listing import natural_order
 from arfftools.vision.recognition.aligned import AlignedMatcher, is_nameable, person_distances
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
@@ -194,13 +196,15 @@ class UserBase:
     ) -> UserBase:
         """This user base with more people, or more photos of the same ones. Repeated photos count once.
 
-        The parameters are those of `enroll`.
+        The parameters are those of `enroll`. With `name` or `naming`, a photo that is already enrolled as
+        someone else moves to its new name.
         """
         more = _checked(gallery, self.method, cropped, naming, name, self.gallery.names)
+        kept = self.gallery if name is None and naming is None else _without_renamed(self.gallery, more)
         if self.threshold is None or self.method == "aligned":
-            return replace(self, gallery=self.gallery + more)
+            return replace(self, gallery=kept + more)
         note("the saved threshold was dropped, because distances change with the people enrolled")
-        return replace(self, gallery=self.gallery + more, threshold=None)
+        return replace(self, gallery=kept + more, threshold=None)
 
     def with_settings(
         self, *, method: Method | None = None, count: int | None = None, size: SizeLike | None = None
@@ -286,6 +290,19 @@ def _checked(
         person = faces.names[blank[0]]
         raise no_face_error(f"picture {faces.names[: blank[0] + 1].count(person)} of {person}")
     return faces
+
+
+def _without_renamed(enrolled: FaceGallery, more: FaceGallery) -> FaceGallery:
+    """Left under its old name too, a face would be its own person's closest rival."""
+    keys = list(map(face_key, more.faces))
+    faces, pairs = set(keys), set(zip(keys, more.names, strict=True))
+    moves = [
+        key in faces and (key, name) not in pairs
+        for key, name in zip(map(face_key, enrolled.faces), enrolled.names, strict=True)
+    ]
+    if moved := list(compress(enrolled.names, moves)):
+        note(f"renamed {counted(len(moved), 'photo')} enrolled before, such as one of {moved[0]!r}")
+    return enrolled.take([at for at, is_moved in enumerate(moves) if not is_moved])
 
 
 def load_user_base(path: PathLike) -> UserBase:

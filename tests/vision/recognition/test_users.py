@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from arfftools.core.archive import open_archive, write_archive
-from arfftools.core.errors import ArffToolsError, DataError
+from arfftools.core.errors import ArffToolsError, DataError, Note
 from arfftools.vision.images import load_grey, save_image
 from arfftools.vision.recognition.changes import recropped, relit
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
@@ -190,3 +190,17 @@ def test_an_uncropped_photo_is_cut_when_enrolled(public_data, tmp_path):
 
     assert max(max(pixels.shape) for pixels in users.gallery.faces) < 160
     assert users.recognize(public_data / "faces/orl/s2/7.pgm")[0].name == "s2"
+
+
+@pytest.mark.parametrize(("how", "name"), [({"name": "zoe"}, "zoe"), ({"naming": "folder"}, "me")])
+def test_photos_enrolled_again_under_a_chosen_name_leave_their_old_one(how, name, tmp_path):
+    (folder := tmp_path / "me").mkdir()
+    for photo, stem in enumerate(["beach", "party"]):
+        save_image(face(0, photo), folder / f"{stem}.png")
+    with pytest.warns(Note, match="--name NAME"):
+        mistaken = enroll(folder, method="elastic", cropped=True).add(gallery([1], [0]))
+
+    with pytest.warns(Note, match="renamed 2 photos"):
+        corrected = mistaken.add(folder, cropped=True, **how)
+
+    assert sorted(corrected.gallery.names) == sorted([name, name, "p1"])
