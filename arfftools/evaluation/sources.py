@@ -58,7 +58,7 @@ def load_together(
         chosen: dict[str, Any] = {} if class_attribute is None else {"class_attribute": class_attribute}
         return read_together(paths, **(reading | chosen))
     kind = input_format(first, reading.get("format")) if is_path(first) else None
-    tables = _leading_tables(sources, kind, ignore, reading)
+    tables = _leading_tables(sources, kind, class_attribute, ignore, reading)
     whole, tables = tables[0].header(), [table.without(ignore) for table in tables]
     if not tables[0].attributes:
         raise UsageError("the data has no columns, or all are ignored")
@@ -96,7 +96,11 @@ def load_like(source: Source, header: Table, unneeded: Sequence[str], reading: d
 
 
 def _leading_tables(
-    sources: Sequence[Source], kind: Format | None, ignore: Sequence[str], reading: dict[str, Any]
+    sources: Sequence[Source],
+    kind: Format | None,
+    class_attribute: int | str | None,
+    ignore: Sequence[str],
+    reading: dict[str, Any],
 ) -> list[Table]:
     """The training data, and with it the test files if their labels have a say in its header."""
     if not is_path(first := sources[0]) or kind is None:
@@ -108,7 +112,12 @@ def _leading_tables(
     ]  # Pipes can be read only once.
     if not kind.declares_labels and len(files) == len(sources):
         with suppress(AbsentAttributeError):
-            return read_together(files, **reading)
+            try:
+                return read_together(files, **reading)
+            except AbsentAttributeError as absent:
+                if absent.name == class_attribute:  # A test file may lack the class.
+                    chosen: dict[str, Any] = {"class_attribute": absent.name}
+                    return read_together(files, **(reading | chosen))
     return [read(first, **reading)]
 
 

@@ -36,6 +36,7 @@ def command(
 
     Example: arfftools filter "Discretize -B 5" -i train.arff -o a.arff --test test.arff --test-out b.arff
     """
+    from arfftools.core.matching import AbsentAttributeError
     from arfftools.evaluation.sources import load_together
     from arfftools.filters.factory import make_filter
     from arfftools.formats.files import write
@@ -45,7 +46,14 @@ def command(
     if (test is None) != (test_out is None):
         raise UsageError("--test and --test-out go together")
     chain = [make_filter(text, engine=engine) for text in filters]
-    train, *tests = load_together([source, test] if test else [source], None, ignore or (), reading)
+    sources = [source, test] if test else [source]
+    try:
+        train, *tests = load_together(sources, None, ignore or (), reading)
+    except AbsentAttributeError:
+        if class_attribute in (None, "none"):
+            raise
+        # The test file may lack the class, but only a class that is known as the files are read.
+        train, *tests = load_together(sources, class_attribute, ignore or (), reading)
     has_no_class = class_attribute == "none" and "none" not in train.names
     if class_attribute is not None:
         train = train.with_class(None if has_no_class else class_attribute)
