@@ -44,4 +44,9 @@ def failure_of_program(printed: str) -> WekaError | None:
     else:
         return None
     reason = re.sub(r"^(Weka exception: |weka\.(?:[a-z]\w*\.)+)", "", reason)
-    return WekaError(f"Weka failed: {reason}", hint="add -h after the class's name to list its options")
+    hint = "add -h after the class's name to list its options"
+    if reason.strip() == "Illegal options: -i":
+        hint = (
+            "leave out -i: older versions of Weka needed it for the figures by class, which are now printed"
+        )
+    return WekaError(f"Weka failed: {reason}", hint=hint)

@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 
 from arfftools.cli.weka_flags import refuse_weka_flags
 from arfftools.core.errors import UsageError, suggestion
+from arfftools.core.scheme import with_hyphen
 
 _ROOT = "arfftools.cli.commands"
 _ROOT_SECTIONS = {
@@ -61,6 +62,7 @@ class CommandFolder(TyperGroup):
             raise UsageError(f"there is no command {args[0]!r}", hint=hint)
         name, command, words = super().resolve_command(ctx, args)
         if self.package == _ROOT:
+            words = list(map(with_hyphen, words))
             refuse_weka_flags(args[0], command, words)
         return name, command, words
 

@@ -67,9 +67,15 @@ def _attribute_fields(summary: AttributeSummary) -> dict[str, Any]:
     return fields
 
 
+def _share(part: int, whole: int) -> str:
+    """A whole percentage that never rounds some to none or to all."""
+    text = f"{part / whole:.0%}"
+    return text if part in (0, whole) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
+
+
 def _attribute_row(summary: AttributeSummary, rows: int) -> list[str]:
     attribute, values, moments = summary.attribute, "", ["", ""]
-    missing = f"{summary.missing:,} ({summary.missing / rows:.0%})" if summary.missing else "0"
+    missing = f"{summary.missing:,} ({_share(summary.missing, rows)})" if summary.missing else "0"
     if attribute.is_nominal:
         labels = ", ".join(_short(label, 16) for label in attribute.labels[:_MOST_LABELS])
         values = (

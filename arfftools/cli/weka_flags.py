@@ -1,6 +1,7 @@
 """Weka's own flags, given to a command that spells them otherwise."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -36,7 +37,10 @@ def refuse_weka_flags(name: str, command: Any, words: Sequence[str]) -> None:
     if name not in _TAKE_SCHEMES:
         return
     own = {flag: option for option in command.params for flag in (*option.opts, *option.secondary_opts)}
+    lacks_data = "-t" in own and not any(word.startswith(tuple(own["-t"].opts)) for word in words)
     for flag in _flags(words, own):
+        if lacks_data and re.fullmatch(r"[^-].*\.(arff|csv|xlsx)", flag, re.IGNORECASE):
+            raise UsageError(f"{flag} needs an option in front of it", hint=f"write: -t {shlex.quote(flag)}")
         if flag in own or flag == "-h" or not re.fullmatch(r"-[A-Za-z]+(-[a-z]+)*", flag):
             continue
         if _EQUIVALENTS.get(flag) in own:

@@ -85,6 +85,9 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 
 def suggestion(word: str, known: Iterable[str]) -> str | None:
     """A hint that names the `closest` known word."""
+    known = list(known)
+    if "," in word and {part.strip() for part in word.split(",")} <= set(known):
+        return "give the names one at a time, not joined by commas"
     return None if (meant := closest(word, known)) is None else f"did you mean {meant!r}?"
 
 

@@ -54,7 +54,7 @@ class Scheme:
         for quoted, bare in _WORD.findall(text):
             if bare.startswith('"'):
                 raise UsageError(f"a quote is never closed in {text!r}")
-            words.append(bare or unescaped(quoted))
+            words.append(with_hyphen(bare) or unescaped(quoted))
         if not words:
             raise UsageError("the scheme is empty", hint='give a name and its options, as in "J48 -C 0.25"')
         return cls(words[0], tuple(words[1:]))
@@ -89,6 +89,11 @@ def reads_prose(scheme: str) -> bool:
 def as_texts(texts: str | Iterable[str]) -> list[str]:
     """Schemes, filters or names as a list, so that a lone one is not taken letter by letter."""
     return [texts] if isinstance(texts, str) else list(texts)
+
+
+def with_hyphen(word: str) -> str:
+    """A flag from a handout, with the hyphen back that a word processor made into a long dash."""
+    return re.sub(r"^[\N{EN DASH}\N{MINUS SIGN}](?=[A-Za-z]+(-[a-z]+)*$)", "-", word)
 
 
 def unescaped(text: str) -> str:

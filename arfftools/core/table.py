@@ -368,7 +368,9 @@ class Table:
 
     def _required_class_index(self) -> int:
         if self.class_index is None:
-            raise UsageError("the data has no class", hint="choose one with -c, or Table.with_class")
+            raise UsageError(
+                "the data has no class", hint="choose one, as with -c last; in Python, with_class"
+            )
         return self.class_index
 
 

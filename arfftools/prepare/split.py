@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from arfftools.core.errors import DataError, UsageError
+from arfftools.core.errors import DataError, UsageError, note
 from arfftools.core.matching import label_codes
 from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table
@@ -173,5 +173,9 @@ def training_size(table: Table, percent: float) -> int:
         raise UsageError(
             f"{percent:g}% of {len(table):,} rows leaves none to {'test' if size else 'train'} on",
             hint="give a percentage, such as 66",
+        )
+    if percent < 1:  # scikit-learn takes a fraction here.
+        note(
+            f"{percent:g} is read as {percent:g}% of the rows; for {100 * percent:g}%, give {100 * percent:g}"
         )
     return size

@@ -17,6 +17,7 @@ from arfftools.core.scheme import (
     KINDS,
     NotNativeError,
     best_match,
+    with_hyphen,
 )
 from arfftools.schemes.registry import NATIVE
 from arfftools.weka_command.arguments import Arguments
@@ -55,16 +56,16 @@ def run_weka(arguments: str | Sequence[str]) -> str:
     >>> "Number of Leaves" in text
     True
     """
-    if isinstance(arguments, str):
-        try:
-            arguments = shlex.split(arguments)
-        except ValueError as error:
-            raise UsageError(f"this command line cannot be split into words: {error}") from None
-    return "".join(weka_output(arguments))
+    return "".join(weka_output([arguments] if isinstance(arguments, str) else arguments))
 
 
 def weka_output(arguments: Sequence[str]) -> Iterator[str]:
     """`run_weka`, a part at a time, for output that may be larger than memory."""
+    if len(arguments) == 1:  # The whole line, in one pair of quotes.
+        try:
+            arguments = shlex.split(arguments[0])
+        except ValueError as error:
+            raise UsageError(f"this command line cannot be split into words: {error}") from None
     heap, name, words = _without_launcher(arguments)
     modules = {twin: module for kind, module in _MAINS.items() for twin in NATIVE[kind]}
     if (twin := best_match(name, modules)) is not None:
@@ -84,7 +85,7 @@ def weka_output(arguments: Sequence[str]) -> Iterator[str]:
 
 def _without_launcher(arguments: Sequence[str]) -> tuple[str, str, list[str]]:
     """The heap's size, the class and its words. A copied line may still have Java's own words in front."""
-    heap, words = "", iter(map(str, arguments))
+    heap, words = "", map(with_hyphen, map(str, arguments))
     for word in words:
         if word in _CLASS_PATH:
             next(words, None)

@@ -32,6 +32,8 @@ def test_short_names_and_javas_own_words_are_taken():
         (f"{J48}", "needs training data"),
         (f"{J48} -t weather.arff -x many", "-x must be a whole number"),
         (f"{J48} -t weather.arff -wrong", "Illegal options: -wrong"),
+        (f"{J48} -t weather.arff -i", "leave out -i"),
+        ("supervised.Discretize -i weather.arff", "-c last"),
         (f"{LMT} -t houses.arff", "Cannot handle numeric class"),
         ("weka.associations.Apriori -t houses.arff", "Cannot handle numeric attributes"),
         ("weka.filters.unsupervised.attribute.Add -i weather.arff -wrong", "Illegal options"),
@@ -69,3 +71,12 @@ def test_other_commands_name_their_equivalent_of_wekas_flags(flags, hint, cli, f
     assert outcome.code == 2
     assert hint in outcome.stderr
     assert len(list(folder.iterdir())) == 2
+
+
+def test_a_line_may_be_in_one_pair_of_quotes_or_have_a_handouts_long_dashes(cli):
+    line = "J48 -M 5 -t weather.arff -p 0"
+    expected = arfftools.run_weka(line)
+    assert cli("weka", line).stdout == expected
+    assert arfftools.run_weka(line.replace("-", "\N{EN DASH}")) == expected
+    copied = cli("classify", "J48 \N{EN DASH}M 5", "\N{EN DASH}t", "weather.arff")
+    assert (copied.code, copied.stdout) == (0, cli("classify", "J48 -M 5", "-t", "weather.arff").stdout)
