@@ -35,7 +35,7 @@ def test_short_names_and_javas_own_words_are_taken():
         (f"{J48} -t weather.arff -i", "leave out -i"),
         ("supervised.Discretize -i weather.arff", "-c last"),
         (f"{LMT} -t houses.arff", "Cannot handle numeric class"),
-        ("weka.associations.Apriori -t houses.arff", "Cannot handle numeric attributes"),
+        ("weka.associations.Apriori -t houses.arff", "needs nominal attributes"),
         ("weka.filters.unsupervised.attribute.Add -i weather.arff -wrong", "Illegal options"),
         ("weka.classifiers.trees.J84 -t weather.arff", "did you mean 'J48'"),
         ("weka.classifiers.trees.Id3 -t weather.arff", "package simpleEducationalLearningSchemes"),
