@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from arfftools.bridge.bulk import java_map, joined, method
-from arfftools.bridge.instances import INSTANCE, rows_of, take, to_instances, to_table
+from arfftools.bridge.instances import INSTANCE, instances_in_blocks, rows_of, take, to_instances, to_table
 from arfftools.bridge.java import JavaObject, java, timed
 from arfftools.bridge.schemes import make, scheme_of
 from arfftools.bridge.serialization import freeze, thaw, thaw_foreign
@@ -25,7 +27,8 @@ def fit_classifier(scheme: Scheme, table: Table) -> bytes:
 @in_worker
 def distributions(model: bytes, table: Table) -> Floats:
     # Thawed anew each time: IBk and others change as they predict, and no call may affect the next.
-    return _distributions(thaw(model), to_instances(table))
+    classifier = thaw(model)
+    return np.concatenate([_distributions(classifier, block) for block in instances_in_blocks(table)])
 
 
 @streamed_from_worker

@@ -1,6 +1,6 @@
 """Tables to Weka's Instances and back, inside the worker."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -29,6 +29,18 @@ def to_instances(table: Table) -> JavaObject:
     for start in range(0, len(table), step):
         _append(instances, _dense_rows(values[start : start + step], table.weights[start : start + step]))
     return instances
+
+
+def instances_in_blocks(table: Table) -> Iterator[JavaObject]:
+    """A block of rows at a time. Java frees those cheaply, but copies a large table again and again."""
+    cells = len(table.values.data) if isinstance(table.values, SparseRows) else table.values.size
+    # Each block carries the header anew, with all its texts and bags, and must outweigh it.
+    header = sum(1 + len(each.labels) + sum(map(len, each.bags)) for each in table.attributes)
+    count = cells // max(_BLOCK_CELLS, 1000 * header)
+    if count < 2:
+        yield to_instances(table)
+    else:
+        yield from (to_instances(table.take(rows)) for rows in np.array_split(np.arange(len(table)), count))
 
 
 def to_table(instances: JavaObject) -> Table:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from arfftools.core.joining import concatenate
+from arfftools.core.sparse import as_sparse
 from arfftools.core.table import Table
 from arfftools.filters.base import FeatureFilter, Learned, learned_floats
 from arfftools.filters.cells import as_rows, mapped
-from arfftools_native.arrays import Floats
 from arfftools_native.columns.cell_maps import filled
 from arfftools_native.columns.statistics import means_and_modes
 from arfftools_native.weka.tolerance import TOLERANCE
@@ -24,14 +25,17 @@ class ReplaceMissingValues(FeatureFilter):
         return {"fillers": np.where(is_filled, centres, np.nan)}
 
     def transform_training(self, train: Table, learned: Learned) -> Table:
-        return self._filled(train, learned_floats(learned, "fillers", (len(train.attributes),)))
+        fillers = learned_floats(learned, "fillers", (len(train.attributes),))
+        if not np.isnan(as_rows(train).data.max(initial=0)):
+            return train
+        return train.replace(values=mapped(train, lambda cells, columns: filled(cells, columns, fillers)))
 
     def transform(self, table: Table, learned: Learned) -> Table:
-        """A test row's class is never made up, not even under -unset-class-temporarily."""
-        fillers = learned_floats(learned, "fillers", (len(table.attributes),))
-        return self._filled(table, np.where(np.arange(len(fillers)) == table.class_index, np.nan, fillers))
-
-    def _filled(self, table: Table, fillers: Floats) -> Table:
-        if not np.isnan(as_rows(table).data.max(initial=0)):
-            return table
-        return table.replace(values=mapped(table, lambda cells, columns: filled(cells, columns, fillers)))
+        """Weka passes over a test row that lacks only its class, even under -unset-class-temporarily."""
+        whole = self.transform_training(table, learned)
+        if not self.treats_class or table.class_index is None:
+            return whole
+        cells, rows = as_sparse(table.values), np.arange(len(table))
+        gaps = np.bincount(cells.entry_rows()[np.isnan(cells.data)], minlength=len(table))
+        is_passed_over = (gaps == 1) & np.isnan(table.class_values())
+        return concatenate([whole, table]).take(rows + len(table) * is_passed_over)

@@ -25,7 +25,7 @@ class CorrelationAttributeEval(AttributeEvaluator):
 
 
 def _merit(attribute: Variable, target: Variable) -> float:
-    if not attribute.squares.all():
+    if len(target.values) > 1 and not attribute.squares.all():  # Weka calls no lone value constant.
         return 0.0
     found, rows = attribute.correlations(target), len(target.values)
     if target.is_nominal:

@@ -1,5 +1,5 @@
-"""Every command as a whole process. A first run has an empty numba cache, so it compiles all that it needs;
-in practice commands share most of that. Peak memory leaves out Weka's worker.
+"""Every command as a whole process. They run in this order from a fresh install, so a first run compiles what
+the commands above it have not. Peak memory leaves out Weka's worker.
 
 `pixels` is 100,000 x 11 skin pixels. The studies and the training of the two shipped models are timed once,
 warm, on the public data in full; the detection suite has the detector's.
@@ -26,10 +26,14 @@ split pixels.arff a.arff b.arff
 merge a.arff b.arff -o copy.arff
 filter Normalize -i pixels.arff -o copy.arff
 rank -t pixels.arff
+select CfsSubsetEval -t pixels.arff
+info pixels.arff --report data.html
+weka weka.filters.unsupervised.attribute.Normalize -i pixels.arff -o copy.arff
 classify J48 -t pixels.arff -x 10 -d tree.model --report run.json
 classify NaiveBayes -t pixels.arff -x 10
 predict -l tree.model pixels.arff -o copy.arff
 report run.json -o run.pdf
+export -l tree.model -o tree.sql
 cluster "SimpleKMeans -N 8" -t pixels.arff
 experiment J48 NaiveBayes -t iris.arff --runs 10
 segment photo.jpg -o out
@@ -72,8 +76,8 @@ def run(bench: Bench) -> Iterator[CommandCost | Figure]:
             inputs | {name: bench.data / name for name in ("skin", "faces", "scenes")}
         ).items():
             (bench.scratch / name).symlink_to(target)
-        for number, command in enumerate(_COMMANDS.strip().splitlines()):
-            cache = {"NUMBA_CACHE_DIR": str(bench.scratch / f"cache{number}")}
+        cache = {"NUMBA_CACHE_DIR": str(bench.scratch / "kernels")}
+        for command in _COMMANDS.strip().splitlines():
             first, warm = (cli_cost(*shlex.split(command), env=cache) for _ in range(2))
             yield CommandCost(f"`{command}`", first, warm)
         for command, arguments in _LONG_COMMANDS.items():

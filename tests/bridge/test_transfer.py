@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arfftools import learner
 from arfftools.bridge.errors import WekaError
 from arfftools.bridge.instances import to_instances, to_table
 from arfftools.bridge.worker import in_worker, stopwatch
@@ -87,3 +88,11 @@ def test_a_file_that_weka_refuses_gives_its_reason(tmp_path):
         weka_read(path)
     with pytest.raises(FileNotFoundError):
         weka_read(tmp_path / "absent.arff")
+
+
+def test_a_large_table_is_predicted_in_blocks_with_the_same_answers():
+    values = np.random.default_rng(1).random((750_000, 3))
+    table = Table(map(Attribute, "abc"), values)
+    few = table.take(np.arange(50))
+    ours, theirs = (learner("REPTree -P", engine).fit(few) for engine in ("native", "weka"))
+    np.testing.assert_array_equal(theirs.distribution(table), ours.distribution(table))

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from arfftools.core.errors import DataError
 from arfftools.core.scheme import FILTER
+from arfftools.core.sparse import as_sparse
+from arfftools.core.table import Attribute, Table
 from arfftools.filters.factory import make_filter
 from tests.filters.tables import assert_same, awkward_table, with_missing_classes
 from tests.oracles.weka_files import weka_read
@@ -15,7 +18,7 @@ SCHEMES = [
     "Remove -R 1-3,last",
     "Remove -V -R last,5-3,first",
     "Remove",
-    "Remove -V -R last,1-10",
+    "Remove -V -R last,1-9",
     "ReplaceMissingValues",
     "ReplaceMissingValues -unset-class-temporarily",
     "Normalize",
@@ -81,6 +84,14 @@ def test_uncompiled_kernels_equal_weka_too(scheme, monkeypatch):
 def test_missing_classes_are_treated_as_in_weka(scheme):
     assert_twins(scheme, with_missing_classes(awkward_table(8)), with_missing_classes(awkward_table(9)))
     assert_twins(scheme, with_missing_classes(awkward_table(8)), with_missing_classes(awkward_table(4)))
+
+
+@pytest.mark.parametrize("kind", [np.array, as_sparse])
+def test_a_test_row_that_lacks_only_its_class_keeps_it_missing(kind):
+    attributes, gap = [Attribute("x"), Attribute.nominal("class", "ab")], np.nan
+    train = Table(attributes, kind(np.array([[1, 1], [3, 1], [gap, 0], [2, gap]])))
+    test = Table(attributes, kind(np.array([[5, gap], [gap, gap], [gap, 0]])))
+    assert_twins("ReplaceMissingValues -unset-class-temporarily", train, test)
 
 
 @pytest.mark.parametrize("class_attribute", ["smooth", "colour", None])

@@ -127,10 +127,12 @@ def test_a_damaged_array_is_refused_or_harmless(scheme, tmp_path, monkeypatch):
     assert refused >= 2 * len(tried)
 
 
-@pytest.mark.parametrize("name", [name for name in dir(estimators) if not name.startswith("Weka")])
+# Options that must suit the data cannot suit all that the checks try. Such a scheme's own tests adapt them.
+ESTIMATORS = [name for name in dir(estimators) if not name.startswith("Weka")]
+
+
+@pytest.mark.parametrize("name", [n for n in ESTIMATORS if not getattr(estimators, n).declared.needs_options])
 def test_scikit_learns_own_checks_pass(name):
-    if (estimator := getattr(estimators, name)).declared.needs_options:
-        pytest.skip("its options must suit the data, which the checks vary; its own tests adapt them")
-    outcomes = check_estimator(estimator(), on_skip=None)
+    outcomes = check_estimator(getattr(estimators, name)(), on_skip=None)
 
     assert sum(outcome["status"] == "passed" for outcome in outcomes) > 40

@@ -107,3 +107,9 @@ def test_relief_says_when_sparse_rows_hide_an_attribute():
 
     assert hidden.attributes[0].merit == 0
     assert rank_attributes(dense, "ReliefFAttributeEval").attributes[0].merit == pytest.approx(1)
+
+
+def test_a_lone_row_correlates_as_in_weka(iris):
+    row = arfftools.read(iris).take([0])
+    ours, theirs = (select_attributes(row, "CorrelationAttributeEval", engine=e) for e in ("native", "weka"))
+    assert ours.text == theirs.text

@@ -65,7 +65,7 @@ def _rank_block(values: Floats, ranks: Positions, about: Indices, distinct: Floa
         own = distinct[start : start + size]
         order[start : start + size] = rising = own.argsort()
         own[:] = own[rising]
-    if len(order):
+    if not about[:, IS_NOMINAL].all():
         _renumber.sized(0.5 * cells)(ranks, about, order, slots)
 
 
