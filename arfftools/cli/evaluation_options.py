@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from arfftools.cli.options import percentage
 from arfftools.core.errors import UsageError
 
 SCHEMES_HELP = 'Weka\'s names and options, each scheme in quotes if it has any: "J48 -C 0.1".'
@@ -24,7 +25,11 @@ Engines = Annotated[
 Split = Annotated[
     float | None,
     typer.Option(
-        "--split", "-split-percentage", metavar="PERCENT", help="Train on this share, test on the rest."
+        "--split",
+        "-split-percentage",
+        metavar="PERCENT",
+        parser=percentage,
+        help="Train on this share, test on the rest.",
     ),
 ]
 PreserveOrder = Annotated[

@@ -58,3 +58,8 @@ ReportPaths = Annotated[
         help="Also write a report: .pdf, .html, .tex, .md, .csv, .json or .txt. May be repeated.",
     ),
 ]
+
+
+def percentage(text: str) -> float:
+    """A number that may end in %."""
+    return float(text.removesuffix("%"))

@@ -2,7 +2,8 @@
 
 Each command cross-validates in 10 folds and prints the model. Java is spared its package manager, which would
 add half a second. A time is the best of a few runs, or of one if Java takes over two seconds. A first run
-starts with no compiled code at all.
+starts with no compiled code at all. Two races show what is gained by using numba's internals: against the
+same command with numba imported, as its own cache would need, and with its own way to compile subkernels.
 """
 
 import statistics
@@ -17,6 +18,11 @@ from tests.oracles.plain_java import java_command
 _SCHEMES = "J48 NaiveBayes IBk RandomForest SMO Logistic MultilayerPerceptron JRip PART Bagging"
 _SETS = ("iris", "vote", "diabetes", "segment-test")
 _ONLY_IN_JAVA = ("weka.classifiers.rules.DecisionTable", "weka.classifiers.bayes.BayesNet")
+_COMMAND = "from arfftools.cli.app import main; main()"
+_NUMBAS_SUBKERNELS = """from numba.extending import register_jitable
+from arfftools_native.runtime import linking
+linking.register_subkernel = lambda function, options: register_jitable(**options)(function)
+"""
 
 
 def run(bench: Bench) -> Iterator[Race | Figure]:
@@ -48,6 +54,18 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
         yield Figure(
             f"First run of {scheme}, {seconds:.1f} s", seconds / numba, "times importing numba", at_most=15
         )
+
+    j48, compiled = (
+        ("classify", "J48", "-t", files["diabetes"]),
+        {"NUMBA_CACHE_DIR": str(bench.scratch / "J48")},
+    )
+    ours, theirs = (
+        _best(sys.executable, "-c", start + _COMMAND, *j48, env=compiled, runs=3)
+        for start in ("", "import numba;")
+    )
+    yield Race("J48 on diabetes, warm", ours, {"importing numba": theirs})
+    plain = process_cost(sys.executable, "-c", _NUMBAS_SUBKERNELS + _COMMAND, *j48, env=cache).seconds
+    yield Race("J48 on diabetes, first run", firsts["J48"], {"numba's subkernels": plain})
 
     for scheme in _ONLY_IN_JAVA:
         theirs = _best(*java_command(), scheme, "-t", files["diabetes"], "-v", runs=4)

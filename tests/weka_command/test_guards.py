@@ -80,3 +80,9 @@ def test_a_line_may_be_in_one_pair_of_quotes_or_have_a_handouts_long_dashes(cli)
     assert arfftools.run_weka(line.replace("-", "\N{EN DASH}")) == expected
     copied = cli("classify", "J48 \N{EN DASH}M 5", "\N{EN DASH}t", "weather.arff")
     assert (copied.code, copied.stdout) == (0, cli("classify", "J48 -M 5", "-t", "weather.arff").stdout)
+
+
+def test_a_percentage_may_have_its_sign(cli):
+    plain, signed = (cli("classify", "J48", "-t", "weather.arff", "--split", each) for each in ("66", "66%"))
+    assert (signed.code, signed.stdout) == (0, plain.stdout)
+    assert cli("classify", "J48", "-t", "weather.arff", "--split", "most").code == 2

@@ -3,7 +3,7 @@ from typing import Annotated, Any, cast
 
 import typer
 
-from arfftools.cli.options import ClassAttribute, Seed
+from arfftools.cli.options import ClassAttribute, Seed, percentage
 from arfftools.cli.output import say
 from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import UsageError
@@ -23,7 +23,14 @@ def command(
         Path | None, typer.Option("-o", "--output", help="The folder to write into.  [default: the file's]")
     ] = None,
     percent: Annotated[
-        float | None, typer.Option("-p", "--percent", help="The share of rows to train on.  [default: 66]")
+        float | None,
+        typer.Option(
+            "-p",
+            "--percent",
+            metavar="PERCENT",
+            parser=percentage,
+            help="The share of rows to train on.  [default: 66]",
+        ),
     ] = None,
     folds: Annotated[
         int | None, typer.Option("-x", "--folds", min=2, help="Write a pair for each fold.")
