@@ -97,7 +97,7 @@ def cluster(
         title=f"{scheme} on {table.relation}",
         subtitle=f"{len(table):,} rows, {found.engine} engine",
         sections=[
-            Section("Model", [Listing(found.text)]),
+            *[Section("Model", [Listing(found.text)])] * bool(found.text.strip()),
             Section("Clusters", _cluster_blocks(run.training)),
             *(Section("Clusters of the test rows", _cluster_blocks(each)) for each in tested),
             *[Section("Pictures", charts, in_terminal=False)] * bool(charts),
