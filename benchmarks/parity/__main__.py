@@ -18,28 +18,21 @@ from benchmarks.weka_answers import TOO_SLOW, data_sets
 
 # Each is a module here with TITLE, METHOD and `verdicts`.
 PARTS = ("classifiers", "filters", "selection", "associators", "clusterers")
-_MOST_CELLS = 150_000
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.parity", description=__doc__)
     parser.add_argument("schemes", nargs="*", metavar="SCHEME", help="only these, and print the page")
     parser.add_argument("--data", type=Path, default=os.environ.get("ARFFTOOLS_DATA"), help="public data")
-    parser.add_argument("--all", action="store_true", help="the largest data sets too, which takes hours")
     options = parser.parse_args()
     if options.data is None:
         parser.error("give --data, or set ARFFTOOLS_DATA")
     warnings.simplefilter("ignore", Note)
-    every, found = dict(data_sets(options.data)), {}
-    tables = {
-        name: table
-        for name, table in every.items()
-        if options.all or name in SAMPLE or len(table) * len(table.attributes) < _MOST_CELLS
-    }
+    tables, found = dict(data_sets(options.data)), {}
     for part in (importlib.import_module(f"benchmarks.parity.{name}") for name in PARTS):
         found[part] = list(map(_shown, part.verdicts(tables, options.schemes)))
     compared = [each for verdicts in found.values() for each in verdicts if not each.unfinished]
-    page = _introduction(len(tables), len(every) - len(tables), compared) + "".join(
+    page = _introduction(len(tables), compared) + "".join(
         _section(*pair) for pair in found.items() if pair[1]
     )
     if options.schemes:
@@ -56,7 +49,7 @@ def _shown(verdict: Verdict) -> Verdict:
     return verdict
 
 
-def _introduction(sets: int, larger: int, compared: list[Verdict]) -> str:
+def _introduction(sets: int, compared: list[Verdict]) -> str:
     parted = [each for each in compared if not each.agrees]
     excused = sum(bool(each.excuse) for each in parted)
     outcome = f"{len(parted) - excused} of {len(compared):,} comparisons disagree."
@@ -64,16 +57,15 @@ def _introduction(sets: int, larger: int, compared: list[Verdict]) -> str:
         outcome += (
             f" In {excused} more, named below, Weka does not agree with itself, and ours is another answer."
         )
-    left_out = f"\n{larger} more have over {_MOST_CELLS:,} cells, and run only with `--all`." * bool(larger)
     return f"""# Parity with Weka
 
 The native schemes of arfftools {VERSION} beside live Weka {WEKA_VERSION}, on x86-64. **{outcome}**
 
 Default options run on the {sets} [public ARFF files](architecture.md#public-data) that have a class. Other
 options run on a sample: {", ".join(SAMPLE)}. A set is left out if Weka refuses it, or needs more than a
-minute.{left_out}
+minute.
 
-This command makes the page, and exits with 1 if any comparison disagrees. Weka's part takes about an hour; if
+This command makes the page, and exits with 1 if any comparison disagrees. Weka's part takes over an hour; if
 `ARFFTOOLS_WEKA_ANSWERS` names a folder, its answers are kept there for the next run.
 
 ```text
