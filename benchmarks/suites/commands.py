@@ -1,8 +1,8 @@
 """Every command as a whole process. They run in this order from a fresh install, so a first run compiles what
 the commands above it have not. Peak memory leaves out Weka's worker.
 
-`pixels` is 100,000 x 11 skin pixels. The studies and the training of the two shipped models are timed once,
-warm, on the public data in full; the detection suite has the detector's.
+`pixels` is 100,000 x 11 skin pixels. The studies and `skin train` are timed once on the public data in full,
+including what they have to compile.
 """
 
 import shlex
@@ -33,7 +33,7 @@ classify J48 -t pixels.arff -x 10 -d tree.model --report run.json
 classify NaiveBayes -t pixels.arff -x 10
 predict -l tree.model pixels.arff -o copy.arff
 report run.json -o run.pdf
-export -l tree.model -o tree.sql
+export -l tree.model -o tree.svg
 cluster "SimpleKMeans -N 8" -t pixels.arff
 experiment J48 NaiveBayes -t iris.arff --runs 10
 segment photo.jpg -o out

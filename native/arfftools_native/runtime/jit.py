@@ -24,7 +24,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _STEPS_TO_LOAD_FIRST = 20_000  # Most of which is loading LLVM.
 _STEPS_TO_LOAD_ANOTHER = 1_500
 # Compiling costs far more than this, but only once, and every later run gains.
-_STEPS_TO_COMPILE = 300_000
+_STEPS_TO_COMPILE = 100_000
 
 _LAYOUT = 0x503  # The flags of an array that decide its type: C and Fortran order, aligned and writable.
 _SETTINGS = sorted(
