@@ -8,6 +8,7 @@ import numpy as np
 from arfftools import ArffToolsError, Evaluation, Table, cross_validation, learner
 from arfftools.core.scheme import CLASSIFIER, NotNativeError
 from arfftools.evaluation.agreement import agreement
+from arfftools.scores.costs import inline_costs
 from benchmarks.parity.verdicts import SAMPLE, Verdict
 from benchmarks.weka_answers import fold_count, weka_answer
 from tests.schemes.walking import variants
@@ -16,7 +17,8 @@ TITLE = "Classifiers"
 METHOD = """Each is fitted on the whole data set and cross-validated on Weka's 10 folds with seed 1. The two
 agree if the model texts are identical, no cross-validated prediction differs, and no probability differs by
 more than 1e-6. `arfftools compare SCHEME -t FILE --check` does the same on any file. `J48 -R` and `PART -R`
-are absent because they throw an exception in this Weka."""
+are absent because they throw an exception in this Weka. CostSensitiveClassifier has no default costs, so it
+runs on the sample, where missing a row of the nth class costs n."""
 
 
 def verdicts(data_sets: Mapping[str, Table], wanted: list[str]) -> Iterator[Verdict]:
@@ -25,6 +27,16 @@ def verdicts(data_sets: Mapping[str, Table], wanted: list[str]) -> Iterator[Verd
             yield from (
                 _verdict(scheme, name, data_sets[name]) for name in (SAMPLE if " " in scheme else data_sets)
             )
+    if not wanted or "CostSensitiveClassifier" in wanted:
+        for options in ("-W J48", "-M -W NaiveBayes"):
+            yield from (_with_costs(options, name, data_sets[name]) for name in SAMPLE)
+
+
+def _with_costs(options: str, name: str, table: Table) -> Verdict:
+    size = max(2, len(table.class_attribute.labels))
+    costs = inline_costs((1 - np.eye(size)) * np.arange(1, size + 1)[:, None])
+    found = _verdict(f'CostSensitiveClassifier -cost-matrix "{costs}" {options}', name, table)
+    return replace(found, scheme=f"CostSensitiveClassifier {options}")
 
 
 def _verdict(scheme: str, name: str, table: Table) -> Verdict:
