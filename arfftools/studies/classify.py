@@ -105,8 +105,6 @@ def classify(
     learner = _learner(scheme, filters, engine)
     if save is not None and learner.engine == "sklearn":
         raise UsageError("a scikit-learn baseline cannot be saved", hint="leave out --engine sklearn")
-    if sizes and no_cv and test is None:
-        raise UsageError("a learning curve needs rows that are held out", hint="leave out --no-cv")
     setting = Setting(
         train=train,
         test=test,
@@ -114,6 +112,7 @@ def classify(
         split=split,
         preserve_order=preserve_order,
         no_cv=no_cv,
+        has_learning_curve=bool(sizes),
         seed=seed,
         class_attribute=class_attribute,
         ignore=as_texts(ignore),

@@ -33,6 +33,7 @@ class Setting:
     split: float | None = None
     preserve_order: bool = False
     no_cv: bool = False
+    has_learning_curve: bool = False
     seed: int = 1
     class_attribute: int | str | None = None
     ignore: Sequence[str] = ()
@@ -52,6 +53,8 @@ class Setting:
     def protocol(self, learners: Sequence[Learner]) -> Protocol:
         if self.no_cv and (self.folds is not None or self.split is not None or self.preserve_order):
             raise UsageError("--no-cv holds no rows out", hint="leave out either it, or -x and --split")
+        if self.no_cv and self.has_learning_curve and self.test is None:
+            raise UsageError("a learning curve needs rows that are held out", hint="leave out --no-cv")
         ignore = without_group(self.ignore, self.group, self.class_attribute)
         columns: dict[str, Any] = {"class_attribute": self.class_attribute, "ignore": ignore, **self.reading}
         columns["needs"] = Needs(learners)

@@ -86,8 +86,6 @@ def compare(
         from arfftools.studies.clustering import compare_clusterers
 
         return compare_clusterers(schemes, train, class_attribute=class_attribute, ignore=ignore, **reading)
-    if sizes and no_cv and test is None:
-        raise UsageError("a learning curve needs rows that are held out", hint="leave out --no-cv")
     setting = Setting(
         train=train,
         test=test,
@@ -95,6 +93,7 @@ def compare(
         split=split,
         preserve_order=preserve_order,
         no_cv=no_cv,
+        has_learning_curve=bool(sizes),
         seed=seed,
         class_attribute=class_attribute,
         ignore=as_texts(ignore),

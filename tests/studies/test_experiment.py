@@ -17,6 +17,7 @@ from arfftools.formats.files import read, write
 from arfftools.learners.filtered import filtered_learner
 from arfftools.report.run_file import to_json
 from arfftools.studies.experiment import experiment
+from arfftools.studies.samples import write_samples
 from tests.evaluation.samples import sample_table
 
 SCHEMES = ["ZeroR", "NaiveBayes"]
@@ -247,3 +248,11 @@ def test_a_folder_or_a_wildcard_gives_all_its_data_sets(cli, tmp_path, data):
     (tmp_path / "sets/notes.md").touch()
     done = cli("experiment", "ZeroR", "-t", *data, "--runs", "1", "--json")
     assert [cell["data_set"] for cell in json.loads(done.stdout)["cells"]] == ["a", "b"]
+
+
+@pytest.mark.parametrize("command", ["classify", "compare"])
+def test_a_learning_curve_is_refused_without_rows_held_out(command, cli, tmp_path):
+    (data,) = write_samples(tmp_path, ["weather"])
+    outcome = cli(command, "ZeroR", "-t", data, "--no-cv", "--learning-curve", "50")
+    assert outcome.code == 2
+    assert "needs rows that are held out" in outcome.stderr
