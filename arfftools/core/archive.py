@@ -101,7 +101,7 @@ def open_archive(path: PathLike, kind: str, *, newest_version: int) -> Iterator[
 def _begins_as_archive(path: PathLike) -> bool:
     """True even of one that was cut short. Workbooks are zips too, and are known by their ending."""
     with open_input(path) as stream:
-        return b"PK".startswith(stream.read(2)) and Path(path).suffix.lower() != ".xlsx"
+        return b"PK".startswith(stream.read(2)) and not Path(path).suffix.lower().startswith((".xls", ".ods"))
 
 
 def stored_kind(path: PathLike) -> object:

@@ -86,11 +86,6 @@ def reads_prose(scheme: str) -> bool:
     return _PROSE_READERS.search(scheme) is not None
 
 
-def as_texts(texts: str | Iterable[str]) -> list[str]:
-    """Schemes, filters or names as a list, so that a lone one is not taken letter by letter."""
-    return [texts] if isinstance(texts, str) else list(texts)
-
-
 def with_hyphen(word: str) -> str:
     """A flag from a handout, with the hyphen back that a word processor made into a long dash."""
     return re.sub(r"^[\N{EN DASH}\N{MINUS SIGN}](?=[A-Za-z]+(-[a-z]+)*$)", "-", word)

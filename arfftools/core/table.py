@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from arfftools.core.arguments import one_or_many
 from arfftools.core.errors import DataError, UsageError, suggestion
 from arfftools.core.preview import PREVIEW_COLUMNS, PREVIEW_ROWS, html_preview
 from arfftools.core.sparse import SparseRows
@@ -163,7 +164,7 @@ class Table:
             raise DataError(f"{shape[0]} rows need as many weights, not shape {self.weights.shape}")
         self.relation = relation
         self.class_index = None if class_index is None or width == 0 else self.index_of(class_index)
-        self.comments = tuple(comments)
+        self.comments = tuple(comments.splitlines() if isinstance(comments, str) else comments)
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -284,7 +285,11 @@ class Table:
         50
         """
         chosen = np.asarray(rows)
-        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.intp, copy=False)
+        if chosen.dtype == bool:
+            if chosen.shape != (len(self),):
+                raise UsageError(f"a mask for {len(self):,} rows cannot have the shape {chosen.shape}")
+            chosen = np.flatnonzero(chosen)
+        chosen = chosen.astype(np.intp, copy=False)
         values = self.values
         taken = values.take(chosen) if isinstance(values, SparseRows) else values.take(chosen, axis=0)
         return self.replace(values=taken, weights=self.weights[chosen])
@@ -308,7 +313,9 @@ class Table:
         ['petal_width', 'species']
         """
         positions = {name: index for index, name in enumerate(self.names)}
-        chosen = [self.index_of(positions.get(a, a) if isinstance(a, str) else a) for a in attributes]
+        chosen = [
+            self.index_of(positions.get(a, a) if isinstance(a, str) else a) for a in one_or_many(attributes)
+        ]
         columns, values = np.array(chosen, dtype=np.intp), self.values
         return self.replace(
             attributes=[self.attributes[index] for index in chosen],
@@ -329,7 +336,7 @@ class Table:
         Table
             All the others. It has no class if the class was dropped.
         """
-        dropped = set(map(self.index_of, names))
+        dropped = set(map(self.index_of, one_or_many(names)))
         return (
             self.select([at for at in range(len(self.attributes)) if at not in dropped]) if dropped else self
         )

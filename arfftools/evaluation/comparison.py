@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, get_args
 
+from arfftools.core.arguments import as_texts, one_or_many
 from arfftools.core.errors import ArffToolsError, DataError, SetupError, UsageError
 from arfftools.core.fitted import Engine
 from arfftools.core.learning import Learner, Model
 from arfftools.core.progress import job
-from arfftools.core.scheme import CLASSIFIER, NotNativeError, Scheme, as_texts
+from arfftools.core.scheme import CLASSIFIER, NotNativeError, Scheme
 from arfftools.evaluation.agreement import Agreement, agreement
 from arfftools.evaluation.labels import short_labels
 from arfftools.evaluation.protocols import Protocol
@@ -136,6 +137,7 @@ def compare_schemes(
     parsed = list(dict.fromkeys(Scheme.parse(scheme) for scheme in as_texts(schemes)))
     if not parsed:
         raise UsageError("there is no scheme to compare", hint="name some, such as J48 and NaiveBayes")
+    engines = one_or_many(engines or ())
     may_name_sklearn = not engines or "sklearn" in engines or baselines
     engines, filters = _checked_engines(engines), as_texts(filters)
     engines = [*engines, "sklearn"] if baselines else engines

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.errors import UsageError
 from arfftools.core.learning import Learner
 from arfftools.evaluation.protocols import Protocol
 from arfftools.scores.evaluation import Evaluation
 
 # Percentages of the training rows, as numbers or as "10,25,50". True stands for the usual ones.
-Sizes: TypeAlias = bool | str | Iterable[float] | None
+Sizes: TypeAlias = bool | str | float | Iterable[float] | None
 
 _USUAL_SIZES = (10, 25, 50, 75)
 
@@ -34,13 +35,7 @@ def smaller_sizes(sizes: Sizes) -> tuple[float, ...]:
     """The percentages below 100, in order. All the rows are always the curve's last point."""
     if sizes is None or sizes is False:
         return ()
-    given = (
-        _USUAL_SIZES
-        if sizes is True
-        else sizes.replace("%", "").split(",")
-        if isinstance(sizes, str)
-        else sizes
-    )
+    given = ",".join(as_texts(_USUAL_SIZES if sizes is True else sizes)).replace("%", "").split(",")
     try:
         percents = {float(size) for size in given} - {100}
     except ValueError:

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.errors import UsageError, suggestion
-from arfftools.core.scheme import as_texts
 from arfftools.scores.statistics import Statistics
 from arfftools_native.arrays import Floats
 

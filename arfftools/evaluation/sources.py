@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.core.matching import AbsentAttributeError, match_header, with_extras
-from arfftools.core.scheme import as_texts
 from arfftools.core.table import Attribute, Data, Table
 from arfftools.evaluation.protocols import Groups, Protocol, cross_validation, holdout, percentage_split
 from arfftools.formats.endings import stem

@@ -40,7 +40,7 @@ def date_pattern(*, time: bool, milliseconds: bool) -> str:
 
 
 def _declared(name: str, text: str) -> Attribute:
-    kind, _, pattern = text.strip().partition(" ")
+    kind, _, pattern = str(text).strip().partition(" ")
     match kind.lower():
         case "date":
             return Attribute(name, "date", date_format=pattern.strip())

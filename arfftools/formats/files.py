@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Unpack
 
+from arfftools.core.arguments import one_or_many
 from arfftools.core.atomic import PathLike
 from arfftools.core.joining import concatenate
 from arfftools.core.table import Data, Table
@@ -104,7 +105,7 @@ def read_together(paths: Iterable[PathLike], **options: Unpack[ReadOptions]) -> 
     list of Table
         One for each path.
     """
-    first, *others = paths
+    first, *others = one_or_many(paths)
     own, *theirs = (input_format(path, options.get("format")) for path in (first, *others))
     if not own.declares_labels and (own is LIBSVM or LIBSVM not in theirs):
         return [concatenate(batches) for batches in open_inputs([first, *others], options, streaming=False)]
@@ -161,4 +162,5 @@ def write_batches(batches: Iterable[Data], path: PathLike, **options: Unpack[Wri
     """
     check_options(options, WriteOptions)
     kind = output_format(path, options.get("format"))
-    kind.call(kind.writer, map(as_table, batches), path, **options)
+    parts = batches if isinstance(batches, Iterator) else one_or_many(batches)
+    kind.call(kind.writer, map(as_table, parts), path, **options)

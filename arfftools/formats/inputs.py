@@ -11,7 +11,7 @@ from arfftools.core.misfits import Misfits
 from arfftools.core.overwriting import protect
 from arfftools.core.table import Table
 from arfftools.formats.names import note_unmatched_columns
-from arfftools.formats.options import SHEET_OPTIONS, ReadOptions, check_options
+from arfftools.formats.options import SHEET_OPTIONS, ReadOptions, checked_reading
 from arfftools.formats.registry import LIBSVM, Format, input_format
 from arfftools.formats.respelling import admitting, relabelled, with_missing
 from arfftools.formats.text import input_name
@@ -21,7 +21,7 @@ def open_inputs(
     paths: Sequence[PathLike], options: ReadOptions, *, like: Table | PathLike | None = None, streaming: bool
 ) -> list[Iterator[Table]]:
     """Each input's batches, with the header of `like`, or else one that is wide enough for them all."""
-    check_options(options, ReadOptions)
+    options = checked_reading(options)
     protect(*paths)  # Some are opened only after the first has been written.
     formats = [input_format(path, options.get("format")) for path in paths]
     if like is not None:
@@ -39,18 +39,13 @@ def open_inputs(
 
 def read_separately(paths: Sequence[PathLike], options: ReadOptions) -> list[Table]:
     """Each input with its own columns. What is text in any of them keeps its spelling in the sheets."""
+    options = checked_reading(options)
     return list(_relabelled(_separately(paths, options), options))
 
 
 def _header_of(path: PathLike, options: ReadOptions) -> Table:
     """A sheet is taken to be laid out as the input is."""
-    kept: ReadOptions = {
-        **options,
-        "format": None,
-        "repair": False,
-        "encoding": None,
-    }
-    kept |= {"relabel": None, "first_index": None}
+    kept = options | {"format": None, "repair": False, "encoding": None, "relabel": None, "first_index": None}
     return next(open_inputs([path], kept, streaming=True)[0]).header()
 
 

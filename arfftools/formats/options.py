@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.errors import UsageError, suggestion
 
 if TYPE_CHECKING:
@@ -68,3 +69,13 @@ def check_options(options: Mapping[str, object], known: type) -> None:
         time_zone(str(zone))
     if options.get("decimal") not in (None, ".", ","):
         raise UsageError(f"the decimal mark must be '.' or ',', not {options['decimal']!r}")
+
+
+def checked_reading(options: ReadOptions) -> ReadOptions:
+    """`options` with every spelling as a text, since -999 is as natural to write as "-999"."""
+    check_options(options, ReadOptions)
+    missing, relabel = options.get("missing"), options.get("relabel")
+    return options | {
+        "missing": None if missing is None else as_texts(missing),
+        "relabel": relabel and {str(old): str(new) for old, new in relabel.items()},
+    }

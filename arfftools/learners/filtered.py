@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Self
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.fitted import Engine, State
 from arfftools.core.learning import Fold, Learner, Model
-from arfftools.core.scheme import Scheme, as_texts, reads_prose
+from arfftools.core.scheme import Scheme, reads_prose
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Filter, FittedFilter, NativeFilter
 from arfftools.filters.factory import make_filter

@@ -46,8 +46,6 @@ def merge(tables: Iterable[Data], *, repair: bool = False) -> Table:
     300
     """
     parts = _as_tables(tables)
-    if not parts:
-        raise UsageError("there are no tables to merge")
     everything = {attribute.name: attribute for table in parts for attribute in table.attributes}
     order, class_is_last = list(everything), parts[0].class_index == len(parts[0].attributes) - 1
     for number, table in enumerate(parts):
@@ -80,7 +78,9 @@ def merge_columns(tables: Iterable[Data]) -> Table:
 def _as_tables(tables: Iterable[Data]) -> list[Table]:
     if isinstance(tables, Table | str) or is_frame(tables):
         raise UsageError("a list of tables or data frames is needed", hint="as in merge([first, second])")
-    return list(map(as_table, tables))
+    if not (parts := list(map(as_table, tables))):
+        raise UsageError("there are no tables to merge")
+    return parts
 
 
 def _report_absent(absent: list[str], number: int, spare: set[str], *, repair: bool) -> None:

@@ -7,6 +7,7 @@ import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self, dataclass_transform
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.errors import UsageError, suggestion
 from arfftools.core.fitted import NOTHING, Arrays, Engine, Fields, Fitted, State
 from arfftools.core.scheme import (
@@ -17,7 +18,6 @@ from arfftools.core.scheme import (
     Kind,
     NotNativeError,
     Scheme,
-    as_texts,
     best_match,
     weka_words,
 )

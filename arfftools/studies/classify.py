@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.core.fitted import Engine
 from arfftools.core.learning import Learner
-from arfftools.core.scheme import as_texts
 from arfftools.evaluation.labels import short_labels
 from arfftools.evaluation.learning_curve import Sizes, learning_curve_of, smaller_sizes
 from arfftools.evaluation.sources import Source, data_name

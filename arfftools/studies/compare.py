@@ -8,10 +8,11 @@ from importlib.util import find_spec
 from typing import Any
 
 from arfftools.clusterers.factory import is_clusterer
+from arfftools.core.arguments import as_texts
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError
 from arfftools.core.fitted import Engine
-from arfftools.core.scheme import Scheme, as_texts
+from arfftools.core.scheme import Scheme
 from arfftools.evaluation.comparison import compare_schemes
 from arfftools.evaluation.learning_curve import Sizes, learning_curve_of, smaller_sizes
 from arfftools.evaluation.sources import Source, data_name

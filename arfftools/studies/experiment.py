@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import UsageError, note, suggestion
 from arfftools.core.fitted import Engine
 from arfftools.core.learning import Needs
 from arfftools.core.overwriting import check_outputs
-from arfftools.core.scheme import as_texts
 from arfftools.evaluation.experiment.analysis import Analysis
 from arfftools.evaluation.experiment.checkpoint import Checkpoint
 from arfftools.evaluation.experiment.contenders import Schemes, choose_contenders
@@ -117,13 +117,12 @@ def experiment(
     if costs is None and set(measures) & set(OF_COSTS):
         raise UsageError("costs cannot be measured without a cost matrix", hint='add one: -m "[0 1; 5 0]"')
     contenders = choose_contenders(schemes, engines, filters, tune=tune)
-    positives = [str(label) for label in (positive if isinstance(positive, list | tuple) else [positive])]
     data_sets = load_data_sets(
         data,
         sources,
         class_attribute=class_attribute,
         ignore=as_texts(ignore),
-        positive=[] if positive is None else positives,
+        positive=[] if positive is None else as_texts(positive),
         group=group,
         costs=costs,
         reading=reading | {"needs": Needs([learner for each in contenders for learner in each.learners])},

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from arfftools.core.added_columns import widened
+from arfftools.core.arguments import as_texts
 from arfftools.core.atomic import PathLike
 from arfftools.core.clustering import Clustering
 from arfftools.core.errors import UsageError
@@ -17,7 +18,6 @@ from arfftools.core.fitted import Fitted
 from arfftools.core.learning import Model
 from arfftools.core.matching import AbsentAttributeError, match_header, near_miss, with_extras
 from arfftools.core.misfits import MisfitError
-from arfftools.core.scheme import as_texts
 from arfftools.core.table import Attribute, Table
 from arfftools.evaluation.sources import Source, load_like
 from arfftools.formats.options import ReadOptions, check_options

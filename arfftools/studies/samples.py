@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from arfftools.core.arguments import as_texts
 from arfftools.core.atomic import PathLike, write_bytes
 from arfftools.core.errors import UsageError, suggestion
-from arfftools.core.scheme import as_texts
 from arfftools.core.table import Table
 from arfftools.formats.files import read
 from arfftools_datasets.samples import SAMPLES, Sample

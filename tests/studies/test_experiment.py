@@ -17,7 +17,7 @@ from arfftools.formats.files import read, write
 from arfftools.learners.filtered import filtered_learner
 from arfftools.report.run_file import to_json
 from arfftools.studies.experiment import experiment
-from arfftools.studies.samples import write_samples
+from arfftools.studies.samples import sample, write_samples
 from tests.evaluation.samples import sample_table
 
 SCHEMES = ["ZeroR", "NaiveBayes"]
@@ -256,3 +256,14 @@ def test_a_learning_curve_is_refused_without_rows_held_out(command, cli, tmp_pat
     outcome = cli(command, "ZeroR", "-t", data, "--no-cv", "--learning-curve", "50")
     assert outcome.code == 2
     assert "needs rows that are held out" in outcome.stderr
+
+
+@pytest.mark.parametrize("costs", ["-C iris.cost", ""])
+def test_saved_work_is_not_reused_once_a_cost_file_has_changed(tmp_path, costs):
+    def accuracy(matrix):
+        (tmp_path / "iris.cost").write_text(f"3 3\n{matrix}")
+        scheme = f"CostSensitiveClassifier {costs} -M -W NaiveBayes"
+        report = experiment(scheme, sample("iris"), runs=1, checkpoint="kept")
+        return report.results["cells"][0]["mean"]
+
+    assert accuracy("0 1 1\n1 0 1\n1 1 0") > accuracy("0 1 1\n1000 0 1000\n1 1 0")

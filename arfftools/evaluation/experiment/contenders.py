@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from arfftools.core.arguments import one_or_many
 from arfftools.core.errors import UsageError, note
 from arfftools.core.fitted import Engine
 from arfftools.core.learning import Learner
@@ -84,25 +87,31 @@ def with_labels(contenders: Sequence[Contender]) -> list[Contender]:
 
 
 def recipe_of(learners: Iterable[Learner]) -> str | None:
-    """All that decides these learners' answers, or None if one is the caller's own and so cannot be known."""
+    """All that decides these learners' answers, or None if the caller's own code or files have a say."""
     recipes = []
     for learner in learners:
         steps: list[Any] = []
         while isinstance(learner, FilteredLearner):
             steps, learner = [*steps, *learner.filters], learner.base
         for each in [*steps, learner]:
-            if not type(each).__module__.startswith("arfftools."):
+            if not type(each).__module__.startswith("arfftools.") or _may_read_a_file(each.scheme):
                 return None
             recipes.append((each.scheme, each.engine, getattr(each, "stand_in", None) is None))
     return repr(recipes)
 
 
+def _may_read_a_file(scheme: str) -> bool:
+    """Such as costs or stop words. Without a matrix, costs come from a file that is named after the data."""
+    if "Cost" in scheme and "-cost-matrix" not in scheme:
+        return True
+    with suppress(UsageError):  # An option's value need not be a scheme.
+        options = Scheme.parse(scheme).options
+        return any(os.path.isfile(word) or _may_read_a_file(word) for word in options)  # noqa: PTH113
+    return False
+
+
 def _labelled(schemes: Schemes) -> Iterator[tuple[str, str | Learner]]:
-    pairs: Iterable[tuple[str, str | Learner]]
-    if isinstance(schemes, Mapping):
-        pairs = schemes.items()
-    else:
-        pairs = [("", each) for each in ([schemes] if isinstance(schemes, str | Learner) else schemes)]
+    pairs = schemes.items() if isinstance(schemes, Mapping) else [("", each) for each in one_or_many(schemes)]
     for label, scheme in pairs:
         if not isinstance(scheme, str | Learner):
             raise UsageError(
@@ -116,7 +125,7 @@ def _labelled(schemes: Schemes) -> Iterator[tuple[str, str | Learner]]:
 def _from_text(
     label: str, text: str, engines: Collection[Engine] | None, filters: Sequence[str], tune: bool
 ) -> Iterator[Contender]:
-    wanted: list[Engine | None] = [*dict.fromkeys(engines)] if engines else [None]
+    wanted: list[Engine | None] = [*dict.fromkeys(one_or_many(engines))] if engines else [None]
     texts = swept(text)
     for candidates in [texts] if tune else [[each] for each in texts]:
         refusals = []

@@ -28,8 +28,7 @@ class Conventions:
         self.century, self.zone = options.get("century") or DEFAULT_CENTURY, options.get("zone") or "UTC"
         self.missing, self.missing_among_numbers = MISSING, MISSING_AMONG_NUMBERS
         if (given := options.get("missing")) is not None:
-            spelled = frozenset([given] if isinstance(given, str) else given)
-            self.missing = self.missing_among_numbers = spelled | {"", "?"}
+            self.missing = self.missing_among_numbers = frozenset([*given, "", "?"])
         self.missing_numbers = [number_of(text, ".") for text in self.missing if is_number(text)]
 
 
