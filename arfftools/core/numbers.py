@@ -12,8 +12,8 @@ def weka_number(value: float, decimals: int) -> str:
         return java_double(value)
     value = float(value)
     is_half = value * 2 ** (decimals + 1) % 2 == 1
-    if 0 < decimals <= 6 and abs(value) < 1e9 and not is_half:  # Within 15 digits, all methods agree.
-        return f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+    if decimals <= 6 and abs(value) < 1e9 and not is_half:  # Within 15 digits, all methods agree.
+        return f"{value:#.{decimals}f}".rstrip("0").rstrip(".")
     if abs(value) >= 2**53:
         return "-" * (value < 0) + str(_rounded_off(int(abs(value)), int(math.ulp(value))))
     text = np.format_float_positional(value, decimals, trim="-")

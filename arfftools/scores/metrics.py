@@ -95,13 +95,12 @@ class Scores:
         """The share that is correct, from 0 to 1. Unclassified rows count against it."""
         return ratio(self.correct, self.total)
 
-    @cached_property
+    @property
     def confusion(self) -> Floats:
         """`confusion[actual, predicted]`."""
         self._require_nominal()
-        size, scored = len(self.labels), self._pooled.scored
-        cells = (self.truth.actual[scored] * size + self.predicted[scored]).astype(np.intp)
-        return np.bincount(cells, self.truth.weights[scored], size * size).astype(float).reshape(size, size)
+        matrix: Floats = self._pooled.confusion[0]
+        return matrix
 
     @property
     def kappa(self) -> float:

@@ -10,10 +10,12 @@ import numpy as np
 from arfftools.core.errors import DataError
 from arfftools.core.table import Attribute
 from arfftools.scores.truth import Truth
-from arfftools_native.arrays import Flags, Floats
-from arfftools_native.weka.evaluation import curve_areas, error_sums, outcome_counts
+from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.weka.evaluation import ABSOLUTE, Answers, curve_areas, tallied
 
 T = TypeVar("T")
+
+_CHEAP_CELLS = 10_000
 
 
 class _figure(Generic[T]):
@@ -40,30 +42,14 @@ class Statistics:
         if self._distributions.shape != (wanted := (len(truth.actual), max(1, self._labels))):
             raise DataError(f"the predictions must have the shape {wanted}, not {self._distributions.shape}")
         self._parts = np.zeros_like(truth.folds) if pooled else truth.folds
-        self._count = 1 if pooled else int(truth.folds.max(initial=0)) + 1
+        folds = int(truth.folds.max(initial=0)) + 1
+        self._count = 1 if pooled else folds
         self.predicted = predictions_of(self._distributions, truth.class_attribute)
-        self._has_class = ~np.isnan(truth.actual)
-        self.scored: Flags = self._has_class & ~np.isnan(self.predicted)
-
-    @_figure
-    def total(self) -> Floats:
-        return self._weighed(self._has_class)
-
-    @_figure
-    def missing_class(self) -> Floats:
-        return self._weighed(~self._has_class)
-
-    @_figure
-    def unclassified(self) -> Floats:
-        return self._weighed(self._has_class & ~self.scored)
-
-    @_figure
-    def correct(self) -> Floats:
-        return self._weighed(self.predicted == self.truth.actual)
-
-    @_figure
-    def incorrect(self) -> Floats:
-        return self._weighed(self.scored & (self.predicted != self.truth.actual))
+        priors = np.full((folds, wanted[1]), np.nan) if truth.priors is None else truth.priors
+        rows = truth.actual, self.predicted, self._distributions, truth.weights, self._parts
+        self._tally = tallied(Answers(*rows, priors, truth.folds), self._count, self._labels)
+        sums = self._tally.sums
+        self.total, self.missing_class, self.unclassified, self.correct, self.incorrect = sums[:ABSOLUTE]
 
     @_figure
     def total_cost(self) -> Floats:
@@ -71,17 +57,23 @@ class Statistics:
             return np.full(self._count, np.nan)
         # An unclassified row costs as much as the worst answer would.
         with_worst = np.column_stack([costs, costs.max(axis=1)])
-        actual = np.where(self._has_class, self.truth.actual, 0).astype(np.intp)
-        answers = np.where(self.scored, self.predicted, -1).astype(np.intp)
-        return self._weighed(with_worst[actual, answers] * self._has_class)
+        has_class = ~np.isnan(self.truth.actual)
+        actual = np.where(has_class, self.truth.actual, 0).astype(np.intp)
+        answers = np.where(self._scored, self.predicted, -1).astype(np.intp)
+        return self._weighed(with_worst[actual, answers] * has_class)
+
+    @_figure
+    def confusion(self) -> Floats:
+        """Shaped (folds, actual, predicted)."""
+        matrices = np.zeros((self._count, self._labels, self._labels))
+        matrices.put(*self._filled_cells)
+        return matrices
 
     @_figure
     def kappa(self) -> Floats:
         """Summed cell by cell of the confusion matrix, as Weka does: rounding gives a zero its sign."""
-        scored, size, count = self.scored, self._labels, self._count
-        codes = (self._parts[scored] * size + self.truth.actual[scored]) * size + self.predicted[scored]
-        cells, cell_of_row = np.unique(codes.astype(np.intp), return_inverse=True)
-        weights, (rows, column) = np.bincount(cell_of_row, self.truth.weights[scored]), np.divmod(cells, size)
+        size, count, (cells, weights) = self._labels, self._count, self._filled_cells
+        rows, column = np.divmod(cells, size)
         parts, row = np.divmod(rows, size)
         total, correct = (np.bincount(parts, each, count) for each in (weights, weights * (row == column)))
         actual, predicted = (
@@ -92,15 +84,15 @@ class Statistics:
 
     @_figure
     def correlation(self) -> Floats:
-        weight, parts = self._weighed(self.scored), self._parts
-        counted = self.scored & (self.truth.weights > 0)
+        scored, parts = self._scored, self._parts
+        weight, counted = self._weighed(scored), scored & (self.truth.weights > 0)
         centred, is_constant = [], np.zeros(self._count, dtype=bool)
         for column in (self.truth.actual, self.predicted):
-            means = self._weighed(np.where(self.scored, column, 0)) / weight
-            centred.append(np.where(self.scored, column - means[parts], 0))
+            means = self._weighed(np.where(scored, column, 0)) / weight
+            centred.append(np.where(scored, column - means[parts], 0))
             sample = np.zeros(self._count)
             sample[parts[counted]] = column[counted]
-            is_constant |= self._weighed(self.scored & (column != sample[parts])) == 0
+            is_constant |= np.bincount(parts[counted & (column != sample[parts])], None, self._count) == 0
         x, y = centred
         pearson = self._weighed(x * y) / np.sqrt(self._weighed(x * x) * self._weighed(y * y))
         return np.where(is_constant & (weight > 0), 0.0, pearson)
@@ -108,21 +100,15 @@ class Statistics:
     @_figure
     def errors(self) -> dict[str, Floats]:
         """`mae` and `rmse`, and as percentages of the priors' errors `rae` and `rrse`."""
-        truth, actual = self.truth, np.where(self.scored, self.truth.actual, np.nan)
-        rest = actual, truth.weights, self._parts, self._count, self._labels
-        mae, mse = error_sums(self._distributions, np.arange(len(actual)), *rest) / (
-            self.total - self.unclassified
-        )
-        prior = np.full(2, np.nan)
-        if truth.priors is not None:
-            prior = error_sums(truth.priors, truth.folds, *rest) / self.total
+        sums = self._tally.sums[ABSOLUTE:]
+        (mae, mse), prior = sums[:2] / (self.total - self.unclassified), sums[2:] / self.total
         rmse = np.sqrt(mse)
         return {"mae": mae, "rmse": rmse, "rae": 100 * mae / prior[0], "rrse": 100 * rmse / np.sqrt(prior[1])}
 
     @_figure
     def by_class(self) -> dict[str, Floats]:
         """The figures of `ClassScores`, each shaped (folds, labels)."""
-        tp, fn, fp, tn = self._outcomes
+        tp, fn, fp, tn = self._tally.outcomes
         recall, precision, truth = tp / (tp + fn), tp / (tp + fp), self.truth
         roc, prc = curve_areas(self._distributions, truth.actual, truth.weights, self._parts, self._count)
         return {
@@ -144,9 +130,22 @@ class Statistics:
             return _across(np.where(support > 0, by_class * shares, 0)) / _across(shares)
 
     @_figure
-    def _outcomes(self) -> Floats:
-        actual, weights = self.truth.actual, self.truth.weights
-        return outcome_counts(actual, self.predicted, weights, self._parts, self._count, self._labels)
+    def _scored(self) -> Flags:
+        return ~(np.isnan(self.truth.actual) | np.isnan(self.predicted))
+
+    @_figure
+    def _filled_cells(self) -> tuple[Indices, Floats]:
+        """The places and weights of the confusion matrices' cells that are not 0."""
+        cells, size = self._tally.cells, self._count * self._labels**2
+        if (
+            size > len(cells) + _CHEAP_CELLS
+        ):  # With thousands of labels, whole matrices would not fit in memory.
+            places, cells = np.unique(cells, return_inverse=True)
+        else:
+            places = np.arange(size + 1)
+        weights = np.bincount(cells, self.truth.weights, len(places)).astype(np.float64)
+        is_filled = (weights != 0) & (places < size)
+        return places[is_filled], weights[is_filled]
 
     def _weighed(self, values: Floats | Flags) -> Floats:
         """Summed from first to last, as Weka sums, so that a figure on a rounding edge falls the same way."""
@@ -156,8 +155,8 @@ class Statistics:
 def predictions_of(distributions: Floats, class_attribute: Attribute) -> Floats:
     """Each row's likeliest class, the first on ties, or its number. All zeros is no answer, and so NaN."""
     if not class_attribute.is_nominal:
-        return distributions[:, 0]
-    shares = np.fmax(distributions, 0)
+        return np.ascontiguousarray(distributions[:, 0])
+    shares = distributions if distributions.min(initial=0) >= 0 else np.fmax(distributions, 0)
     likeliest = shares.argmax(axis=1)
     return np.where((likeliest > 0) | (shares[:, 0] > 0), likeliest, np.nan)
 

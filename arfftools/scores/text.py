@@ -118,7 +118,8 @@ def fixed(value: float, decimals: int) -> str:
     """Java's `%.3f` and the like, which rounds the shortest digits half up; `?` if undefined."""
     if not math.isfinite(value):
         return "?"
-    if abs(value) >= 1e15:
+    is_clear_of_half = abs(value) < 10.0 ** (9 - decimals) and abs(value * 10**decimals % 1 - 0.5) > 1e-5
+    if is_clear_of_half or abs(value) >= 1e15:
         return f"{value:.{decimals}f}"
     return f"{Decimal(repr(float(value))).quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP):f}"
 
