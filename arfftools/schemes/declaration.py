@@ -224,6 +224,7 @@ class WithCommonOptions(NativeScheme):
     )
 
 
+@functools.lru_cache(256)
 def native_class(kind: Kind, name: str) -> type[NativeScheme] | None:
     """The native scheme that a short or full name means, if there is one."""
     full_name = best_match(name, NATIVE.get(kind, {}))

@@ -21,25 +21,24 @@ from arfftools_native.bayes.naive_bayes_predict import class_probabilities
 from arfftools_native.sample import label_offsets
 
 Cuts = Mapping[int, Floats]
+_Powers = tuple[Indices, Floats]
 
 
 class NaiveBayesModel(NativeModel):
     """`cuts` are those of each numeric attribute under -D, and otherwise empty."""
 
-    def __init__(self, learner: NativeLearner, header: Table, estimates: Estimates, cuts: Cuts) -> None:
+    def __init__(
+        self, learner: NativeLearner, header: Table, estimates: Estimates, cuts: Cuts, powers: _Powers
+    ) -> None:
         super().__init__(learner, header)
-        self._estimates, self._cuts = estimates, cuts
+        self._estimates, self._cuts, self._powers = estimates, cuts, powers
 
     def describe(self) -> str:
         return naive_bayes_text(_binned(self.header, self._cuts), self._estimates)
 
     def outputs(self, table: Table) -> Floats:
-        features = np.array(self.header.feature_indices, np.intp)
-        # Weka gives the n-th feature the n-th attribute's weight, even if the class comes before it.
-        powers = np.array([attribute.weight for attribute in self.header.attributes[:-1]], np.float64)
-        return in_dense_blocks(
-            partial(class_probabilities, self._estimates, features, powers), _binned(table, self._cuts)
-        )
+        predict = partial(class_probabilities, self._estimates, *self._powers)
+        return in_dense_blocks(predict, _binned(table, self._cuts))
 
     def state(self) -> State:
         cuts = {f"cuts{column}": points for column, points in self._cuts.items()}
@@ -72,7 +71,8 @@ class NaiveBayesModel(NativeModel):
             and np.all(np.diff(starts, prepend=0, append=kernels) >= 0)
         ):
             raise ValueError("its estimates are impossible")
-        return cls(learner, header, Estimates(offsets=offsets, kernel_starts=starts, **numbers), cuts)
+        estimates = Estimates(offsets=offsets, kernel_starts=starts, **numbers)
+        return cls(learner, header, estimates, cuts, _powers_of(header))
 
 
 class NaiveBayes(NativeLearner):
@@ -94,7 +94,7 @@ class NaiveBayes(NativeLearner):
         return NaiveBayesModel.from_state(self, state)
 
     def fitter(self, data: TrainingData) -> Fitter:
-        header = data.header
+        header, powers = data.header, _powers_of(data.header)
         prepare = partial(Estimator, kernels=self.numeric == "kernel", for_printing=not data.for_folds)
         shared = None if self.numeric == "discretize" else prepare(data.lean_sample)
 
@@ -110,9 +110,16 @@ class NaiveBayes(NativeLearner):
                     )
             if not (usable := np.isfinite(estimates.mean + estimates.deviation).all(axis=1)).all():
                 raise too_large("NaiveBayes", header.attributes[usable.argmin()])
-            return NaiveBayesModel(self, header, estimates, cuts)
+            return NaiveBayesModel(self, header, estimates, cuts, powers)
 
         return fit
+
+
+def _powers_of(header: Table) -> _Powers:
+    """The features, and the power to which each one's likelihood is raised."""
+    # Weka gives the n-th feature the n-th attribute's weight, even if the class comes before it.
+    weights = [attribute.weight for attribute in header.attributes[:-1]]
+    return np.array(header.feature_indices, np.intp), np.array(weights, np.float64)
 
 
 def _cuts(train: Table) -> dict[int, Floats]:

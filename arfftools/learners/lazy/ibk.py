@@ -27,19 +27,37 @@ _CELLS_PER_STEP = 1_000_000_000  # About a tenth of a second, so that progress s
 _LARGEST_VALUE = 1e307  # Past this a range could overflow.
 
 
+class _Measured:
+    """The columns that count towards a distance."""
+
+    def __init__(self, header: Table) -> None:
+        # Weka counts dates among the attributes, but they add nothing to a distance.
+        chosen = [index for index in header.feature_indices if header.attributes[index].type != "date"]
+        self.header, self.columns = header, np.array(chosen, np.intp)
+        self.is_nominal = np.array([header.attributes[at].is_nominal for at in chosen], np.bool_)
+
+    def of(self, table: Table) -> Floats | SparseRows:
+        if isinstance(values := table.values, SparseRows):
+            values = without_zeros(values.select(self.columns))
+            cells = values.data
+        else:
+            cells = values = values.take(self.columns, axis=1)
+        if np.count_nonzero(is_huge := np.abs(cells) > _LARGEST_VALUE):
+            huge = (
+                values.indices[is_huge][0] if isinstance(values, SparseRows) else is_huge.any(axis=0).argmax()
+            )
+            raise too_large("IBk", self.header.attributes[self.columns[huge]])
+        return values
+
+
 class IBkModel(NativeModel):
     """`training` holds the training rows that have a class."""
 
-    def __init__(self, learner: IBk, training: Table) -> None:
-        super().__init__(learner, training.header())
+    def __init__(self, learner: IBk, training: Table, measured: _Measured) -> None:
+        super().__init__(learner, measured.header)
         self._training, self._k = training, learner.n_neighbors
         self._weighting = _WEIGHTINGS[learner.weighting]
-        # Weka counts dates among the attributes, but they add nothing to a distance.
-        self._features = [
-            index for index in training.feature_indices if training.attributes[index].type != "date"
-        ]
-        self._is_nominal = np.array([training.attributes[at].is_nominal for at in self._features], np.bool_)
-        self._measured = self._features_of(training)
+        self._measured, self._known = measured, measured.of(training)
 
     def describe(self) -> str:
         if not len(self._training):
@@ -53,43 +71,30 @@ class IBkModel(NativeModel):
         training, classes = self._training, len(self.header.class_attribute.labels)
         if not len(training) or not len(table):
             return np.full((len(table), max(1, classes)), 1 / classes if classes else 0.0)
-        rules = min(self._k, len(training)), self._weighting, float(max(1, len(training.feature_indices)))
+        rules = min(self._k, len(training)), self._weighting, float(max(1, len(training.attributes) - 1))
         electorate = Electorate(
             np.ascontiguousarray(training.class_values()), training.weights, classes, *rules
         )
         votes, work = self._voting(table, electorate)
         size = 16 + _CELLS_PER_STEP // (work + 10_000)
+        if len(table) <= size:
+            return votes(np.arange(len(table)))
         parts = np.split(np.arange(len(table)), range(size, len(table), size))
-        return np.concatenate(
-            list(map(votes, track(parts, "Finding neighbours") if len(parts) > 1 else parts))
-        )
+        return np.concatenate(list(map(votes, track(parts, "Finding neighbours"))))
 
     def state(self) -> State:
         return self.state_with(arrays=table_arrays(self._training))
 
-    def _features_of(self, table: Table) -> Floats | SparseRows:
-        """The columns that count towards a distance."""
-        values, columns = table.values, np.array(self._features, np.intp)
-        if isinstance(values, SparseRows):
-            values = without_zeros(values.select(columns))
-            huge = values.indices[np.abs(values.data) > _LARGEST_VALUE].astype(np.intp)
-        else:
-            values = values.take(columns, axis=1)
-            huge = np.flatnonzero((np.abs(values) > _LARGEST_VALUE).any(axis=0))
-        if len(huge):
-            raise too_large("IBk", self.header.attributes[self._features[huge[0]]])
-        return values
-
     def _voting(self, table: Table, electorate: Electorate) -> tuple[Callable[[Indices], Floats], int]:
         """What gives the votes for successive rows of `table`, and about how many steps each row takes."""
-        known, asked = self._measured, self._features_of(table)
+        known, asked, is_nominal = self._known, self._measured.of(table), self._measured.is_nominal
         if not (isinstance(known, SparseRows) or isinstance(asked, SparseRows)):
-            dense = NeighbourSearch(np.ascontiguousarray(known.T), self._is_nominal, electorate)
+            dense = NeighbourSearch(np.ascontiguousarray(known.T), is_nominal, electorate)
             return lambda rows: dense.votes(asked[rows]), known.size
         from arfftools_native.lazy.sparse_neighbours import SparseNeighbourSearch
 
         cells, queries = stored_cells(as_sparse(known)), as_sparse(asked)
-        search = SparseNeighbourSearch(cells, self._reach(self._training, 0), self._is_nominal, electorate)
+        search = SparseNeighbourSearch(cells, self._reach(self._training, 0), is_nominal, electorate)
         reach = self._reach(table, self.header.class_index or 0)  # A query stores its class, as missing.
         work = len(cells.data) + 10 * len(self._training)
         return lambda rows: search.votes(stored_cells(queries.take(rows)), reach[rows]), work
@@ -97,9 +102,9 @@ class IBkModel(NativeModel):
     def _reach(self, table: Table, at_least: int) -> Indices:
         """How many of each row's features Weka's ranges see."""
         if not isinstance(table.values, SparseRows):
-            return np.full(len(table), len(self._features))
+            return np.full(len(table), len(self._measured.columns))
         reach = reaches(stored_cells(without_zeros(table.values)))
-        return np.searchsorted(self._features, np.maximum(reach, at_least))
+        return np.searchsorted(self._measured.columns, np.maximum(reach, at_least))
 
 
 class IBk(NativeLearner):
@@ -118,10 +123,11 @@ class IBk(NativeLearner):
     search: LinearNNSearch = nested("-A", PART, "LinearNNSearch", "How neighbours are found", inert=True)
 
     def fitter(self, data: TrainingData) -> Fitter:
-        return lambda bag: IBkModel(self, data.table_of(data.labelled(bag)))
+        measured = _Measured(data.header)
+        return lambda bag: IBkModel(self, data.table_of(data.labelled(bag)), measured)
 
     def restored(self, state: State) -> IBkModel:
         training = stored_table(state)
         if not TrainingData(training).has_class.all():
             raise ValueError("its neighbours cannot vote")
-        return IBkModel(self, training)
+        return IBkModel(self, training, _Measured(training.header()))

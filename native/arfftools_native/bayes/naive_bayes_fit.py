@@ -1,14 +1,14 @@
 """Estimating each feature's distribution within each class."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.runtime.allocation_free import bare_kernel
+from arfftools_native.runtime.allocation_free import bare_kernel, inlined
 from arfftools_native.runtime.threads import map_ranges
 from arfftools_native.sample import (
     Sample,
@@ -31,6 +31,7 @@ _SUM_NOISE = 1e-12  # How much, relatively, a long sum may depend on its order.
 _NO_SPREAD = 1e-10
 _CELLS_PER_BLOCK = 2_000_000
 _WEIGHT, _VALUES, _SQUARES, _LAST_SPREAD = range(4)
+_NO_KERNELS = np.empty(0, np.intp), np.empty(0), np.empty(0)
 _COLUMNS_PER_PASS = 8  # Of a row, as many as one read from memory brings.
 
 
@@ -57,9 +58,10 @@ class Estimates(NamedTuple):
 
 
 class _Counts(NamedTuple):
-    classes: Floats
+    classes: Floats  # And last, their total.
     labels: Floats  # (labels, classes)
     sums: Floats  # (classes, columns, 4)
+    figures: Floats  # (3, columns, classes): the weight, mean and deviation that follow from `sums`.
 
 
 class Estimator:
@@ -73,8 +75,11 @@ class Estimator:
     def __init__(self, sample: Sample, *, kernels: bool, for_printing: bool) -> None:
         self._sample, self._kernels, self._for_printing = sample, kernels, for_printing
         self._numeric, self._exact_weights = numeric_features(sample), sums_are_exact(sample.weights)
+        self._offsets = label_offsets(sample.arity, sample.features)
+        self._is_feature = flags_of(sample.features, len(sample.arity))
         if sample.stored is None:
             self._sorted = _sorted_columns(sample.values, np.arange(len(sample.values)), self._numeric)
+            self._starts = np.arange(len(self._numeric) + 1) * len(sample.values)
         else:
             self._sorted, self._of_row, self._starts = _sorted_cells(sample.stored, len(sample.arity))
 
@@ -89,26 +94,27 @@ class Estimator:
         else:
             in_order = not self._exact_weights
         if not in_order:
-            estimates = _estimates(sample, np.flatnonzero(chosen), grid, in_order=False)
+            estimates = self._estimates(chosen.nonzero()[0], grid, in_order=False)
             in_order = not self._kernels and _is_delicate(estimates, numeric, self._for_printing)
         if in_order:
             for block, _, places in column_blocks(sample, numeric):
                 rows = sorted_like_weka(block, rows, places)
-            estimates = _estimates(sample, rows, grid, in_order=True)
+            estimates = self._estimates(rows, grid, in_order=True)
         return _with_kernels(estimates, sample, rows) if self._kernels else estimates
 
     def _grid(self, chosen: Flags) -> Floats:
         """Each column's precision (the mean gap between its distinct values), least value and greatest."""
         grid = np.zeros((3, len(self._sample.arity)))
         grid[0] = _DEFAULT_PRECISION
+        if not len(self._numeric):
+            return grid
         if self._sample.stored is None:
-            unwanted = _sorted_columns(self._sample.values, np.flatnonzero(~chosen), self._numeric)
-            cells, starts = self._sorted.ravel(), np.arange(len(self._numeric) + 1) * len(chosen)
-            spans = np.array([starts[:-1], starts[1:]])
+            unwanted = _sorted_columns(self._sample.values, (~chosen).nonzero()[0], self._numeric)
+            cells, spans = self._sorted.ravel(), (self._starts[:-1], self._starts[1:])
         else:
             unwanted, (cells, starts) = np.empty((len(self._numeric), 0)), self._chosen_cells(chosen)
-            spans = np.array([starts[self._numeric], starts[self._numeric + 1]])
-        _measure.sized(len(cells) / 4)(cells, spans, unwanted, self._numeric, grid)
+            spans = starts[self._numeric], starts[self._numeric + 1]
+        _measure.sized(len(cells) / 4)(cells, *spans, unwanted, self._numeric, grid)
         if self._kernels:
             np.maximum(grid[0], TOLERANCE, out=grid[0])
         return grid
@@ -119,6 +125,27 @@ class Estimator:
         stored = np.add.reduceat(kept, self._starts[:-1], dtype=np.intp)
         kept[self._of_row == len(chosen)] = has_zero = stored < np.count_nonzero(chosen)
         return self._sorted[kept], np.append(0, np.cumsum(stored + has_zero))
+
+    def _estimates(self, rows: Indices, grid: Floats, *, in_order: bool) -> Estimates:
+        """If `rows` are `in_order`, this follows Weka's every step."""
+        sample, offsets, columns = self._sample, self._offsets, len(self._sample.arity)
+        counts = _Counts(
+            np.array([1.0] * sample.classes + [sample.classes]),
+            np.ones((offsets[-1], sample.classes)),
+            np.zeros((sample.classes, columns, 4)),
+            np.empty((3, columns, sample.classes)),
+        )
+        counts.sums[:, :, _WEIGHT] = sample.arity
+        blocks: Iterable[tuple[Sample, Indices]] = [(sample, rows)]
+        if sample.stored is not None and in_order and len(rows):
+            blocks = _filled_in(sample, sample.stored, rows)
+        elif sample.stored is not None:
+            _add_zeros(sample, sample.stored, rows, offsets, counts)
+        run = _add_up.sized(1.5 * (len(rows) + sample.classes) * columns)
+        for block, some in blocks:
+            run(block, block.stored, some, self._is_feature, offsets, grid[0], counts, in_order)
+        prior = counts.classes[:-1] / counts.classes[-1]
+        return Estimates._make((prior, offsets, counts.labels, *grid, *counts.figures, *_NO_KERNELS))
 
 
 def _sorted_cells(stored: StoredCells, width: int) -> tuple[Floats, Indices, Indices]:
@@ -135,10 +162,8 @@ def _sorted_columns(values: Floats, rows: Indices, features: Indices) -> Floats:
     gather = _gather.sized(columns.size / 2)
 
     def sort_range(start: int, stop: int) -> None:
-        for first in range(start, stop, _COLUMNS_PER_PASS):
-            some = slice(first, min(first + _COLUMNS_PER_PASS, stop))
-            gather(values, rows, features[some], columns[some])
-            columns[some].sort()
+        gather(values, rows, features[start:stop], columns[start:stop])
+        columns[start:stop].sort()
 
     map_ranges(sort_range, len(features), smallest=1 + 100_000 // (len(rows) + 1))
     return columns
@@ -146,19 +171,22 @@ def _sorted_columns(values: Floats, rows: Indices, features: Indices) -> Floats:
 
 @bare_kernel
 def _gather(values: Floats, rows: Indices, features: Indices, columns: Floats) -> None:
-    for position in range(len(rows)):
-        row = values[rows[position]]
-        for index in range(len(features)):
-            columns[index, position] = row[np.uint64(features[index])]
+    for first in range(0, len(features), _COLUMNS_PER_PASS):
+        for position in range(len(rows)):
+            row = values[rows[position]]
+            for index in range(first, min(first + _COLUMNS_PER_PASS, len(features))):
+                columns[np.uint64(index), position] = row[np.uint64(features[np.uint64(index)])]
 
 
 @bare_kernel
-def _measure(cells: Floats, spans: Indices, unwanted: Floats, features: Indices, grid: Floats) -> None:
+def _measure(
+    cells: Floats, starts: Indices, stops: Indices, unwanted: Floats, features: Indices, grid: Floats
+) -> None:
     """Fill in `grid` from each feature's span of sorted `cells`, less those in its row of `unwanted`."""
     for index in range(len(features)):
         low = high = math.nan
         total, gaps, skipped = 0.0, 0, 0
-        for value in cells[spans[0, index] : spans[1, index]]:
+        for value in cells[starts[index] : stops[index]]:
             if skipped < unwanted.shape[1] and value == unwanted[index, skipped]:
                 skipped += 1
             elif value > high:
@@ -169,37 +197,6 @@ def _measure(cells: Floats, spans: Indices, unwanted: Floats, features: Indices,
             grid[0, features[index]] = total / gaps
         if not math.isnan(low):
             grid[1, features[index]], grid[2, features[index]] = low, high
-
-
-def _estimates(sample: Sample, rows: Indices, grid: Floats, *, in_order: bool) -> Estimates:
-    """If `rows` are `in_order`, this follows Weka's every step."""
-    offsets, (precision, low, high) = label_offsets(sample.arity, sample.features), grid
-    counts = _Counts(
-        np.ones(sample.classes),
-        np.ones((offsets[-1], sample.classes)),
-        np.zeros((sample.classes, len(precision), 4)),
-    )
-    counts.sums[:, :, _WEIGHT] = sample.arity
-    total = float(np.cumsum(np.append(sample.classes, sample.weights[rows]))[-1])
-    is_feature = flags_of(sample.features, len(sample.arity))
-    run = _add_up.sized(1.5 * len(rows) * (len(sample.features) + 1))
-    if sample.stored is None or not in_order:
-        run(sample, sample.stored, rows, is_feature, offsets, precision, counts, in_order)
-    else:
-        for block in _filled_in(sample, sample.stored, rows):
-            run(block, None, np.arange(len(block.values)), is_feature, offsets, precision, counts, in_order)
-    if sample.stored is not None and not in_order:
-        _add_zeros(sample, sample.stored, rows, offsets, counts)
-    class_counts, label_counts = counts.classes, counts.labels
-    weight, values, squares, last_spread = np.ascontiguousarray(counts.sums.T)
-    with np.errstate(all="ignore"):
-        mean = np.where(weight > 0, values / weight, 0)
-        spread = np.where(weight > 0, np.sqrt(np.abs(squares - mean * values) / weight), 0)
-    spread = np.where(spread <= _NO_SPREAD, last_spread, spread)
-    deviation = np.maximum(spread, precision[:, None] / _DEVIATIONS_PER_STEP)
-    no_kernels = np.empty(0, np.intp), np.empty(0), np.empty(0)
-    prior = class_counts / total
-    return Estimates(prior, offsets, label_counts, precision, low, high, weight, mean, deviation, *no_kernels)
 
 
 @bare_kernel
@@ -221,6 +218,7 @@ def _add_up(
     for row in rows:
         label, weight = sample.labels[row], sample.weights[row]
         counts.classes[label] += weight
+        counts.classes[sample.classes] += weight
         values, sums = sample.values[row], counts.sums[label]
         if stored is not None:
             values = stored.data[stored.indptr[row] : stored.indptr[row + 1]]
@@ -237,10 +235,30 @@ def _add_up(
             sums[feature, _VALUES] += rounded * weight
             sums[feature, _SQUARES] += rounded * rounded * weight
             if in_order:
-                known, total = sums[feature, _WEIGHT], sums[feature, _VALUES]
-                spread = np.sqrt(abs(sums[feature, _SQUARES] - total / known * total) / known)
+                spread = _spread(sums[feature, _WEIGHT], sums[feature, _VALUES], sums[feature, _SQUARES])
                 if spread > _NO_SPREAD:
                     sums[feature, _LAST_SPREAD] = spread
+    _work_out(counts.sums, precision, counts.figures)
+
+
+@inlined
+def _spread(weight: float, total: float, squares: float) -> float:
+    spread: float = np.sqrt(abs(squares - total / weight * total) / weight)
+    return spread
+
+
+@inlined
+def _work_out(sums: Floats, precision: Floats, figures: Floats) -> None:
+    for label in range(len(sums)):
+        for column in range(len(precision)):
+            weight, total = sums[label, column, _WEIGHT], sums[label, column, _VALUES]
+            spread = _spread(weight, total, sums[label, column, _SQUARES]) if weight > 0 else 0.0
+            if spread <= _NO_SPREAD:
+                spread = sums[label, column, _LAST_SPREAD]
+            least = precision[column] / _DEVIATIONS_PER_STEP
+            figures[0, column, label] = weight
+            figures[1, column, label] = total / weight if weight > 0 else 0.0
+            figures[2, column, label] = least if spread < least else spread
 
 
 def _add_zeros(sample: Sample, stored: StoredCells, rows: Indices, offsets: Indices, counts: _Counts) -> None:
@@ -255,8 +273,8 @@ def _add_zeros(sample: Sample, stored: StoredCells, rows: Indices, offsets: Indi
     counts.labels[offsets[nominal]] += zeros[:, nominal].T
 
 
-def _filled_in(sample: Sample, stored: StoredCells, rows: Indices) -> Iterator[Sample]:
-    """`rows` of a sparse sample as small dense samples."""
+def _filled_in(sample: Sample, stored: StoredCells, rows: Indices) -> Iterator[tuple[Sample, Indices]]:
+    """`rows` of a sparse sample as small dense samples, each with all its rows."""
     size = 1 + _CELLS_PER_BLOCK // len(sample.arity)
     for start in range(0, len(rows), size):
         some = rows[start : start + size]
@@ -264,8 +282,10 @@ def _filled_in(sample: Sample, stored: StoredCells, rows: Indices) -> Iterator[S
         for filled, row in zip(values, some, strict=True):
             span = slice(stored.indptr[row], stored.indptr[row + 1])
             filled[stored.indices[span]] = stored.data[span]
-        yield sample._replace(
-            values=values, labels=sample.labels[some], weights=sample.weights[some], stored=None
+        labels, weights = sample.labels[some], sample.weights[some]
+        yield (
+            sample._replace(values=values, labels=labels, weights=weights, stored=None),
+            np.arange(len(some)),
         )
 
 

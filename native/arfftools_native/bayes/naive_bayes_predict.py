@@ -21,7 +21,7 @@ _ROOT_HALF = math.sqrt(0.5)
 
 
 class _Memo(NamedTuple):
-    """Likelihoods computed so far, and 0 for the others. Values are rounded to a grid, so they recur.
+    """Likelihoods computed so far; the others start with 0. Values are rounded to a grid, so they recur.
 
     Feature i has `sizes[i]` rows of `factors` from `starts[i]`, for the grid cells from `first_cells[i]`.
     Row 0 serves for any other cell.
@@ -42,28 +42,20 @@ def class_probabilities(estimates: Estimates, features: Indices, powers: Floats,
     run = _predict.sized(len(rows) * (len(features) + 1) * classes * per_factor)
 
     def predict_range(start: int, stop: int) -> None:
-        memo = _blank_memo(estimates, features, stop - start)
+        room = min((stop - start) * len(features), _LARGEST_MEMO // classes)  # Only what is used is touched.
+        starts, plan = np.empty(len(features), np.intp), np.empty((3, len(features)))
+        memo = _Memo(starts, plan[0], plan[1], plan[2], np.empty((1 + room, classes)))
         run(estimates, features, powers, memo, rows[start:stop], probabilities[start:stop])
 
     map_ranges(predict_range, len(rows), smallest=1 + int(4e5 / per_factor / classes / (len(features) + 1)))
     return probabilities
 
 
-def _blank_memo(estimates: Estimates, features: Indices, rows: int) -> _Memo:
-    arity, classes = np.diff(estimates.offsets)[features], len(estimates.prior)
-    steps = np.where(arity, 1.0, estimates.precision[features])
-    first_cells = np.rint(estimates.low[features] / steps)
-    cells = np.where(arity, arity, np.rint(estimates.high[features] / steps) - first_cells + 1)
-    sizes = np.where((cells > 0) & (cells <= rows), cells, 0)
-    sizes[np.cumsum(sizes) * classes > _LARGEST_MEMO] = 0
-    starts = (1 + np.cumsum(sizes) - sizes).astype(np.intp)
-    return _Memo(starts, sizes, first_cells, steps, np.zeros((1 + int(sizes.sum()), classes)))
-
-
 @bare_kernel
 def _predict(
     estimates: Estimates, features: Indices, powers: Floats, memo: _Memo, rows: Floats, probabilities: Floats
 ) -> None:
+    _lay_out(memo, estimates, features, len(rows))
     for row in range(len(rows)):
         products = probabilities[row]
         for label in range(len(products)):
@@ -84,6 +76,24 @@ def _predict(
             total += product
         for label in range(len(products)):
             products[label] /= total
+
+
+@inlined
+def _lay_out(memo: _Memo, estimates: Estimates, features: Indices, rows: int) -> None:
+    """Give blank rows to each feature that has no more cells than there are `rows`, while they last."""
+    used = 1
+    for index in range(len(features)):
+        feature = features[index]
+        arity = estimates.offsets[feature + 1] - estimates.offsets[feature]
+        step = 1.0 if arity else estimates.precision[feature]
+        first = np.rint(estimates.low[feature] / step)
+        cells = float(arity) if arity else np.rint(estimates.high[feature] / step) - first + 1
+        size = int(cells) if 0 < cells <= min(rows, len(memo.factors) - used) else 0
+        memo.starts[index], memo.sizes[index] = used, size
+        memo.first_cells[index], memo.steps[index] = first, step
+        used += size
+    for slot in range(used):
+        memo.factors[slot, 0] = 0
 
 
 @inlined
