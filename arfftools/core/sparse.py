@@ -66,6 +66,10 @@ def as_sparse(values: Floats | SparseRows) -> SparseRows:
     return values if isinstance(values, SparseRows) else SparseRows.from_dense(values)
 
 
+def taken_rows(values: Floats | SparseRows, rows: Indices) -> Floats | SparseRows:
+    return values.take(rows) if isinstance(values, SparseRows) else values.take(rows, axis=0)
+
+
 def without_zeros(values: SparseRows) -> SparseRows:
     kept = np.flatnonzero(values.data)
     indptr = np.searchsorted(kept, values.indptr)

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from arfftools.core.arguments import one_or_many
 from arfftools.core.errors import DataError, UsageError, suggestion
 from arfftools.core.preview import PREVIEW_COLUMNS, PREVIEW_ROWS, html_preview
-from arfftools.core.sparse import SparseRows
+from arfftools.core.sparse import SparseRows, taken_rows
 from arfftools_native.arrays import Floats
 
 AttributeType = Literal["numeric", "nominal", "string", "date", "relational"]
@@ -290,9 +290,7 @@ class Table:
                 raise UsageError(f"a mask for {len(self):,} rows cannot have the shape {chosen.shape}")
             chosen = np.flatnonzero(chosen)
         chosen = chosen.astype(np.intp, copy=False)
-        values = self.values
-        taken = values.take(chosen) if isinstance(values, SparseRows) else values.take(chosen, axis=0)
-        return self.replace(values=taken, weights=self.weights[chosen])
+        return self.replace(values=taken_rows(self.values, chosen), weights=self.weights[chosen])
 
     def select(self, attributes: Sequence[int | str]) -> Table:
         """Choose attributes.
@@ -379,6 +377,12 @@ class Table:
                 "the data has no class", hint="choose one, as with -c last; in Python, with_class"
             )
         return self.class_index
+
+
+def class_only(table: Table) -> Table:
+    """For work that needs no other column, and would otherwise draw whole rows through the cache."""
+    values = table.class_values()[:, np.newaxis]
+    return table.replace(attributes=[table.class_attribute], values=values, class_index=0)
 
 
 # A table, or a pandas or polars data frame, whose packages are not imported here.

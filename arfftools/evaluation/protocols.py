@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from arfftools.core.errors import DataError, UsageError
 from arfftools.core.learning import Fold, Learner, Model, Needs
 from arfftools.core.matching import match_header, refuse_foreign_labels
 from arfftools.core.progress import track
-from arfftools.core.table import Data, Table
+from arfftools.core.table import Data, Table, class_only
 from arfftools.formats.frames import as_needed, as_table
 from arfftools.prepare.folds import CrossValidationFolds, ThinnedFolds, split_fold
 from arfftools.prepare.split import group_codes
@@ -169,10 +170,11 @@ def cross_validation(
     0.96
     """
     table, groups, grouped = _grouped(table, group)
-    drawn = CrossValidationFolds(table, folds, seed=seed, groups=groups)
+    classes = class_only(table)
+    drawn = CrossValidationFolds(classes, folds, seed=seed, groups=groups)
     kind = "stratified " if table.class_attribute.is_nominal else ""
     description = f"{kind}{folds:,}-fold cross-validation{grouped}, seed {seed}"
-    return Protocol(table, None, drawn, truth_of_parts(table, drawn.tests), description)
+    return Protocol(table, None, drawn, truth_of_parts(classes, drawn.tests), description)
 
 
 def percentage_split(
@@ -262,7 +264,7 @@ def _trainable(data: Data) -> Table:
         raise DataError("the training data has no rows")
     if not table.weights.any():
         raise DataError("every row of the training data has a weight of zero")
-    if np.isnan(table.class_values()).all():
+    if all(map(math.isnan, table.class_values())):
         raise DataError(
             f"no row of the training data has a value for the class, {attribute.name!r}",
             hint="choose another with -c",

@@ -14,7 +14,7 @@ import numpy as np
 
 from arfftools.core.errors import DataError
 from arfftools.core.fitted import Arrays, State
-from arfftools.core.sparse import SparseRows
+from arfftools.core.sparse import SparseRows, taken_rows
 from arfftools.core.table import Table
 from arfftools.filters.cells import mapped_values, rows_of
 from arfftools.filters.indicators import spread_values
@@ -237,7 +237,7 @@ def rows_at(values: Values, rows: Indices) -> Values:
     """These rows, which are not copied if they are all, in order."""
     if len(rows) == values.shape[0] and (rows[1:] > rows[:-1]).all():
         return values
-    return values.take(rows) if isinstance(values, SparseRows) else values.take(rows, axis=0)
+    return taken_rows(values, rows)
 
 
 def _filled(values: Values, fillers: Floats) -> Values:

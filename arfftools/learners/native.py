@@ -146,11 +146,13 @@ class NativeLearner(WithCommonOptions, Learner):
         try:
             data = data_for_folds(table)
             fit = self.prepared(data)
+
+            def tested(fold: Fold) -> Floats:
+                train, test = (data.bag(_positions(rows, table)) for rows in (fold.train, fold.test))
+                return fit(train).outputs(data.table_of(test))
+
             while batch := list(islice(waiting, at_once)):
-                for found in share_out(
-                    lambda fold: fit(data.bag(_positions(fold.train, table))).outputs(table.take(fold.test)),
-                    batch[:],
-                ):
+                for found in share_out(tested, batch[:]):
                     del batch[0]
                     yield found
         except NotNativeError as refusal:

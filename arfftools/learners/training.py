@@ -14,11 +14,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.sparse import SparseRows, without_zeros
+from arfftools.core.sparse import SparseRows, taken_rows, without_zeros
 from arfftools.core.table import Table
 from arfftools.schemes.capabilities import check_labels
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.sample import Sample, StoredCells
+from arfftools_native.sample import Sample, StoredCells, flags_of
 
 T = TypeVar("T")
 
@@ -101,7 +101,9 @@ class TrainingData:
         """These rows, or all, with their own weights."""
         if rows is None:
             return Bag(np.arange(len(self.table)), self.table.weights)
-        return Bag(rows, np.ones(len(rows)) if self._is_unweighted else self.table.weights[rows])
+        if self._is_unweighted and len(rows) <= len(self.table):
+            return Bag(rows, self.table.weights[: len(rows)])
+        return Bag(rows, self.table.weights[rows])
 
     def labelled(self, bag: Bag) -> Bag:
         """`bag` without the rows that lack a class."""
@@ -109,12 +111,12 @@ class TrainingData:
 
     def table_of(self, bag: Bag) -> Table:
         """A copy of the rows of `bag`, with its weights."""
-        return self.table.take(bag.rows).replace(weights=bag.weights)
+        return self.table.replace(values=taken_rows(self.table.values, bag.rows), weights=bag.weights)
 
     def is_plain(self, bag: Bag) -> bool:
         """Whether `bag` holds each row at most once, and with its own weight."""
-        is_distinct = np.bincount(bag.rows).max(initial=0) <= 1
-        return bool(is_distinct) and np.array_equal(bag.weights, self.table.weights[bag.rows])
+        is_distinct = np.count_nonzero(flags_of(bag.rows, len(self.table))) == len(bag)
+        return is_distinct and not np.count_nonzero(bag.weights != self.bag(bag.rows).weights)
 
 
 def stored_cells(values: SparseRows) -> StoredCells:

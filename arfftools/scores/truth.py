@@ -55,18 +55,22 @@ def truth_of_parts(table: Table, tests: Sequence[Indices]) -> Truth:
 def _tested(table: Table, tests: Sequence[Indices]) -> Truth:
     rows, folds = np.concatenate(tests), np.repeat(np.arange(len(tests)), list(map(len, tests)))
     classes = np.ascontiguousarray(table.class_values())
-    return Truth(table.class_attribute, classes[rows], table.weights[rows], rows, folds, None)
+    is_unweighted = len(rows) <= len(table) and (table.weights == 1).all()
+    weights = table.weights[: len(rows)] if is_unweighted else table.weights[rows]
+    return Truth(table.class_attribute, classes.take(rows), weights, rows, folds, None)
 
 
 def _class_sums(truth: Truth, count: int) -> Floats:
     """For each fold, the weight of each class, or else the sums of weighted numbers and of weights."""
-    known, labels = ~np.isnan(truth.actual), len(truth.class_attribute.labels)
-    actual, weights = np.where(known, truth.actual, 0), truth.weights * known
+    actual, weights, labels = truth.actual, truth.weights, len(truth.class_attribute.labels)
+    if (is_missing := np.isnan(actual)).any():
+        actual, weights = np.where(is_missing, 0, actual), np.where(is_missing, 0, weights)
     if labels == 0:
         return np.column_stack(
             [np.bincount(truth.folds, each, count) for each in (actual * weights, weights)]
         )
-    cells = truth.folds * labels + actual.astype(np.intp)
+    cells = truth.folds * labels
+    np.add(cells, actual, out=cells, casting="unsafe")
     return np.bincount(cells, weights, count * labels).astype(np.float64).reshape(count, labels)
 
 

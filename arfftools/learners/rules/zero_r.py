@@ -1,14 +1,18 @@
 """The native twin of Weka's ZeroR, which looks at nothing but the class."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from arfftools.core.fitted import State
+from arfftools.core.learning import Fold
 from arfftools.core.numbers import java_double
-from arfftools.core.table import Table
+from arfftools.core.table import Table, class_only
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
 from arfftools_native.arrays import Floats
+from arfftools_native.weka.sums import in_order, weight_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -23,7 +27,7 @@ class ZeroRModel(NativeModel):
         return f"ZeroR predicts class value: {value}"
 
     def outputs(self, table: Table) -> Floats:
-        return np.tile(self.answer, (len(table), 1))
+        return self.answer[np.newaxis].repeat(len(table), axis=0)
 
     def state(self) -> State:
         return self.state_with(arrays={"answer": self.answer})
@@ -40,20 +44,25 @@ class ZeroR(NativeLearner):
 
     def fitter(self, data: TrainingData) -> Fitter:
         classes = len(data.header.class_attribute.labels)
+        # Bags are shuffled, and narrow labels stay in the processor's cache while they are picked out.
+        labels = np.fmax(data.targets, 0).astype(np.min_scalar_type(classes)) if classes else None
 
         def fit(bag: Bag) -> ZeroRModel:
             bag = data.labelled(bag)
-            values, weights = data.targets[bag.rows], bag.weights
-            # cumsum and bincount add in row order, as Weka does; sum would add in pairs.
-            total = np.cumsum(np.append(classes, weights))[-1]
-            if classes:
-                labels = np.append(np.arange(classes), values).astype(np.intp)
-                answer = np.bincount(labels, np.append(np.ones(classes), weights)) / total
+            total = weight_in_order(bag.weights, start=classes)
+            if labels is None:
+                weighted = in_order(data.targets.take(bag.rows) * bag.weights) + 0.0 if len(bag) else 0.0
+                answer = np.array([weighted / (total if total > TOLERANCE else 1)])
             else:
-                answer = np.cumsum(np.append(0, weights * values))[-1:] / (total if total > TOLERANCE else 1)
+                answer = np.ones(classes)
+                np.add.at(answer, labels.take(bag.rows), bag.weights)  # In row order, as Weka adds.
+                answer /= total
             return ZeroRModel(self, data.header, answer)
 
         return fit
+
+    def fold_distributions(self, table: Table, folds: Iterable[Fold]) -> Iterator[Floats]:
+        return super().fold_distributions(class_only(table), folds)
 
     def restored(self, state: State) -> ZeroRModel:
         outputs = max(1, len(state.header.class_attribute.labels))

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from arfftools_native.arrays import Floats, Indices
+from arfftools_native.arrays import Floats, Indices, Int32s
 from arfftools_native.runtime.jit import kernel, subkernel
 
 
 def stratified_folds(rows: Indices, classes: Floats, folds: int) -> list[Indices]:
     """Deal `rows` into folds as `Instances.stratify` does. `classes[row]` is a label index or NaN."""
     order = np.array(rows, dtype=np.intp)
-    codes = np.nan_to_num(classes[order], nan=-1).astype(np.intp)
-    _group_by_class.sized(len(order) * (codes.max(initial=0) + 2) / 4)(order, codes)
+    codes = np.fmax(classes, -1).astype(np.int32).take(order)
+    _group_by_class.sized(len(order) * (int(codes.max(initial=0)) + 2) / 4)(order, codes)
     return [order[fold::folds].copy() for fold in range(folds)]
 
 
 @kernel
-def _group_by_class(order: Indices, codes: Indices) -> None:
+def _group_by_class(order: Indices, codes: Int32s) -> None:
     group_by_class(order, codes)
 
 
 @subkernel
-def group_by_class(order: Indices, codes: Indices) -> None:
+def group_by_class(order: Indices, codes: Indices | Int32s) -> None:
     """Bring the rows of each class together, in place. `codes` are their classes, and move with them."""
     # A stable sort would group them too, but the swaps reorder later classes, and so decide the folds.
     free = 0

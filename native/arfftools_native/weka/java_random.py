@@ -77,8 +77,13 @@ def string_hash(text: str) -> int:
 def shuffled(rows: Indices, state: RandomState) -> Indices:
     """A copy of `rows` in the order that Weka's `Instances.randomize` leaves them."""
     order = np.array(rows, dtype=np.intp)
-    _shuffle.sized(2 * len(order))(order, state)
+    shuffle(order, state)
     return order
+
+
+def shuffle(order: Indices, state: RandomState) -> None:
+    """`shuffled`, in place."""
+    _shuffle.sized(2 * len(order))(order, state)
 
 
 @kernel

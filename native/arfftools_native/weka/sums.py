@@ -1,8 +1,15 @@
 """Sums as Weka forms them."""
 
+import numpy as np
+
 from arfftools_native.arrays import Floats
 
 
 def in_order(terms: Floats) -> float:
     """A sum from left to right, so that what ties in Weka ties here. NumPy's own adds in pairs."""
     return float(terms.cumsum()[-1])
+
+
+def weight_in_order(weights: Floats, *, start: float) -> float:
+    """`start`, and then each of `weights` added in turn."""
+    return in_order(np.append(start, weights)) if np.count_nonzero(weights != 1) else start + len(weights)
