@@ -334,7 +334,8 @@ class Table:
         Table
             All the others. It has no class if the class was dropped.
         """
-        dropped = set(map(self.index_of, one_or_many(names)))
+        positions: dict[int | str, int] = {name: index for index, name in enumerate(self.names)}
+        dropped = {self.index_of(positions.get(name, name)) for name in one_or_many(names)}
         return (
             self.select([at for at in range(len(self.attributes)) if at not in dropped]) if dropped else self
         )
