@@ -1,7 +1,7 @@
 """The bulk of a large file, through polars. Text with anything irregular in it is left to `records`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -149,10 +149,10 @@ class TypedBlocks:
         rows = np.arange(frame.height)
         # Hashing is wasted on a column whose texts hardly repeat.
         repeating = [each.name for each in frame.head(_PROBED_ROWS) if each.n_unique() < 0.9 * len(each)]
-        coded = frame.select(pl.col(name).cast(pl.Categorical(pl.Categories.random())) for name in repeating)
+        coded = dict(zip(repeating, _factorized(frame[repeating]), strict=True)) if repeating else {}
         for at, cells in zip(columns, frame, strict=True):
-            written, codes = _factorized(coded[cells.name]) if cells.name in coded else (cells, rows)
-            found[at] = words = Words(written.to_list(), codes, piece.lines, self._conventions)
+            written, codes = coded.get(cells.name) or (cells.to_list(), rows)
+            found[at] = words = Words(written, codes, piece.lines, self._conventions)
             touchy = _touchy_rows(words, columns[at]) if len(piece.quotes) else np.False_
             if touchy.any() and (touchy & piece.quoted[:, at]).any():
                 pairs = zip(cells.to_list(), piece.quoted[:, at].tolist(), strict=True)
@@ -188,9 +188,15 @@ def _has_decimal_commas(cells: Cells) -> bool:
     return any(re.fullmatch("-?[0-9]+,([0-9]{1,2}|[0-9]{4,})", cell) for cell in cells if "," in cell)
 
 
-def _factorized(cells: pl.Series) -> tuple[pl.Series, Indices]:
-    """The distinct texts in order of appearance, and each cell's position among them in few bytes."""
-    order = (distinct := cells.unique(maintain_order=True)).to_physical().to_numpy()
-    positions = np.zeros(order.max() + 1, dtype=np.min_scalar_type(len(order)))
-    positions[order] = np.arange(len(order))
-    return distinct, positions.take(cells.to_physical().to_numpy())
+def _factorized(frame: pl.DataFrame) -> Iterator[tuple[list[str], Indices]]:
+    """Each column's distinct texts in order of appearance, and its cells' positions among them in few bytes.
+
+    All columns go to polars together, since each call costs as much as thousands of cells.
+    """
+    coded = frame.select(pl.col(name).cast(pl.Categorical(pl.Categories.random())) for name in frame.columns)
+    distinct = coded.select(pl.all().unique(maintain_order=True).implode())
+    orders, cells = (each.select(pl.all().to_physical()) for each in (distinct, coded))
+    for texts, order, codes in zip(distinct.row(0), orders.row(0), cells, strict=True):
+        positions = np.zeros(max(order) + 1, dtype=np.min_scalar_type(len(order)))
+        positions[order] = np.arange(len(order))
+        yield texts, positions.take(codes.to_numpy())

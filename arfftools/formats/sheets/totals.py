@@ -39,6 +39,8 @@ def labelled_rows(block: Block, columns: Iterable[int]) -> dict[int, str]:
     found = {}
     for column in (each for at in columns if isinstance(each := block.columns[at], Words)):
         is_prose = len(column.texts) == len(column.codes) > 5000  # The pattern would take too long there.
+        if is_prose and "otal" not in "".join(column.texts):
+            continue
         for at, text in enumerate(column.texts):
             if (not is_prose or "otal" in text) and LABEL.fullmatch(text) and not isinstance(text, Quoted):
                 found.update(dict.fromkeys(np.flatnonzero(column.codes == at).tolist(), text))
