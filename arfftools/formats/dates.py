@@ -23,6 +23,7 @@ from arfftools_native.arrays import Bytes, Flags, Floats
 
 _FULL_PATTERNS = (DEFAULT_DATE_FORMAT, f"{DEFAULT_DATE_FORMAT}.SSS", f"{DEFAULT_DATE_FORMAT}.SSS G")
 _LONGEST_NUMBER, _LONGEST_WORD = 9, 12
+_ENDS_TO_ZEROS = bytes.maketrans(b"\xff", b"\0")
 _LETTERS = np.array([chr(code).isalpha() and code < 128 for code in range(256)])
 _ZONE_CHARACTERS = _LETTERS | np.isin(np.arange(256), list(b"0123456789+-:"))
 
@@ -63,17 +64,22 @@ def from_serials(days: Floats, zone: str) -> Floats:
 
 def format_dates(values: ArrayLike, pattern: str) -> list[str]:
     """Each value in UTC, to the nearest millisecond. A missing one gives the empty text."""
+    return date_bytes(values, pattern).decode().split("\0")[:-1]
+
+
+def date_bytes(values: ArrayLike, pattern: str) -> bytes:
+    """The texts of `format_dates` in UTF-8, with a zero byte after each."""
     times = np.asarray(values, dtype=np.float64)
     known = ~np.isnan(times)
     if (np.abs(times[known]) > 2.0**53).any():
         raise DataError("a date is infinite, or over 285,000 years away", hint="dates are in milliseconds")
     local = np.rint(np.where(known, times, 0)).astype(np.int64)
     # Parts are padded with zero bytes, which are then dropped; 0xFF, which UTF-8 never uses, ends each text.
-    parts = [_formatted(part, local) for part in split_pattern(pattern)]
+    clock = calendar.Clock(local)
+    parts = [_formatted(part, clock) for part in split_pattern(pattern)]
     grid = np.hstack([*parts, np.full((len(local), 1), 0xFF, dtype=np.uint8)])
     grid[~known, :-1] = 0
-    text: bytes = grid[grid != 0].tobytes()
-    return text.replace(b"\xff", b"\0").decode().split("\0")[:-1]
+    return grid.tobytes().translate(_ENDS_TO_ZEROS, delete=b"\0")
 
 
 def lossless_pattern(pattern: str, values: ArrayLike) -> str:
@@ -86,11 +92,11 @@ def lossless_pattern(pattern: str, values: ArrayLike) -> str:
     return _FULL_PATTERNS[-1]
 
 
-def _formatted(part: Part, local: Integers) -> Bytes:
+def _formatted(part: Part, clock: calendar.Clock) -> Bytes:
     if part.is_number:
-        value = calendar.field_of(part.letter, local)
+        value = clock.field(part.letter)
         if part.letter in "yY" and part.width == 2:
-            value %= 100
+            value = value % 100
         places = np.arange(max(part.width, len(str(value.max(initial=0)))))[::-1]
         # Fields have few values, so the digits of each are worked out once.
         leading = np.arange(value.max(initial=0) + 1)[:, None] // 10 ** places.clip(max=18)
@@ -98,11 +104,16 @@ def _formatted(part: Part, local: Integers) -> Bytes:
         return digits.astype(np.uint8).take(value, axis=0)
     if part.letter in ZONE_LETTERS:
         words = [{"z": "UTC", "Z": "+0000", "X": "Z"}.get(part.letter, part.text)]
-        choice = np.zeros_like(local)
+        choice = np.zeros_like(clock.local)
     else:
         words = [name if part.width > 3 else name[:3] for name in part.names]
-        choice = calendar.field_of(part.letter, local) - 1
-    return np.array([word.encode() for word in words]).view(np.uint8).reshape(len(words), -1)[choice]
+        choice = clock.field(part.letter) - 1
+    return (
+        np.array([word.encode() for word in words])
+        .view(np.uint8)
+        .reshape(len(words), -1)
+        .take(choice, axis=0)
+    )
 
 
 class _Parser:
@@ -130,8 +141,9 @@ class _Parser:
             self._read_extras(letters[-1])
         self._skip_blanks()
         local = self._local_times()
+        clock = calendar.Clock(local)
         for letter, written in self._fields.items():  # This finds 30 February, hour 25 and a wrong weekday.
-            self._fits &= (calendar.field_of(letter, local) == written) | self._untimed(letter)
+            self._fits &= (clock.field(letter) == written) | self._untimed(letter)
         if (zone := calendar.time_zone(zone_name)) is not UTC:
             offsets, exists = calendar.zone_offsets(local, zone)
             self._offsets = np.where(self._zoned, self._offsets, offsets)

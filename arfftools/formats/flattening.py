@@ -75,11 +75,19 @@ def keeping_class(table: Table, path: PathLike, named_format: str | None = None)
 
 
 def iso_dates(values: Floats, attribute: Attribute) -> list[str | None]:
-    """Dates in UTC, with the time of day only if the pattern or the values have one."""
+    """Dates in UTC, or None for those that are missing."""
+    return [text or None for text in format_dates(values, iso_pattern(values, attribute))]
+
+
+def iso_pattern(values: Floats, attribute: Attribute) -> str:
+    """It has the time of day only if the attribute's pattern or the values have one."""
     times = values[~np.isnan(values)]
-    has_time = bool((times % DAY).any()) or bool(re.search("[HhKkms]", attribute.date_format))
-    pattern = date_pattern(time=has_time, milliseconds=bool((np.rint(times) % SECOND).any()))
-    return [text or None for text in format_dates(values, pattern)]
+    has_time = bool(re.search("[HhKkms]", attribute.date_format)) or _has_rest(times, DAY)
+    return date_pattern(time=has_time, milliseconds=_has_rest(np.rint(times), SECOND))
+
+
+def _has_rest(times: Floats, unit: int) -> bool:
+    return bool((np.rint(times / unit) * unit != times).any())  # Ten times as quick as a remainder.
 
 
 def _slices(batches: Iterable[Table], first: Table, weighted: bool) -> Iterator[Table]:

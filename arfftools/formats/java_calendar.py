@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,29 +40,40 @@ def week_start(year: Integers) -> Integers:
     return new_year - (new_year + 4) % 7
 
 
-def field_of(letter: str, local: Integers) -> Integers:
-    """What a pattern letter shows for times on the local clock. Names count from 1."""
-    if letter in "HkKhamsS":
-        return _time_field(letter, local % DAY)
-    days = local // DAY
-    if letter in "Eu":
-        return (days + 3) % 7 + 1
-    year, month, day = _civil(days)
-    if letter in "Yw":
-        year = year + (days >= week_start(year + 1))
-    match letter:
-        case "G":
-            return np.where(year > 0, 2, 1)
-        case "y" | "Y":
-            return np.where(year > 0, year, 1 - year)
-        case "w":
-            return (days - week_start(year)) // 7 + 1
-        case "W":
-            weekday_of_first: Integers = (days - day + 5) % 7
-            return (day - 1 + weekday_of_first) // 7 + 1
-        case "D":
-            return days - day_number(year, 1, 1) + 1
-    return {"M": month, "d": day, "F": (day + 6) // 7}[letter]
+class Clock:
+    """Times on a local clock. What several of their fields need is worked out once."""
+
+    def __init__(self, local: Integers) -> None:
+        self.local, self._days = local, local // DAY
+        self._time = local - self._days * DAY
+
+    @cached_property
+    def _date(self) -> tuple[Integers, Integers, Integers]:
+        return _civil(self._days)
+
+    def field(self, letter: str) -> Integers:
+        """What a pattern letter shows for each time. Names count from 1."""
+        if letter in "HkKhamsS":
+            return _time_field(letter, self._time)
+        days = self._days
+        if letter in "Eu":
+            return (days + 3) % 7 + 1
+        year, month, day = self._date
+        if letter in "Yw":
+            year = year + (days >= week_start(year + 1))
+        match letter:
+            case "G":
+                return np.where(year > 0, 2, 1)
+            case "y" | "Y":
+                return np.where(year > 0, year, 1 - year)
+            case "w":
+                return (days - week_start(year)) // 7 + 1
+            case "W":
+                weekday_of_first: Integers = (days - day + 5) % 7
+                return (day - 1 + weekday_of_first) // 7 + 1
+            case "D":
+                return days - day_number(year, 1, 1) + 1
+        return {"M": month, "d": day, "F": (day + 6) // 7}[letter]
 
 
 def written_offset(word: str) -> int | None:

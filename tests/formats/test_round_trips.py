@@ -116,6 +116,27 @@ def test_csv_is_ordinary_and_formulas_are_guarded(tmp_path):
     assert columns(read(tmp_path / "a.csv")) == columns(table)
 
 
+def test_csv_numbers_have_an_exponent_only_where_digits_would_mislead(tmp_path):
+    spelled = ["-0", "0.0000001", "-0.0000000000000012345678901234568", "1e-16", "9007199254740991"]
+    spelled += ["9.007199254740992e15", "1e22", "-Infinity"]
+    write(Table([Attribute("x")], [[float(text)] for text in spelled]), path := tmp_path / "a.csv")
+
+    assert path.read_text().split() == ["x", *spelled]
+    assert read(path).column(0).tolist() == list(map(float, spelled))
+
+
+def test_few_texts_and_many_are_quoted_alike(tmp_path):
+    odd = ["", "?", "NA", " a", "a\x1f", "#1", "a;b", 'a"b', "Grand Total", "=1", "e\u0301", "é", "x" * 5000]
+    lines = []
+    for labels in (odd, [*odd, *(f"w{number}" for number in range(30_000))]):
+        table = Table([Attribute("text", "string", tuple(labels))], np.arange(len(labels))[:, None])
+        write(table, path := tmp_path / "a.csv")
+        lines.append(path.read_text(encoding="utf-8").split("\n")[1 : len(odd) + 1])
+
+    assert lines[0] == lines[1]
+    assert [line for line in lines[0] if not line.startswith('"')] == odd[-2:]
+
+
 def test_text_in_excel_stays_text_and_comments_survive(tmp_path):
     labels = ("=1+1", "007", "https://example.org", "{=A1}")
     table = Table([Attribute("=name", "string", labels)], [[0], [1], [2], [3]], comments=[" Credit"])

@@ -11,7 +11,7 @@ from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute
 from arfftools.formats.arff.packed import packed_texts
 from arfftools_native.arrays import Floats
-from arfftools_native.text.pool import Pool, pool_of, pool_of_entries
+from arfftools_native.text.pool import Pool, padded, pool_of, pool_of_entries
 
 T = TypeVar("T")
 
@@ -61,12 +61,18 @@ def typical_length(attribute: Attribute) -> int:
     return sum(map(len, texts)) // (len(texts) or 1)
 
 
-def date_texts(attribute: Attribute, known: Floats) -> list[str]:
-    from arfftools.formats.dates import format_dates
-
+def declared_dates(attribute: Attribute, known: Floats) -> Pool:
+    """The dates in the attribute's own pattern."""
     if (known != np.rint(known)).any():
         note(f"dates of {attribute.name!r} are rounded to milliseconds, which is all that Weka holds")
-    return format_dates(known, attribute.date_format)
+    return date_pool(known, attribute.date_format)
+
+
+def date_pool(known: Floats, pattern: str) -> Pool:
+    from arfftools.formats.dates import date_bytes
+
+    data = padded(date_bytes(known, pattern))
+    return Pool(data, np.append(0, np.flatnonzero(data == 0) + 1))
 
 
 def stray_code(attribute: Attribute) -> DataError:

@@ -12,7 +12,7 @@ from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.cells import (
     TEXT_TYPES,
-    date_texts,
+    declared_dates,
     named_by,
     row_range,
     stray_code,
@@ -24,7 +24,7 @@ from arfftools.formats.text import open_output
 from arfftools_native.arrays import Bytes, Floats
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.text.format_number import LONGEST_NUMBER, NUMBER_REACH
-from arfftools_native.text.format_rows import QUOTING_GROWTH, Cells, Spelling, format_rows, quoted
+from arfftools_native.text.format_rows import NO_LABELS, QUOTING_GROWTH, Cells, Spelling, format_rows, quoted
 from arfftools_native.text.pool import Pool, joined_pools, pool_of
 from arfftools_native.text.tokens import PADDING
 
@@ -104,7 +104,7 @@ class RowWriter:
         pool = pool_of([label for labels in distinct for label in labels])
         self._labels = pool if labels_are_quoted else quoted(pool)
         self._first_labels = np.array(
-            [-1 if each is None else firsts[each] for each in nominal], dtype=np.intp
+            [NO_LABELS if each is None else firsts[each] for each in nominal], dtype=np.intp
         )
         self._label_counts = np.array([len(labels or ()) for labels in nominal], dtype=np.intp)
         self._cell_bytes = int(np.diff(self._labels.starts).max(initial=LONGEST_NUMBER + 1))
@@ -161,7 +161,7 @@ class RowWriter:
 
     def _texts(self, index: int, attribute: Attribute, known: Floats) -> Pool:
         if attribute.type == "date":
-            return pool_of(date_texts(self.attributes[index], known))
+            return declared_dates(self.attributes[index], known)
         if attribute.type == "string":
             return string_pool(attribute, known)
         bags = named_by(attribute, attribute.bags, known)

@@ -11,16 +11,15 @@ from arfftools.core.joining import concatenate
 from arfftools.core.progress import track
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
-from arfftools.formats.arff.cells import TEXT_TYPES, date_texts, named_by, row_range
+from arfftools.formats.arff.cells import TEXT_TYPES, declared_dates, named_by, row_range
 from arfftools.formats.arff.declare import writable_attributes
 from arfftools.formats.arff.findings import shown
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Floats
+from arfftools_native.text.pool import texts_of
 
 _CELLS_AT_A_TIME = 1 << 18
-_MARKUP = str.maketrans(
-    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
-)
+_MARKUP = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Weka checks a file against the grammar that the file itself declares.
 _PROLOGUE = """<?xml version="1.0" encoding="utf-8"?>
@@ -90,7 +89,7 @@ def _instances(table: Table, attributes: Sequence[Attribute], start: int, stop: 
         rows = _sparse_values(table, attributes, values)
     else:
         columns = [_cells(*each) for each in zip(table.attributes, attributes, values.T, strict=True)]
-        rows = ["".join(f"<value{cell}</value>" for cell in row) for row in zip(*columns, strict=True)]
+        rows = [f"<value{'</value><value'.join(row)}</value>" for row in zip(*columns, strict=True)]
     opening = '<instance type="sparse"' if sparse else "<instance"
     weights = (
         "" if each == 1 else f' weight="{_number(each)}"' for each in table.weights[start:stop].tolist()
@@ -120,20 +119,22 @@ def _sparse_values(table: Table, attributes: Sequence[Attribute], values: Sparse
 def _cells(attribute: Attribute, declared: Attribute, column: Floats) -> list[str]:
     """What stands in each value's element after its name: any attributes, `>`, and the content."""
     missing = np.isnan(column)
-    known = column[~missing]
+    bits, places = np.unique(column[~missing].view(np.int64), return_inverse=True)  # Keeps -0 apart from 0.
+    known = bits.view(np.float64)
     if attribute.type == "numeric":
-        texts = (f">{_number(value)}" for value in known.tolist())
+        texts = [f">{_number(value)}" for value in known.tolist()]
     elif attribute.type == "date":
-        texts = (_content(text) for text in date_texts(declared, known))
+        texts = list(map(_content, texts_of(declared_dates(declared, known))))
     elif attribute.type == "relational":
-        bags = named_by(attribute, attribute.bags, known)
-        texts = (
+        texts = [
             f"><instances>{_instances(bag, declared.inner, 0, len(bag), bag.is_sparse)}</instances>"
-            for bag in bags
-        )
+            for bag in named_by(attribute, attribute.bags, known)
+        ]
     else:
-        texts = (_content(text) for text in named_by(attribute, attribute.labels, known))
-    return [' missing="yes">' if absent else next(texts) for absent in missing.tolist()]
+        texts = list(map(_content, named_by(attribute, attribute.labels, known)))
+    cells = np.full(len(column), ' missing="yes">', dtype=object)
+    cells[~missing] = np.array(texts, dtype=object)[places]
+    return list(cells)
 
 
 def _content(text: str) -> str:
@@ -150,4 +151,6 @@ def _number(value: float) -> str:
 def _escaped(text: str) -> str:
     if _NOT_XML.search(text):
         raise DataError(f"XML cannot hold the control character in {shown(text)}", hint="write ARFF instead")
-    return text.translate(_MARKUP)
+    for letter, entity in _MARKUP.items():
+        text = text.replace(letter, entity)
+    return text

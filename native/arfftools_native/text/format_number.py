@@ -20,7 +20,7 @@ from arfftools_native.runtime.machine_words import (
 from arfftools_native.text.parse_number import LETTER_E, MINUS, POINT, ZERO
 from arfftools_native.text.powers import LOWEST_POWER, TENS, WIDE_TENS, binary_exponent
 
-LONGEST_NUMBER = 25
+LONGEST_NUMBER, LONGEST_IN_SHEET = 25, 34
 # Numbers are built with whole words, which reach this far past the position where they start.
 NUMBER_REACH = 64
 
@@ -33,8 +33,11 @@ _FOUR_DIGITS = np.append(np.indices((10,) * 4, dtype=np.uint8).reshape(4, -1).T,
 
 
 @inlined
-def format_number(value: float, out: Bytes, at: int) -> int:
-    """Write any value but NaN, and return the position after it."""
+def format_number(value: float, for_sheet: bool, out: Bytes, at: int) -> int:
+    """Write any value but NaN, and return the position after it.
+
+    `for_sheet` keeps exponents for numbers under 1e-15, and for those that would pass for long identifiers.
+    """
     bits = bits_of_float(value)
     set_byte(out, at, MINUS)
     at += shift_down(bits, 63)
@@ -46,19 +49,19 @@ def format_number(value: float, out: Bytes, at: int) -> int:
         scaled = int(size * 1e8 + 0.5)
         if scaled / 1e8 == size:
             return _format_short(scaled - whole * 100_000_000, out, _format_leading(whole, out, at))
-    return _format_long(size, out, at)
+    return _format_long(size, for_sheet, out, at)
 
 
 @text_subkernel
-def _format_long(size: float, out: Bytes, at: int) -> int:
-    if size < 1e15 and int(size) == size:
+def _format_long(size: float, for_sheet: bool, out: Bytes, at: int) -> int:
+    if size < (2.0**53 if for_sheet else 1e15) and int(size) == size:
         return format_integer(int(size), out, at)
     if size > 1.7976931348623157e308:
         store_word(out, at, _INFINITY)
         return at + 8
     bits = bits_of_float(size)
     digits, power = _shortest(shift_down(bits, 52), bits & (_HIDDEN_BIT - 1))
-    return _format_decimal(digits, power, out, at)
+    return _format_decimal(digits, power, 15 if for_sheet else 6, for_sheet and size >= 2.0**53, out, at)
 
 
 @text_subkernel
@@ -109,16 +112,17 @@ def _format_short(decimals: int, out: Bytes, at: int) -> int:
 
 
 @inlined
-def _format_decimal(digits: int, power: int, out: Bytes, at: int) -> int:
+def _format_decimal(digits: int, power: int, most_zeros: int, scientific: bool, out: Bytes, at: int) -> int:
     if digits % 10 == 0:
         for zeros, unit in ((8, 100_000_000), (4, 10_000), (2, 100), (1, 10), (1, 10)):
             if digits % unit == 0:
                 digits, power = digits // unit, power + zeros
     whole = _digit_count(digits) + power
-    if -6 < whole <= 0:
+    if -most_zeros < whole <= 0:
         store_word(out, at, _SMALL_PREFIX)
+        store_word(out, at + 8, _ZEROS)
         return format_integer(digits, out, at + 2 - whole)
-    scientific = whole < 0 or power > 0
+    scientific |= whole < 0 or power > 0
     point = at + (1 if scientific else whole)
     stop = format_integer(digits, out, at)
     if point < stop:

@@ -1,4 +1,4 @@
-"""Numbers to rows of ARFF text."""
+"""Numbers to rows of ARFF or CSV text."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from arfftools_native.runtime.machine_words import (
     trailing_zeros,
 )
 from arfftools_native.text.format_number import format_integer, format_number
-from arfftools_native.text.parse_number import ZERO
+from arfftools_native.text.parse_number import POINT, ZERO
 from arfftools_native.text.pool import Pool
 from arfftools_native.text.tokens import (
     AT_SIGN,
@@ -39,6 +39,10 @@ from arfftools_native.text.tokens import (
 
 # An octal escape is the longest form of a byte.
 QUOTING_GROWTH = 4
+# In place of a first label. Some numbers get a fourth decimal, so that 1.234 is not read as thousands.
+NO_LABELS, NEVER_THREE_DECIMALS = -1, -2
+
+_NAN = int.from_bytes(b"NaN", "little")
 
 # The letter that follows the backslash. Other control characters are written in octal, which Weka reads.
 _ESCAPE_LETTERS = np.zeros(256, dtype=np.uint8)
@@ -61,9 +65,9 @@ class Cells(NamedTuple):
 class Spelling(NamedTuple):
     """How each column is written.
 
-    A nominal column has `label_counts` labels, already quoted, from `first_labels` on; others have -1 there.
+    A nominal column has `label_counts` labels, already quoted, from `first_labels` on; others are below 0.
     `text_columns` lists, in order and then the width, the columns whose cells are taken one after another
-    from `texts`, starting at `next_texts`. That is -1 for the rest.
+    from `texts`, starting at `next_texts`. That is -1 for the rest. In a sheet, missing cells are empty.
     """
 
     labels: Pool
@@ -72,6 +76,8 @@ class Spelling(NamedTuple):
     texts: Pool
     text_columns: Indices
     next_texts: Indices
+    separator: int = COMMA
+    is_sheet: bool = False
 
 
 def quoted(pool: Pool) -> Pool:
@@ -116,8 +122,14 @@ def format_rows(cells: Cells, spelling: Spelling, out: Bytes) -> int:
             at = _format_cell(float_at(cells.values, cell) if stored else 0.0, column, spelling, out, at)
             if at < 0:
                 return -1 - column
-            set_byte(out, at, COMMA)
+            set_byte(out, at, spelling.separator)
             at, cell = at + 1, cell + stored
+        if spelling.is_sheet and at - first == width:  # Readers skip a row that has only separators.
+            for place in range(3):
+                set_byte(out, at + place, spelling.separator)
+            for place in range(3):
+                set_byte(out, first + place, _NAN >> 8 * place & 255)
+            at += 3
         at -= at > first
         out[at] = CLOSE_BRACE
         at = _format_weight(cells.weights[row], out, at + sparse)
@@ -128,7 +140,7 @@ def format_rows(cells: Cells, spelling: Spelling, out: Bytes) -> int:
 def _format_cell(value: float, column: int, spelling: Spelling, out: Bytes, at: int) -> int:
     if value != value:
         out[at] = QUESTION
-        return at + 1
+        return at if spelling.is_sheet else at + 1
     label = int_at(spelling.first_labels, column)
     if label >= 0:
         if not 0 <= value < int_at(spelling.label_counts, column) or value != int(value):
@@ -138,7 +150,11 @@ def _format_cell(value: float, column: int, spelling: Spelling, out: Bytes, at: 
         return copy_bytes(data, int_at(starts, label), int_at(starts, label + 1) - 1, out, at)
     entry = int_at(spelling.next_texts, column)
     if entry < 0:
-        return format_number(value, out, at)
+        stop = format_number(value, spelling.is_sheet, out, at)
+        if label == NEVER_THREE_DECIMALS and 1 <= abs(value) < 1000 and stop - at > 4:
+            set_byte(out, stop, ZERO)
+            stop += byte_at(out, stop - 4) == POINT
+        return stop
     spelling.next_texts[column] = entry + 1
     return _format_text(spelling.texts, entry, out, at)
 
@@ -147,7 +163,7 @@ def _format_cell(value: float, column: int, spelling: Spelling, out: Bytes, at: 
 def _format_weight(weight: float, out: Bytes, at: int) -> int:
     if weight != 1:
         out[at], out[at + 1] = COMMA, OPEN_BRACE
-        at = format_number(weight, out, at + 2) + 1
+        at = format_number(weight, False, out, at + 2) + 1
         out[at - 1] = CLOSE_BRACE
     out[at] = LF
     return at + 1
