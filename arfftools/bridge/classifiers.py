@@ -90,7 +90,7 @@ def _distributions(classifier: JavaObject, instances: JavaObject) -> Floats:
     """As Weka's Evaluation gets them: with the class hidden, and as one batch if the scheme prefers that."""
     rows, classes = rows_of(instances), instances.numClasses()
     java_map(method(INSTANCE, "setClassMissing"), rows)
-    predict = method(CLASSIFIER.base, "distributionForInstance", INSTANCE).bindTo(classifier)
+    predict = method(CLASSIFIER.base, "distributionForInstance", INSTANCE).of(classifier)
     can_batch = isinstance(classifier, java("weka.core.BatchPredictor"))
     with timed("predict"):
         if len(rows) and can_batch and classifier.implementsMoreEfficientBatchPrediction():

@@ -71,9 +71,9 @@ def weka_explain(content: bytes, table: Table) -> tuple[Floats, Floats | None]:
     clusterer, rows = thaw(content), rows_of(to_instances(table))
     count, densities = int(clusterer.numberOfClusters()), None
     with timed("predict"):
-        shares = java_map(method(CLUSTERER.base, "distributionForInstance", INSTANCE).bindTo(clusterer), rows)
+        shares = java_map(method(CLUSTERER.base, "distributionForInstance", INSTANCE).of(clusterer), rows)
         if isinstance(clusterer, java(_WITH_DENSITIES)):
-            density = method(_WITH_DENSITIES, "logDensityForInstance", INSTANCE).bindTo(clusterer)
+            density = method(_WITH_DENSITIES, "logDensityForInstance", INSTANCE).of(clusterer)
             densities = np.array(java_map(density, rows), dtype=np.float64)
     return joined(shares, len(table) * count).reshape(len(table), count), densities
 
@@ -94,7 +94,7 @@ def _clustered(clusterer: JavaObject, header: Table) -> ClusteredInWeka:
 
 
 def _assignments(clusterer: JavaObject, instances: JavaObject) -> Indices:
-    assign = method(CLUSTERER.base, "clusterInstance", INSTANCE).bindTo(clusterer)
+    assign = method(CLUSTERER.base, "clusterInstance", INSTANCE).of(clusterer)
     with timed("predict"):
         return np.array(java_map(assign, rows_of(instances)), dtype=np.intp)
 

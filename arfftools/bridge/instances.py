@@ -69,7 +69,7 @@ def rows_of(instances: JavaObject) -> JavaObject:
 def take(instances: JavaObject, rows: Indices) -> JavaObject:
     """The rows at these positions, in this order. They share their values until one is changed."""
     taken = java("weka.core.Instances")(instances, len(rows))
-    row_at = method("weka.core.Instances", "instance", "int").bindTo(instances)
+    row_at = method("weka.core.Instances", "instance", "int").of(instances)
     _append(taken, java_map(row_at, java_array(rows)))
     return taken
 
@@ -107,7 +107,7 @@ def _store_contents(table: Table, java_attributes: list[JavaObject]) -> dict[int
     codes = {}
     for index, (attribute, target) in enumerate(zip(table.attributes, java_attributes, strict=True)):
         if attribute.type == "string":
-            add = method("weka.core.Attribute", "addStringValue", "java.lang.String").bindTo(target)
+            add = method("weka.core.Attribute", "addStringValue", "java.lang.String").of(target)
             codes[index] = np.array(java_map(add, java_strings(attribute.labels)), dtype=np.float64)
         elif attribute.type == "relational":
             bags = (bag.replace(class_index=None) for bag in attribute.bags)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from arfftools.bridge import allowed_classes
-from arfftools.bridge.bulk import field, instances_of
+from arfftools.bridge.bulk import declared_field, instances_of
 from arfftools.bridge.catalogue import HOW_TO_ADD, add_on_hint
 from arfftools.bridge.java import JavaObject, java, java_reason
 from arfftools.bridge.packages import add_on_classes, package_folder
@@ -69,8 +69,7 @@ def _forget_paths(stream: JavaObject) -> None:
     """A fitted model needs no file, while a crafted one could have Weka read or overwrite any."""
     table = private_field(stream, "java.io.ObjectInputStream", "handles")
     everything_read = private_field(table, "java.io.ObjectInputStream$HandleTable", "entries")
-    path = java("java.io.File").class_.getDeclaredField("path")
-    path.setAccessible(True)
+    path = declared_field("java.io.File", "path")
     for file in instances_of("java.io.File", everything_read):
         if file.getPath() not in _NO_FILE:
             path.set(file, ".")
@@ -79,7 +78,7 @@ def _forget_paths(stream: JavaObject) -> None:
 
 
 def private_field(target: JavaObject, owner: str, name: str) -> JavaObject:
-    return field(owner, name).invokeWithArguments(java("java.util.Collections").singletonList(target))
+    return declared_field(owner, name).get(target)
 
 
 def _first_refused(content: bytes, allowed: str) -> str | None:
