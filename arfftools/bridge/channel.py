@@ -5,13 +5,10 @@ import io
 import pickle
 import struct
 
-import numpy as np
-
-from arfftools_native.arrays import Bytes
-
 Parts = list[memoryview]
 
 _SIZE = struct.Struct("<Q")
+_LARGE = 1 << 16
 
 
 def pack(message: object) -> Parts:
@@ -44,10 +41,18 @@ def receive(pipe: io.FileIO) -> Parts:
 
 
 def _read(pipe: io.FileIO, size: int) -> memoryview:
-    content: Bytes = np.empty(size, dtype=np.uint8)
-    unfilled = content.data
+    unfilled = content = _room(size)
     while unfilled:
         if not (count := pipe.readinto(unfilled)):
             raise EOFError
         unfilled = unfilled[count:]
-    return content.data
+    return content
+
+
+def _room(size: int) -> memoryview:
+    """NumPy's memory is much quicker to fill, but a worker is started before NumPy is imported."""
+    if size < _LARGE:
+        return memoryview(bytearray(size))
+    import numpy as np
+
+    return np.empty(size, dtype=np.uint8).data

@@ -1,19 +1,23 @@
 """Java's class-data archive, which spares each start the work of parsing the same classes again.
 
-The first worker lists the classes that a small job loads, and has Java archive them beside this package's
-bytecode. Where that folder cannot be written, Java starts without an archive.
+The first worker lists the classes that a small job loads, and has Java archive them, with all of Weka's
+schemes, beside this package's bytecode. Where that folder cannot be written, Java starts without an archive.
 """
 
-import hashlib
 import os
+import re
 import subprocess
 import tempfile
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from arfftools.bridge.packages import classes_in
+
 _FOLDER = Path(__file__).with_name("__pycache__")
 _AS_JPYPE_STARTS = "--enable-native-access=ALL-UNNAMED"
+_WORTH_ARCHIVING = re.compile(r"weka\.(?!gui|knowledgeflow|experiment|.*pmml)")
 
 
 class ClassArchive:
@@ -23,16 +27,18 @@ class ClassArchive:
         self.java = [str(java_home / "bin" / "java"), _AS_JPYPE_STARTS, *module_flags]
         self._command = [*self.java, "-cp", os.pathsep.join(map(str, class_path))]
         changed = [path.stat().st_mtime_ns for path in (java_home / "lib", *class_path) if path.exists()]
-        key = hashlib.sha256(repr((self._command, changed)).encode()).hexdigest()[:16]
-        self._path = _FOLDER / f"weka-{key}.jsa"
+        self._path = _FOLDER / f"weka-{zlib.crc32(repr((self._command, changed)).encode()):08x}.jsa"
+        self._weka_jar = class_path[0]
         self._drafts: Path | None = None
+
+    def exists(self) -> bool:
+        return self._path.exists()
 
     @contextmanager
     def flags(self) -> Iterator[list[str]]:
         """What to start Java with: the archive or, if there is none yet, a list to fill for `save`."""
-        if self._path.exists():
-            use = [f"-XX:SharedArchiveFile={self._path}", "-XX:+VerifySharedSpaces"]  # Ignored if damaged.
-            yield use if self._path.stat().st_size else []
+        if self.exists():
+            yield [f"-XX:SharedArchiveFile={self._path}"] if self._path.stat().st_size else []
             return
         with ExitStack() as stack:
             with suppress(OSError):
@@ -49,9 +55,16 @@ class ClassArchive:
         listed, draft = self._drafts / "listed", self._drafts / "archive"
         with suppress(OSError):
             whole_lines = (self._drafts / "loaded").read_bytes().rpartition(b"\n")[0]
-            listed.write_bytes(whole_lines + b"\n")
+            wekas = classes_in(self._weka_jar, with_nested=True)
+            more = "".join(f"{name}\n" for name in wekas if _WORTH_ARCHIVING.match(name))
+            listed.write_bytes(whole_lines + b"\n" + more.replace(".", "/").encode())
             dump = ["-Xshare:dump", f"-XX:SharedClassListFile={listed}", f"-XX:SharedArchiveFile={draft}"]
             if subprocess.run([*self._command, *dump], capture_output=True).returncode == 0:
+                draft.chmod(0o644)
+                with draft.open(
+                    "r+b"
+                ) as whole:  # Java would crash on one that a power cut left half written.
+                    os.fsync(whole.fileno())
                 draft.replace(self._path)
             else:
                 self._path.touch()  # An empty archive tells later workers not to try again.

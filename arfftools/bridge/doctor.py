@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools.bridge.classifiers import distributions, fit_classifier
+from arfftools.bridge.classifiers import distributions, fit_classifier, model_text
 from arfftools.bridge.errors import WekaError
+from arfftools.bridge.filters import fit_filter
 from arfftools.bridge.java import java
 from arfftools.bridge.settings import Settings
 from arfftools.bridge.worker import in_worker
@@ -39,15 +40,30 @@ def check_weka() -> WekaStatus:
         The `weka` and `java` versions, `heap_megabytes`, and the `seconds` that the first answer took.
     """
     status = _status(Settings.from_environment(), time.time())
-    learn_small_rule()
+    _learn_small_rule()
     return status
 
 
-def learn_small_rule() -> None:
-    classes = np.repeat([0, 1], 4)
-    table = Table([Attribute("x"), Attribute.nominal("class", "ab")], np.column_stack([classes, classes]))
-    if not np.array_equal(distributions(fit_classifier(Scheme("J48"), table), table)[:, 1], classes):
+def rehearse() -> None:
+    """Small jobs that load the parts of Java which most real ones need."""
+    table = _small_table()
+    for name in ("J48", "BayesNet", "DecisionTable"):
+        model_text(fit_classifier(Scheme(name), table))
+    fit_filter(Scheme("Normalize"), table)
+
+
+def _learn_small_rule() -> None:
+    table = _small_table()
+    if not np.array_equal(
+        distributions(fit_classifier(Scheme("J48"), table), table)[:, 1], table.class_values()
+    ):
         raise WekaError("Weka runs, but its J48 gave a wrong answer", hint="install arfftools again")
+
+
+def _small_table() -> Table:
+    classes = np.repeat([0, 1], 4)
+    attributes = [Attribute("x"), Attribute.nominal("class", "ab")]
+    return Table(attributes, np.column_stack([classes, classes]), class_index=1)
 
 
 @in_worker

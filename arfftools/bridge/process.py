@@ -24,7 +24,8 @@ from arfftools.core.errors import ArffToolsError
 
 # The worker's own import path comes first, so that no file of the user's stands in for a library. Only our
 # two packages are taken from wherever the parent found them.
-_BOOTSTRAP = """import sys
+_BOOTSTRAP = """import gc, sys
+gc.disable()
 _, root, native_root, *inherited = sys.argv
 sys.path += [folder for folder in inherited if folder not in sys.path]
 import lazy_loader
@@ -61,6 +62,7 @@ class WorkerProcess:
         self.settings = settings
         self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (It lives as long as the process.)
         self._log_read = 0
+        self._is_warming_up = False
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _BOOTSTRAP, *_import_path()],
             stdin=subprocess.PIPE,
@@ -78,17 +80,28 @@ class WorkerProcess:
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
+    def warm_up(self) -> None:
+        """Have it start Java, without waiting for that. `responds` must be asked next."""
+        with suppress(EOFError):
+            channel.send(self._requests, channel.pack(Request(bool, (), {})))
+        self._is_warming_up = True
+
     def responds(self) -> bool:
         """Asking is the only sure test: a process that was just killed still looks alive."""
+        asked = [] if self._is_warming_up else channel.pack(Request(bool, (), {}))
+        self._is_warming_up = False
         try:
-            return not self._log.closed and self.ask(Request(bool, (), {})).error is None
+            return not self._log.closed and self._exchange(asked).error is None
         except ArffToolsError:
             return False
 
     def ask(self, request: Request | None) -> Reply:
-        parts = channel.pack(request)
+        return self._exchange(channel.pack(request))
+
+    def _exchange(self, unsent: channel.Parts) -> Reply:
         try:
-            channel.send(self._requests, parts)
+            if unsent:
+                channel.send(self._requests, unsent)
             return cast(Reply, channel.unpack(self._next_reply()))
         except EOFError:
             with suppress(subprocess.TimeoutExpired):
@@ -124,6 +137,11 @@ class WorkerProcess:
         self._process.wait()
         self._listener.join(timeout=2)
         self._close_pipes()
+
+    def abandon(self) -> None:
+        """Kill it, and leave the rest to the end of this process."""
+        self.kill()
+        self._process.returncode = -1
 
     def disown(self) -> None:
         """Let go of a worker that belongs to the process from which this one was forked."""

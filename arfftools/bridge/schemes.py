@@ -77,6 +77,7 @@ def _full_name(name: str, kind: Kind) -> str:
     )
 
 
+@functools.cache
 def _find(name: str, kind: Kind) -> str | None:
     ending = f".{name.rpartition('.')[2]}"
     namesakes = [known for known in class_names(kind.package) if known.endswith(ending)]

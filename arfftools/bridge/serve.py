@@ -1,5 +1,6 @@
 """The worker's side: start Java, then answer requests until the parent goes."""
 
+import gc
 import io
 import os
 import queue
@@ -62,9 +63,9 @@ def _crash() -> NoReturn:
 
 
 def _rehearse() -> None:
-    from arfftools.bridge.doctor import learn_small_rule
+    from arfftools.bridge.doctor import rehearse
 
-    learn_small_rule()
+    rehearse()
 
 
 class _Server:
@@ -78,6 +79,8 @@ class _Server:
             if not jvm.is_running():
                 jvm.start(self._settings, rehearse=_rehearse)
                 take_timings()
+                gc.freeze()  # Collecting is off until here: starting makes many objects and no garbage.
+                gc.enable()
             value = self._run(cast(Request | None, channel.unpack(parts)))
             return channel.pack(Reply(value, seconds=take_timings()))
         except Exception as error:

@@ -17,14 +17,14 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
 
 from arfftools.bridge import jvm
 from arfftools.bridge.process import Request, WorkerProcess
 from arfftools.bridge.settings import Settings
-from arfftools.core.errors import note
+from arfftools.core.errors import ArffToolsError, note
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -71,9 +71,20 @@ def stopwatch() -> Iterator[defaultdict[str, float]]:
         _stopwatches.reset(token)
 
 
+def start_weka() -> None:
+    """Have a worker start Java while this process goes on. If that fails, the first call says why."""
+    with suppress(ArffToolsError, OSError):
+        _pool.start_one(Settings.from_environment())
+
+
 def stop_weka() -> None:
     """End the idle workers and free their memory. The next call starts another."""
     _pool.stop_idle()
+
+
+def leave_weka() -> None:
+    """`stop_weka` for a process that is about to end, and need not wait while their memory is freed."""
+    _pool.stop_idle(waits=os.name == "nt")  # Windows will not delete unpacked add-ons that are still open.
 
 
 def interrupt_weka(thread_ids: Collection[int]) -> None:
@@ -135,10 +146,22 @@ class _Pool:
             worker.stop()
         return WorkerProcess(settings)
 
-    def stop_idle(self) -> None:
+    def start_one(self, settings: Settings) -> None:
+        with self._lock:
+            self._idle.append(worker := WorkerProcess(settings))
+            if jvm.worker_archive(
+                settings
+            ).exists():  # One that is never used must leave no half-made archive.
+                worker.warm_up()
+
+    def stop_idle(self, *, waits: bool = True) -> None:
         with self._lock:
             while self._idle:
-                self._idle.pop().stop()
+                worker = self._idle.pop()
+                if waits:
+                    worker.stop()
+                else:
+                    worker.abandon()
 
     def kill_leased(self, thread_ids: Collection[int]) -> None:
         with self._lock:

@@ -1,56 +1,26 @@
-"""The typer app and its one error handler."""
+"""The program and its one error handler. Typer is imported late, so that Java can be started first."""
 
 import atexit
 import functools
 import gc
 import glob
 import io
-import logging
 import os
 import signal
 import sys
 import warnings
-from typing import Annotated
 
-import typer
-
-from arfftools.cli.command_folder import CommandFolder
-from arfftools.cli.output import say
-from arfftools.cli.progress import show_progress
+from arfftools.cli.head_start import start_java_if_needed
 from arfftools.core.errors import ArffToolsError, Note
 from arfftools.core.overwriting import one_task
-from arfftools.core.version import VERSION
-
-app = typer.Typer(
-    cls=CommandFolder,
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        typer.echo(f"arfftools {VERSION}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """ARFF files, Weka's exact answers in native Python, and side-by-side reports.
-
-    Start with: arfftools demo
-    """
 
 
 def run(arguments: list[str] | None = None) -> int:
     """Run one command and return its exit code. Problems become messages, never tracebacks."""
+    from arfftools.cli.output import say
+    from arfftools.cli.progress import show_progress
+    from arfftools.cli.root import app
+
     say_once = functools.cache(lambda text: say(f"note: {text}"))
     try:
         with warnings.catch_warnings(), show_progress(), one_task():
@@ -72,7 +42,7 @@ def run(arguments: list[str] | None = None) -> int:
         say(f"error: {error}")
         return 1
     except MemoryError:
-        typer.echo("error: out of memory\n  hint: use fewer rows, attributes or pixels", err=True)
+        say("error: out of memory\n  hint: use fewer rows, attributes or pixels")
         return 1
     return 0
 
@@ -92,14 +62,19 @@ def main() -> None:
     # Start-up makes many objects and no garbage. Collecting, then and at exit, is a third of a small job.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    logging.basicConfig(format="%(message)s")
+    # As NumPy loads, OpenBLAS's idle threads would keep every other core busy for 2^28 cycles.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     # Unwinding, unlike dying, removes half-written outputs and stops workers.
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A Windows pipe cannot hold every script.
+    start_java_if_needed(sys.argv[1:])
+    import logging
+
+    logging.basicConfig(format="%(message)s")
     code = run(expand_wildcards(sys.argv[1:]) if os.name == "nt" else sys.argv[1:])
     if code == 128 + signal.SIGINT:
-        typer.echo("Interrupted.", err=True)
+        sys.stderr.write("Interrupted.\n")
     sys.exit(code)

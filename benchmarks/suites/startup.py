@@ -17,7 +17,15 @@ from tests.oracles.plain_java import java_command
 
 _SCHEMES = "J48 NaiveBayes IBk RandomForest SMO Logistic MultilayerPerceptron JRip PART Bagging"
 _SETS = ("iris", "vote", "diabetes", "segment-test")
-_ONLY_IN_JAVA = ("weka.classifiers.rules.DecisionTable", "weka.classifiers.bayes.BayesNet")
+_ONLY_IN_JAVA = (
+    ("classify", "weka.classifiers.rules.DecisionTable", "diabetes"),
+    ("classify", "weka.classifiers.bayes.BayesNet", "diabetes"),
+    ("classify", "weka.classifiers.bayes.BayesNet", "iris"),
+    ("classify", "weka.classifiers.meta.LogitBoost", "vote"),
+    ("cluster", "weka.clusterers.Cobweb", "iris"),
+    ("filter", "weka.filters.unsupervised.attribute.AddNoise", "diabetes"),
+    ("select", "weka.attributeSelection.OneRAttributeEval", "diabetes"),
+)
 _COMMAND = "from arfftools.cli.app import main; main()"
 _NUMBAS_SUBKERNELS = """from numba.extending import register_jitable
 from arfftools_native.runtime import linking
@@ -67,12 +75,20 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     plain = process_cost(sys.executable, "-c", _NUMBAS_SUBKERNELS + _COMMAND, *j48, env=cache).seconds
     yield Race("J48 on diabetes, first run", firsts["J48"], {"numba's subkernels": plain})
 
-    for scheme in _ONLY_IN_JAVA:
-        theirs = _best(*java_command(), scheme, "-t", files["diabetes"], "-v", runs=4)
-        for command, *rest in (["classify"], ["weka", "-v"]):
-            line = sys.executable, "-m", "arfftools", command, scheme, "-t", files["diabetes"], *rest
-            ours = _best(*line, env=cache, runs=5)
-            work = f"`{command} {scheme.rpartition('.')[2]}`, which only Java has, on diabetes"
+    yield from _only_in_java(bench, cache)
+
+
+def _only_in_java(bench: Bench, cache: dict[str, str]) -> Iterator[Figure]:
+    for command, scheme, name in _ONLY_IN_JAVA:
+        file = bench.data / f"arff/real/weka/{name}.arff"
+        filtering = ["-i", file, "-o", bench.scratch / "filtered.arff"]
+        wekas = {"classify": ["-t", file, "-v"], "select": ["-i", file], "filter": filtering}
+        wekas_words = wekas.get(command, ["-t", file])
+        theirs = _best(*java_command(), scheme, *wekas_words, runs=3)
+        lines = {command: filtering if command == "filter" else ["-t", file], "weka": wekas_words}
+        for each, words in lines.items():
+            ours = _best(sys.executable, "-m", "arfftools", each, scheme, *words, env=cache, runs=3)
+            work = f"`{each} {scheme.rpartition('.')[2]}`, which only Java has, on {name}"
             yield Figure(work, ours / theirs, "times java's time", at_most=1.3)
 
 

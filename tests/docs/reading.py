@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from arfftools.cli.app import app
+from arfftools.cli.root import app
 
 CHECKOUT = Path(__file__).parents[2]
 PAGES = [CHECKOUT / "README.md", CHECKOUT / "reports/README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
