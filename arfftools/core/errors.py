@@ -5,8 +5,12 @@ import importlib
 import sys
 import sysconfig
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType, ModuleType
+
+from arfftools_native.runtime.threads import in_parallel_job
 
 
 class ArffToolsError(Exception):
@@ -55,14 +59,29 @@ class Note(UserWarning):
     """The work went ahead, but there is something that the user should know."""
 
 
+_caller: ContextVar[FrameType | None] = ContextVar("noting_caller", default=None)
+
+
+@contextmanager
+def one_call() -> Iterator[None]:
+    """Notes from the threads that this block starts belong to its caller, whom their own stacks lack."""
+    token = _caller.set(_caller.get() or sys._getframe(2))
+    try:
+        yield
+    finally:
+        _caller.reset(token)
+
+
 def note(message: str) -> None:
     """Tell the user something on stderr. Programs can filter it, or make it an error, as a `Note` warning."""
-    entry = sys._getframe()
+    entry = (in_parallel_job() and _caller.get()) or sys._getframe()
     while (caller := entry.f_back) and _is_library(caller):
         entry = caller
     place = (caller.f_code.co_filename, caller.f_lineno) if caller else ("arfftools", 0)
     # What has been said is kept with the user's call: ten folds say a thing once, and two calls twice.
-    said = entry.f_locals.setdefault("__notes__", {})
+    said = entry.f_locals.setdefault("__notes__", {}).setdefault(message, {})
+    if said.keys() - {"version"}:  # Python would forget it whenever an import changes the warning filters.
+        return
     module = caller.f_globals.get("__name__", "") if caller else "arfftools"
     warnings.warn_explicit(message, Note, *place, module=module, registry=said)
 

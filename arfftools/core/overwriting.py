@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar
 
-from arfftools.core.errors import UsageError
+from arfftools.core.errors import UsageError, one_call
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -48,7 +48,7 @@ def as_one_task(function: Callable[P, R]) -> Callable[P, R]:
 
     @functools.wraps(function)
     def call(*arguments: P.args, **keywords: P.kwargs) -> R:
-        with one_task():
+        with one_task(), one_call():
             return function(*arguments, **keywords)
 
     return call

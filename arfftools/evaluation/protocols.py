@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arfftools.core.errors import DataError, UsageError
+from arfftools.core.errors import DataError, UsageError, one_call
 from arfftools.core.learning import Fold, Learner, Model, Needs
 from arfftools.core.matching import match_header, refuse_foreign_labels
 from arfftools.core.progress import track
@@ -63,7 +63,8 @@ class Protocol:
             return Evaluation(self.truth, (model or learner.fit(self.train)).distribution(self.test))
         parts = learner.fold_distributions(as_needed(self.train, Needs([learner])), self.folds)
         tracked = track(parts, f"Testing {learner.scheme} ({learner.engine})", len(self.folds))
-        return Evaluation(self.truth, np.concatenate(list(tracked)))
+        with one_call():
+            return Evaluation(self.truth, np.concatenate(list(tracked)))
 
     def with_costs(self, costs: Costs | None) -> Protocol:
         """Put a price on each kind of mistake.

@@ -10,7 +10,7 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
-from arfftools.core.errors import DataError
+from arfftools.core.errors import DataError, one_call
 from arfftools.core.fitted import NOTHING, Arrays, Fields, Fitted, State
 from arfftools.core.learning import Fold, Learner, Model
 from arfftools.core.progress import job
@@ -135,7 +135,7 @@ class NativeLearner(WithCommonOptions, Learner):
     @fits_frames(labelled=True)
     @or_in_weka
     def fit(self, table: Table) -> Model:
-        with job(f"Fitting {self.name()}"):
+        with one_call(), job(f"Fitting {self.name()}"):
             data = TrainingData(table)
             return self.prepared(data)(data.bag())
 
@@ -178,8 +178,9 @@ def likeliest(outputs: Floats) -> Indices:
 
 def _positions(rows: Indices, table: Table) -> Indices:
     """As kernels take them. A caller's own folds may hold lists, masks, or positions from the end."""
-    is_typed = isinstance(rows, np.ndarray) and rows.dtype == np.intp
-    if is_typed and rows.view(np.uintp).max(initial=0) < len(table):  # Unsigned, a negative one is huge.
+    is_typed = isinstance(rows, np.ndarray) and rows.dtype == np.intp and rows.ndim == 1 and len(rows) > 0
+    # Unsigned, a negative one is huge. On few rows, `argmax` takes a fraction of the time of `max`.
+    if is_typed and 0 <= rows[rows.view(np.uintp).argmax()] < len(table):
         return np.ascontiguousarray(rows)
     return np.arange(len(table))[rows]
 
