@@ -15,6 +15,7 @@ from arfftools_native.runtime.threads import map_ranges
 
 _CELLS_WORTH_A_THREAD = 200_000
 _SHORT_LIST = 32
+_NO_TOP = np.array([np.inf])
 
 
 def rescaled(cells: Floats, columns: Int32s, rules: Floats) -> Floats:
@@ -46,7 +47,7 @@ class Steps:
         )  # Unsigned, so that the kernel need not allow for negative indices.
         sizes[1:][sorted(steps)] = [len(results) for _, results in ordered]
         self._starts = np.cumsum(sizes)
-        self._tops = np.concatenate([np.empty(0), *(np.append(cuts, np.inf) for cuts, _ in ordered)])
+        self._tops = np.concatenate([np.empty(0), *(part for cuts, _ in ordered for part in (cuts, _NO_TOP))])
         self._results = np.concatenate([np.empty(0), *(results for _, results in ordered)])
 
     def __call__(self, cells: Floats, columns: Int32s) -> Floats:

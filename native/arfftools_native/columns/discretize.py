@@ -41,13 +41,14 @@ def mdl_cuts(
     table = x_log_x_table(len(values))
 
     def cuts_of(column: int, order: Indices | None = None) -> Floats:
-        keys = values[:, column]
-        order = np.argsort(keys) if order is None else order
-        order = order[~np.isnan(keys[order])]
+        keys = values[:, column].copy()
+        order = keys.argsort() if order is None else order
+        if np.count_nonzero(is_missing := np.isnan(keys)):
+            order = order[~is_missing[order]]
         ordered, is_cut = keys[order], np.zeros(len(order), np.bool_)
         pending, counts = np.empty((len(order) + 1, 2), np.intp), np.empty((5, classes))
         run(ordered, codes[order], weights[order], penalty == "rows", table, is_cut, pending, counts)
-        above = np.flatnonzero(is_cut)
+        above = is_cut.nonzero()[0]
         return (ordered[above - 1] + ordered[above]) / 2
 
     if np.all(weights == np.rint(weights)):
@@ -130,7 +131,7 @@ def _accepted_cut(
     for label in range(len(whole)):
         whole[label] = 0.0
     for row in range(len(values)):
-        whole[labels[row]] += weights[row]
+        whole[np.uintp(labels[row])] += weights[row]
         total += weights[row]
     for label in range(len(whole)):
         sides[0, label], sides[1, label] = 0.0, whole[label]
@@ -138,8 +139,9 @@ def _accepted_cut(
     before = least = _entropy(whole, table)
     cut = candidates = 0
     for row in range(len(values) - 1):
-        sides[0, labels[row]] += weights[row]
-        sides[1, labels[row]] -= weights[row]
+        own, weight = np.uintp(labels[row]), weights[row]
+        sides[0, own] += weight
+        sides[1, own] -= weight
         if values[row] < values[row + 1]:
             candidates += 1
             after = _entropy_within(sides, table)
@@ -195,5 +197,5 @@ def _entropy_within(sides: Floats, table: Floats) -> float:
 @inlined
 def _x_log_x(count: float, table: Floats) -> float:
     if 0 <= count < len(table) and count == int(count):
-        return float(table[int(count)])
+        return float(table[np.uintp(int(count))])
     return count * math.log(count) if count > 0 else 0.0
