@@ -81,11 +81,11 @@ class SMOTE(TrainingOnly):
         state, copies = seeded(self.seed), np.full(len(rows), int(whole))
         if extra := int(fraction * len(rows)):
             copies[shuffled(np.arange(len(rows)), state)[:extra]] += 1
-        features = train.select(train.feature_indices)
+        features = train.take(rows).select(train.feature_indices)
         arity = np.array([len(attribute.labels) for attribute in features.attributes], np.intp)
-        values = features.take(rows).to_numpy()
+        values = features.to_numpy()
         values = np.where(np.isnan(values) & (arity > 0), 0, values)  # A missing label counts as the first.
-        space = Space(np.ascontiguousarray(values.T), np.append(0, np.cumsum(arity)), _class_shares(train))
+        space = Space(values, np.append(0, np.cumsum(arity)), _class_shares(train))
         with job("Finding neighbours for SMOTE"):
             nearest = nearest_rows(space, min(self.neighbours, len(rows) - 1))
         made = np.insert(

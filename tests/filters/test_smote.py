@@ -4,6 +4,7 @@ import pytest
 import arfftools
 from arfftools import DataError, make_filter
 from arfftools.core.sparse import as_sparse
+from arfftools_native.lazy.smote import Space, nearest_rows
 from tests.filters.tables import plain_table
 
 
@@ -43,6 +44,19 @@ def test_each_new_row_lies_between_a_row_and_its_nearest_neighbour():
     assert added[:, 0].tolist() == [1] * 20
     assert np.all((np.minimum(own, nearest) <= added[:, 1:]) & (added[:, 1:] <= np.maximum(own, nearest)))
     assert len(fitted.apply(train)) == 60
+
+
+@pytest.mark.usefixtures("both_jit_modes")
+@pytest.mark.parametrize("k", [1, 5, 90])
+def test_neighbours_are_those_of_a_full_search_with_ties_and_missing_numbers(k):
+    rng = np.random.default_rng(k)
+    values = rng.integers(0, 5, (100, 3)) * [1.0, 30.0, 1.0]  # The middle one rules out most rows.
+    values[rng.random(values.shape) < 0.05] = np.nan
+    distances = np.nan_to_num(((values[:, None] - values) ** 2).sum(axis=2), nan=1e9)
+    np.fill_diagonal(distances, np.inf)
+
+    found = nearest_rows(Space(values, np.zeros(4, np.intp), np.empty((0, 2))), k)
+    np.testing.assert_array_equal(found, distances.argsort(axis=1, kind="stable")[:, :k])
 
 
 def test_inside_folds_only_real_rows_are_tested():

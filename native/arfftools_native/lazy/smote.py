@@ -6,35 +6,50 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.runtime.allocation_free import bare_kernel
+from arfftools_native.runtime.allocation_free import bare_kernel, inlined
+from arfftools_native.runtime.machine_words import float_at, int_at
 from arfftools_native.runtime.threads import parallel_map
+from arfftools_native.runtime.vectors import BAND, aligned_empty, all_of, band_at, band_of, padded, put
 from arfftools_native.weka.java_random import RandomState, next_double, next_int
 
-_CELLS_PER_CALL = 50_000_000
-_TILE = 512
+_CELLS_PER_CALL = 20_000_000
 
 
 class Space(NamedTuple):
-    """(features, rows) values. A nominal feature has the rows of `shares` from its entry in `offsets`.
+    """(rows, features) values. A nominal feature has the rows of `shares` from its entry in `offsets`.
 
     Those are the share of each class among the rows that have each label. A numeric feature has none.
     """
 
-    columns: Floats
+    values: Floats
     offsets: Indices
     shares: Floats
 
 
+class _Panel(NamedTuple):
+    """The rows in `order` of their `keys`, as bands that each lie feature by feature."""
+
+    bands: Floats
+    order: Indices
+    keys: Floats
+
+
 def nearest_rows(space: Space, k: int) -> Indices:
-    """The (rows, k) other rows nearest to each, nearest first and the earliest on ties."""
-    rows, size = space.columns.shape[1], 1 + _CELLS_PER_CALL // (space.columns.size + 10_000) // 8
-    nearest, run = np.empty((rows, k), np.intp), _search.sized(rows * (space.columns.size + rows) / 2)
+    """The (rows, k) other rows nearest to each, nearest first and the earliest on ties.
+
+    A missing number makes the distance unknown, and such rows come last.
+    """
+    (rows, width), panel = space.values.shape, _panel(space)
+    nearest = np.arange(k) + (np.arange(k) >= np.arange(rows)[:, None])  # Where all distances are unknown.
+    places = np.flatnonzero(~np.isnan(space.values)[panel.order].any(axis=1))
+    size = 1 + _CELLS_PER_CALL // (space.values.size + space.shares.size + 10_000)
+    run = _search.sized(rows * (rows * width / 4 + space.shares.size + 100))
 
     def search(start: int) -> None:
-        own = nearest[start : start + size]
-        run(space, start, own, np.empty(k), np.empty(_TILE), np.empty(len(space.shares)))
+        own = places[start : start + size]
+        run(space, panel, own, nearest, np.empty(k), np.empty(BAND), np.empty(len(space.shares)))
 
-    list(parallel_map(search, range(0, rows, size)))
+    list(parallel_map(search, range(0, len(places), size)))
     return nearest
 
 
@@ -46,45 +61,93 @@ def new_rows(values: Floats, arity: Indices, nearest: Indices, copies: Indices, 
     return made
 
 
+def _panel(space: Space) -> _Panel:
+    """The key is the number that spreads most. Distances are not scaled, so it often rules out most rows."""
+    (rows, width), numeric = space.values.shape, np.flatnonzero(np.diff(space.offsets) == 0)
+    sample = np.nan_to_num(space.values[:: rows // 128 + 1, numeric]).clip(-1e100, 1e100)
+    keys = space.values[:, numeric[sample.var(axis=0).argmax()]] if len(numeric) else np.zeros(rows)
+    order, count = np.argsort(keys), padded(rows, BAND) // BAND
+    bands, filled = aligned_empty(count * BAND * width), space.values.take(np.resize(order, count * BAND), 0)
+    bands.reshape(count, width, BAND)[:] = filled.reshape(count, BAND, width).transpose(0, 2, 1)
+    return _Panel(bands, order, keys[order])
+
+
 @bare_kernel
-def _search(space: Space, first: int, nearest: Indices, best: Floats, tile: Floats, gaps: Floats) -> None:
-    rows, k = space.columns.shape[1], len(best)
-    for query in range(len(nearest)):
-        row, found, bound = first + query, 0, math.inf
-        for feature in range(len(space.columns)):
-            start, stop = space.offsets[feature], space.offsets[feature + 1]
-            for label in range(start, stop):
-                own, gaps[label] = space.shares[start + int(space.columns[feature, row])], 0.0
-                for of_class in range(len(own)):
-                    gaps[label] += abs(own[of_class] - space.shares[label, of_class])
-        for start in range(0, rows, _TILE):
-            squares = tile[: min(_TILE, rows - start)]
-            for other in range(len(squares)):
-                squares[other] = 0.0
-            for feature in range(len(space.columns)):
-                values, asked = space.columns[feature][start:], space.columns[feature, row]
-                if space.offsets[feature + 1] > space.offsets[feature]:
-                    for other in range(len(squares)):
-                        squares[other] += gaps[space.offsets[feature] + int(values[other])]
-                else:
-                    for other in range(len(squares)):
-                        squares[other] += (asked - values[other]) * (asked - values[other])
-            any_near = found < k
-            for other in range(len(squares)):
-                any_near |= squares[other] <= bound
-            for other in range(len(squares) if any_near else 0):
-                if start + other == row or (found == k and not squares[other] <= bound):
-                    continue
-                # A missing number makes the distance unknown, and such rows come last.
-                distance = math.sqrt(squares[other]) if squares[other] == squares[other] else math.inf
-                if found == k and distance >= best[k - 1]:
-                    continue
-                place, found = min(found, k - 1), min(found + 1, k)
-                while place and distance < best[place - 1]:
-                    best[place], nearest[query, place] = best[place - 1], nearest[query, place - 1]
-                    place -= 1
-                best[place], nearest[query, place] = distance, start + other
-                bound = best[k - 1] * best[k - 1] * (1 + 1e-15) if found == k else math.inf
+def _search(
+    space: Space, panel: _Panel, places: Indices, nearest: Indices, best: Floats, tile: Floats, gaps: Floats
+) -> None:
+    """Each row meets its own band, and then those on either side until the key alone is too far away."""
+    rows, k = len(panel.order), len(best)
+    for place in places:
+        row, key = panel.order[place], panel.keys[place]
+        asked, own = space.values[row], nearest[row]
+        _label_gaps(space, asked, gaps)
+        for at in range(k):
+            best[at], own[at] = math.inf, rows
+        below = above = place & -BAND
+        while True:
+            bound = best[k - 1] * best[k - 1] * (1 + 1e-15)
+            can_rise = above < rows and not _square(panel.keys[max(above, place)] - key) > bound
+            can_fall = below > 0 and not _square(panel.keys[below - 1] - key) > bound
+            if can_rise and not (can_fall and above - place > place - below + BAND):
+                start, above = above, above + BAND
+            elif can_fall:
+                start = below = below - BAND
+            else:
+                break
+            squares = _squared_distances(space.offsets, panel.bands, start, asked, gaps, tile)
+            if all_of(squares > bound):
+                continue
+            put(tile, 0, squares)
+            for lane in range(min(BAND, rows - start)):
+                if start + lane != place and not tile[lane] > bound:
+                    _admit(panel.order[start + lane], tile[lane], own, best)
+
+
+@inlined
+def _square(gap: float) -> float:
+    return gap * gap
+
+
+@inlined
+def _label_gaps(space: Space, asked: Floats, gaps: Floats) -> None:
+    """How unlike the asked row's label each label is, by their classes."""
+    for feature in range(len(asked)):
+        start = space.offsets[feature]
+        for label in range(start, space.offsets[feature + 1]):
+            own, gaps[label] = space.shares[start + int(asked[feature])], 0.0
+            for of_class in range(len(own)):
+                gaps[label] += abs(own[of_class] - space.shares[label, of_class])
+
+
+@inlined
+def _squared_distances(
+    offsets: Indices, bands: Floats, start: int, asked: Floats, gaps: Floats, tile: Floats
+) -> Floats:
+    squares: Floats = band_of(0.0)
+    for feature in range(len(asked)):
+        at, first = start * len(asked) + feature * BAND, int_at(offsets, feature)
+        if int_at(offsets, feature + 1) > first:
+            for lane in range(BAND):
+                tile[lane] = float_at(gaps, first + int(float_at(bands, at + lane)))
+            squares = squares + band_at(tile, 0)
+        else:
+            gap = band_at(bands, at) - float_at(asked, feature)
+            squares = squares + gap * gap
+    return squares
+
+
+@inlined
+def _admit(other: int, square: float, nearest: Indices, best: Floats) -> None:
+    distance, place = math.sqrt(square) if square == square else math.inf, len(best)
+    while place and (
+        distance < best[place - 1] or (distance == best[place - 1] and other < nearest[place - 1])
+    ):
+        if place < len(best):
+            best[place], nearest[place] = best[place - 1], nearest[place - 1]
+        place -= 1
+    if place < len(best):
+        best[place], nearest[place] = distance, other
 
 
 @bare_kernel
@@ -106,12 +169,14 @@ def _interpolate(
                 if not arity[column]:
                     made[place, column] = own + next_double(state) * (values[other, column] - own)
                     continue
-                for label in range(arity[column]):
-                    votes[label] = 1 if label == own else 0
                 for neighbour in nearest[row]:
-                    votes[int(values[neighbour, column])] += 1
-                winner = 0
-                for label in range(arity[column]):
-                    winner = label if votes[label] > votes[winner] else winner
+                    votes[int(values[neighbour, column])] = 0
+                winner = int(own)
+                votes[winner] = 1
+                for neighbour in nearest[row]:
+                    label = int(values[neighbour, column])
+                    votes[label] += 1
+                    if votes[label] > votes[winner] or (votes[label] == votes[winner] and label < winner):
+                        winner = label
                 made[place, column] = winner
             place += 1
