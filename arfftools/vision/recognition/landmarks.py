@@ -6,6 +6,7 @@ BlazeFace (Bazarevsky and others, 2019) gives a face's place and tilt. The face 
 
 from __future__ import annotations
 
+import functools
 import math
 import threading
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _FINDER_VIEW, _MESH_VIEW = 1.4, 1.5  # What each network sees, in sides of the p
 _LEAST_FINDER_ODDS, _LEAST_MESH_ODDS = -0.5, 2.0
 _MOST_BRIGHTENING = 4
 _LONGEST_SIDE = 400
+_REMEMBERED = 1024  # Faces.
 _ANCHORS = np.vstack(
     [
         np.repeat((np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) * _FINDER_SIDE / cells, each, 0)
@@ -59,6 +61,16 @@ def find_landmarks(grey: Bytes) -> Floats | None:
         return None
     landmarks, odds = fit_mesh(small, Square.around(fit_mesh(small, square)[0]))
     return (landmarks + 0.5) * max(grey.shape) / max(small.shape) - 0.5 if odds >= _LEAST_MESH_ODDS else None
+
+
+def crop_landmarks(face: Bytes) -> Floats | None:
+    """`find_landmarks` of a cropped face. Enrolling asks twice: to check the picture, and to measure it."""
+    return _remembered_landmarks(face.shape, face.tobytes())
+
+
+@functools.lru_cache(_REMEMBERED)
+def _remembered_landmarks(shape: tuple[int, ...], pixels: bytes) -> Floats | None:
+    return find_landmarks(np.frombuffer(pixels, np.uint8).reshape(shape))
 
 
 def steadied(grey: Bytes, landmarks: Floats) -> Floats:

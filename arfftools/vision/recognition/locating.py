@@ -7,7 +7,7 @@ import numpy as np
 from arfftools.evaluation.boxes import Box
 from arfftools.vision.detection.detector import default_detector
 from arfftools.vision.recognition.faces import shrunk
-from arfftools.vision.recognition.landmarks import Square, find_landmarks
+from arfftools.vision.recognition.landmarks import Square, crop_landmarks, find_landmarks
 from arfftools_native.arrays import Bytes, Floats
 
 SMALLEST_PHOTO = 128  # An image with a shorter side than this is first tried as one cropped face.
@@ -41,7 +41,7 @@ def locate_faces(grey: Bytes, *, smallest: float | None = None, detect: bool = F
     """
     whole = whole_box(grey)
     is_small = min(grey.shape) < SMALLEST_PHOTO and max(grey.shape) < 2 * min(grey.shape)
-    if is_small and not detect and find_landmarks(grey) is not None:
+    if is_small and not detect and crop_landmarks(grey) is not None:
         return [Sighting(whole, whole)]
     proposed = [found.box for found in default_detector().detect(grey, smallest=smallest)]
     faces = [face for box in proposed if (face := _confirmed(grey, box))]

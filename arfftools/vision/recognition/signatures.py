@@ -20,7 +20,7 @@ from arfftools.core.archive import Archive, open_archive, write_archive
 from arfftools.core.atomic import PathLike
 from arfftools.core.progress import track
 from arfftools.vision.recognition.frontal import EDGES, PATTERNS, TONES, Description, FrontalView
-from arfftools.vision.recognition.landmarks import find_landmarks, steadied
+from arfftools.vision.recognition.landmarks import crop_landmarks, steadied
 from arfftools_native.arrays import Bytes, Floats, Singles
 from arfftools_native.runtime.blas import one_blas_thread
 from arfftools_native.runtime.threads import parallel_map
@@ -155,7 +155,7 @@ def signatures_of(faces: Sequence[Bytes]) -> Singles:
 @functools.lru_cache(_REMEMBERED)
 def _signature(shape: tuple[int, ...], pixels: bytes) -> Singles:
     statistics, face = face_statistics(), np.frombuffer(pixels, np.uint8).reshape(shape)
-    if (landmarks := find_landmarks(face)) is None:
+    if (landmarks := crop_landmarks(face)) is None:
         return np.zeros((1, statistics.length), np.float32)
     description = statistics.view.describe(face, steadied(face, landmarks))
     as_one_of_many = Description(*(part[None] for part in description))
