@@ -1,20 +1,24 @@
 """The native twin of Weka's CfsSubsetEval."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
+from arfftools.core.errors import DataError
 from arfftools.core.table import Table
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import switch, value
 from arfftools.selection.base import Judge, Subset, SubsetEvaluator, spreads_missing_option
 from arfftools.selection.coding import class_position, coded, variables, with_a_class
-from arfftools_native.arrays import Floats, Singles
+from arfftools_native.arrays import Floats, Indices, Singles
 from arfftools_native.selection.contingency import symmetric_uncertainties
 from arfftools_native.selection.correlation import Variable
 from arfftools_native.selection.subset_merit import merits_after
 from arfftools_native.weka.sums import in_order
+
+MAX_LABEL_PAIRS = 100_000_000
 
 
 class CfsSubsetEval(SubsetEvaluator):
@@ -35,6 +39,7 @@ class CfsSubsetEval(SubsetEvaluator):
             codes, sizes = coded(table)
 
             def uncertainties(column: int) -> Singles:
+                _check_pairs(table, sizes, column)
                 found = symmetric_uncertainties(codes, sizes, column, spread_missing=self.spreads_missing)
                 return found if column == target else np.where(found == 0, np.float32(1), found)
 
@@ -82,6 +87,18 @@ class _Judge(Judge):
     def _rows(self, subset: Subset) -> Singles:
         rows = [self._correlations(at) for at in sorted(subset)]
         return np.array(rows, np.float32).reshape(len(rows), len(self._deviations))
+
+
+def _check_pairs(table: Table, sizes: Indices, column: int) -> None:
+    """Two attributes are compared by a table with a cell for each pair of labels."""
+    other = int(np.where(np.arange(len(sizes)) == column, 0, sizes).argmax())
+    if other != column and (pairs := int(sizes[column]) * int(sizes[other])) > MAX_LABEL_PAIRS:
+        few, many = (table.attributes[at].name for at in sorted((column, other), key=sizes.__getitem__))
+        raise DataError(
+            f"CfsSubsetEval cannot compare {many!r} with {few!r}: they have {pairs:,} pairs of labels, "
+            f"and the limit is {MAX_LABEL_PAIRS:,}",
+            hint=f"if it is an identifier, add --ignore {shlex.quote(many)}",
+        )
 
 
 def _correlation(first: Variable, second: Variable, is_with_class: bool) -> float:

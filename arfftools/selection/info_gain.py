@@ -56,6 +56,8 @@ def _information_gains(table: Table, *, spreads_missing: bool) -> Floats:
             (cuts,) = mdl_cuts(
                 codes[:, np.newaxis], [0], column.classes, column.weights, class_count, penalty="candidates"
             )
+            if not len(cuts) and (spreads_missing or not np.isnan(codes).any()):
+                return 0.0  # As for most words of a text.
             codes, code_count = bin_indices(codes, cuts), len(cuts) + 1
         shape = (code_count, class_count)
         return information_gain(codes, column.classes, column.weights, shape, spread_missing=spreads_missing)

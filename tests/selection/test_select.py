@@ -113,3 +113,13 @@ def test_a_lone_row_correlates_as_in_weka(iris):
     row = arfftools.read(iris).take([0])
     ours, theirs = (select_attributes(row, "CorrelationAttributeEval", engine=e) for e in ("native", "weka"))
     assert ours.text == theirs.text
+
+
+def test_cfs_names_an_identifier_before_it_fills_the_memory():
+    rows = np.arange(40_000)
+    sizes = {"customer": 40_000, "street": 4_000, "class": 2}
+    attributes = [Attribute.nominal(name, map(str, range(size))) for name, size in sizes.items()]
+    table = Table(attributes, np.column_stack([rows % size for size in sizes.values()]))
+    with pytest.raises(DataError, match="'customer' with 'street'") as refusal:
+        select_attributes(table, "CfsSubsetEval")
+    assert "--ignore customer" in refusal.value.hint
