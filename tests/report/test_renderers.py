@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from arfftools import DataError, Note
-from arfftools.report.blocks import Listing, Matrix, TreeDrawing
+from arfftools.report.blocks import Grid, Listing, Matrix, TreeDrawing
 from arfftools.report.content import Section
 from arfftools.report.model import load_report
 from tests.report.sample import MARKUP, sample_report
@@ -62,6 +62,15 @@ def test_huge_matrices_and_trees_are_cut_to_what_can_be_read(tmp_path):
     report.save(path := tmp_path / "report.pdf")
     assert len(PdfReader(path).pages) == 1
     assert str(report).split()[-3:] == ["c3", "c4", "77"]
+
+
+def test_a_long_table_is_cut_on_paper_and_says_so(tmp_path):
+    grid = Grid(["Word"], [[f"w{number}"] for number in range(1200)])
+    replace(sample_report(), sections=[Section("Long", [grid])]).save(path := tmp_path / "report.pdf")
+    text = " ".join(page.extract_text() for page in PdfReader(path).pages[-2:])
+    assert "w999" in text
+    assert "w1000" not in text
+    assert "200 more rows" in text
 
 
 def test_a_wide_listing_stays_on_the_page_and_loses_nothing(tmp_path):

@@ -15,7 +15,7 @@
 #show heading: set block(above: 1.8em, below: 0.9em)
 
 // Long names have no spaces to break at, and would run into the next cell.
-#let wrapped(words) = {
+#let wrapped(words) = if words.len() < 26 { words } else {
   show regex("\S{26,}"): it => it.text.clusters().chunks(13).map(part => box(part.join())).join()
   words
 }
@@ -38,6 +38,9 @@
 
 #let grid-table(item) = {
   caption(item)
+  // Each row takes a fifth of a megabyte to set, and a ranking of words has tens of thousands.
+  let shown = calc.min(item.rows.len(), 1000)
+  let (rows, marks, bold) = (item.rows, item.marks, item.bold).map(each => each.slice(0, shown).flatten())
   let figures = item.columns.len() > 4 and item.numeric.slice(2).all(it => it)
   let body = table(
     columns: item.columns.len(),
@@ -47,10 +50,13 @@
     fill: (_, y) => if y > 0 and calc.even(y) { rgb("#f4f6f8") },
     table.hline(stroke: 0.7pt),
     table.header(..item.columns.map(name => strong(wrapped(name))), table.hline(stroke: 0.4pt)),
-    ..item.rows.flatten().zip(item.marks.flatten(), item.bold.flatten()).map(cell => marked(..cell)),
+    ..rows.zip(marks, bold).map(cell => marked(..cell)),
     table.hline(stroke: 0.7pt),
   )
   block(breakable: item.rows.len() > 20, fitted(body, if figures { 2pt } else if item.columns.len() > 8 { 5pt } else { 6.8pt }))
+  if shown < item.rows.len() {
+    text(9pt, fill: faint)[#(item.rows.len() - shown) more rows are in the HTML, CSV and JSON forms of this report.]
+  }
 }
 
 #let matrix(item) = block(breakable: false, {
