@@ -7,6 +7,8 @@ import numpy as np
 
 from arfftools.core.numbers import java_double, weka_number
 from arfftools.core.table import Attribute, Table
+from arfftools.filters.cells import whole_columns
+from arfftools_native.arrays import Floats
 
 _ESCAPES = str.maketrans({**{mark: f"\\{mark}" for mark in "\\'\"%"}, "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
@@ -34,11 +36,12 @@ def _centroid_lines(data: Table, centroids: Table) -> list[str]:
     width = 1 + max(map(len, sizes[1:]))
     labels = [f"{label} " for attribute in data.attributes for label in attribute.labels]
     name_width = 2 + max(map(len, ["Attribute", *data.names, *labels]))
-    for index, attribute in enumerate(data.attributes):
-        values = centroids.column(index)
-        rows.append(
-            [attribute.name, *(_cell(attribute, value, 4) for value in (_middle(data, index), *values))]
-        )
+    columns, total = whole_columns(data, range(len(data.attributes))), np.cumsum(data.weights)[-1]
+    for attribute, column, values in zip(
+        data.attributes, columns, centroids.to_numpy().T.tolist(), strict=True
+    ):
+        middle = _middle(attribute, column, data.weights, total)
+        rows.append([attribute.name, *(_cell(attribute, value, 4) for value in (middle, *values))])
         width = max(width, 1 + max(_room(attribute, value) for value in values))
     if width <= len("Full Data"):
         width = len("Full Data") + 2
@@ -47,11 +50,10 @@ def _centroid_lines(data: Table, centroids: Table) -> list[str]:
     return ["Cluster#".rjust(name_width + 2 * width), *lines[:2], rule, *lines[2:]]
 
 
-def _middle(data: Table, index: int) -> float:
-    column = data.column(index)
-    if data.attributes[index].is_nominal:
-        return float(np.bincount(column.astype(np.intp), data.weights).argmax())
-    return float(np.cumsum(column * data.weights)[-1] / np.cumsum(data.weights)[-1])
+def _middle(attribute: Attribute, column: Floats, weights: Floats, total: float) -> float:
+    if attribute.is_nominal:
+        return float(np.bincount(column.astype(np.intp), weights).argmax())
+    return float(np.cumsum(column * weights)[-1] / total)
 
 
 def _room(attribute: Attribute, value: float) -> int:
@@ -67,12 +69,11 @@ def _cell(attribute: Attribute, value: float, decimals: int) -> str:
 
 def _row_text(row: Table) -> str:
     values = row.to_numpy()[0]
-    cells = [
-        _quoted(_cell(attribute, value, 6)) for attribute, value in zip(row.attributes, values, strict=True)
-    ]
-    text = ",".join(cells)
+    shown = np.flatnonzero(values).tolist() if row.is_sparse else range(len(values))
+    cells = {at: _quoted(_cell(row.attributes[at], values[at], 6)) for at in shown}
+    text = ",".join(cells.values())
     if row.is_sparse:
-        text = "{" + ",".join(f"{index} {cells[index]}" for index in np.flatnonzero(values)) + "}"
+        text = "{" + ",".join(f"{at} {cell}" for at, cell in cells.items()) + "}"
     return text if row.weights[0] == 1 else f"{text},{{{weka_number(row.weights[0], 6)}}}"
 
 
