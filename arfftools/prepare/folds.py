@@ -15,7 +15,7 @@ from arfftools.core.table import Table
 from arfftools.prepare.split import deal_groups, strata, training_size
 from arfftools_native.arrays import Indices
 from arfftools_native.weka.folds import stratified_folds
-from arfftools_native.weka.java_random import RandomState, next_double, seeded, shuffle, shuffled
+from arfftools_native.weka.java_random import RandomState, next_double, seeded, shuffled
 
 
 class CrossValidationFolds:
@@ -33,7 +33,7 @@ class CrossValidationFolds:
                 hint="ask for fewer with -x, or give a test file with -T",
             )
         self.random = seeded(seed)
-        shuffle(order := np.arange(len(table)), self.random)
+        order = shuffled(np.arange(len(table), dtype=np.uint32), self.random)
         if groups is not None:
             parts = _parts_by_group(table, groups, [1 / folds] * folds, seed)[order]
             self.tests = np.split(order[parts.argsort(kind="stable")], np.bincount(parts).cumsum()[:-1])
@@ -49,11 +49,10 @@ class CrossValidationFolds:
         return self.drawn_with(self.random.copy())  # Weka goes on with the generator that dealt the folds.
 
     def drawn_with(self, random: RandomState) -> Iterator[Fold]:
-        order, start = np.concatenate(self.tests), 0
+        order, start = np.concatenate(self.tests).astype(np.uint32), 0
         for test in self.tests:
             others = np.concatenate((order[:start], order[start + len(test) :]))
-            shuffle(others, random)
-            yield Fold(others, test)
+            yield Fold(shuffled(others, random), test)
             start += len(test)
 
 

@@ -74,20 +74,15 @@ def string_hash(text: str) -> int:
     return int(np.dot(units[::-1], powers.cumprod(dtype=np.uint32)).view(np.int32))
 
 
-def shuffled(rows: Indices, state: RandomState) -> Indices:
+def shuffled(rows: NDArray[np.integer], state: RandomState) -> Indices:
     """A copy of `rows` in the order that Weka's `Instances.randomize` leaves them."""
-    order = np.array(rows, dtype=np.intp)
-    shuffle(order, state)
-    return order
-
-
-def shuffle(order: Indices, state: RandomState) -> None:
-    """`shuffled`, in place."""
+    order = np.array(rows, dtype=np.uint32)  # Swaps land anywhere, and twice as many of these fit the cache.
     _shuffle.sized(2 * len(order))(order, state)
+    return order.astype(np.intp)
 
 
 @kernel
-def _shuffle(order: Indices, state: RandomState) -> None:
+def _shuffle(order: NDArray[np.uint32], state: RandomState) -> None:
     shuffle_in_place(order, state)
 
 
