@@ -12,7 +12,7 @@ from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
 from arfftools_native.arrays import Floats
-from arfftools_native.weka.sums import in_order, weight_in_order
+from arfftools_native.weka.sums import weight_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -51,7 +51,9 @@ class ZeroR(NativeLearner):
             bag = data.labelled(bag)
             total = weight_in_order(bag.weights, start=classes)
             if labels is None:
-                weighted = in_order(data.targets.take(bag.rows) * bag.weights) + 0.0 if len(bag) else 0.0
+                terms = data.targets.take(bag.rows)
+                terms *= bag.weights
+                weighted = terms.cumsum(out=terms)[-1:].sum()  # In row order, and 0 if there are no rows.
                 answer = np.array([weighted / (total if total > TOLERANCE else 1)])
             else:
                 answer = np.ones(classes)
