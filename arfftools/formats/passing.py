@@ -1,7 +1,7 @@
 """A command's input as it was written, with the columns that the command adds."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -112,10 +112,9 @@ def _cells(path: PathLike, used: Table, options: dict[str, Any]) -> Table:
 def _with_types(cells: Table, used: Table) -> tuple[Table, Table]:
     positions = {name: index for index, name in enumerate(used.names)}
     attributes, values, gaps = [], np.empty(cells.values.shape), {}
-    for index, found in enumerate(cells.attributes):
-        texts = cells.column(index)
-        attribute, values[:, index] = _exact_numbers(found, texts)
-        if (at := positions.get(found.name)) is not None and used.attributes[at].type != "string":
+    for index, (attribute, exact) in enumerate(_exact_numbers(cells)):
+        texts, values[:, index] = cells.column(index), exact
+        if (at := positions.get(attribute.name)) is not None and used.attributes[at].type != "string":
             column = used.column(at)
             # NA among numbers stays missing, where a label that the model did not know stays a label.
             if used.attributes[at].is_numeric or not (np.isnan(column) & ~np.isnan(texts)).any():
@@ -129,21 +128,23 @@ def _with_types(cells: Table, used: Table) -> tuple[Table, Table]:
     return cells, cells.replace(attributes=attributes, values=values)
 
 
-def _exact_numbers(attribute: Attribute, codes: Floats) -> tuple[Attribute, Floats]:
-    """A column of texts as numbers, if those would be written just so."""
+def _exact_numbers(cells: Table) -> Iterator[tuple[Attribute, Floats]]:
+    """Each column of texts as numbers, if those would be written just so."""
     import polars as pl
 
-    if attribute.type == "numeric":  # A sheet passes on plain whole numbers as they are.
-        return replace(attribute, spelling=WHOLE), codes
-    texts = pl.Series(attribute.labels, dtype=pl.String)
-    numbers = texts.cast(pl.Float64, strict=False)
-    is_exact = numbers.cast(pl.String).str.strip_suffix(".0").eq_missing(texts) & (numbers.abs() < 1e15)
-    if not is_exact.all():
-        return attribute, codes
-    spelling = WHOLE if (numbers == numbers.floor()).all() else ""
-    return Attribute(attribute.name, spelling=spelling), np.append(numbers.to_numpy(), np.nan)[
-        label_codes(codes)
-    ]
+    texts = pl.Series([text for each in cells.attributes for text in each.labels], dtype=pl.String)
+    parsed = texts.cast(pl.Float64, strict=False)
+    is_exact = parsed.cast(pl.String).str.strip_suffix(".0").eq_missing(texts) & (parsed.abs() < 1e15)
+    ends = np.cumsum([len(each.labels) for each in cells.attributes])[:-1]
+    columns = np.split(np.where(is_exact.fill_null(False).to_numpy(), parsed.to_numpy(), np.nan), ends)
+    for attribute, numbers, codes in zip(cells.attributes, columns, cells.to_numpy().T, strict=True):
+        if attribute.type == "numeric":  # A sheet passes on plain whole numbers as they are.
+            yield replace(attribute, spelling=WHOLE), codes
+        elif np.isnan(numbers).any():
+            yield attribute, codes
+        else:
+            spelling = WHOLE if (numbers == np.floor(numbers)).all() else ""
+            yield Attribute(attribute.name, spelling=spelling), np.append(numbers, np.nan)[label_codes(codes)]
 
 
 def _chosen(table: Table, columns: Sequence[str]) -> Table:

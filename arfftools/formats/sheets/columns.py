@@ -13,7 +13,7 @@ from arfftools.formats.date_pattern import DEFAULT_CENTURY
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets import traits
 from arfftools.formats.sheets.cells import MISSING, MISSING_AMONG_NUMBERS, Cells, Quoted, Row
-from arfftools.formats.sheets.numbers import SHAPE, is_number, number_of, number_traits
+from arfftools.formats.sheets.numbers import SHAPE, alike, is_number, number_of, number_traits, numbers_of
 from arfftools.formats.sheets.written_dates import Dates, looks_like_date, read_dates
 from arfftools_native.arrays import Floats, Indices
 
@@ -81,9 +81,17 @@ class Words:
         """By text, not by cell."""
         return read_dates(self.trimmed, century=self.conventions.century, zone=self.conventions.zone)
 
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """The texts by their shape as numbers. One of a group shows the traits of all."""
+        return alike(self.trimmed)
+
     def numbers(self, mark: str) -> Floats:
         """Each cell's value under this decimal mark, or NaN."""
-        return np.array([number_of(text, mark) for text in self.trimmed]).take(self.codes)
+        texts, values = self.trimmed, np.empty(len(self.texts))
+        for group in self.groups:
+            values[group] = numbers_of([texts[at] for at in group], mark)
+        return values.take(self.codes)
 
 
 class Block(NamedTuple):

@@ -5,6 +5,8 @@ A text is judged by its shape, in which the digits from 1 to 9 are all 9. A colu
 
 import math
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -58,11 +60,31 @@ def is_number(text: str) -> bool:
 
 def number_of(text: str, mark: str) -> float:
     """A trimmed text's value under a decimal mark, or NaN."""
-    form, mark = _form_of(text), "." if isinstance(text, Stored) else mark
-    if mark not in form.marks:
-        return math.nan
-    digits = (text if text.isascii() else text.translate(_USUAL_LETTERS))[form.digits]
-    return form.sign * float((digits.translate(_WITHOUT_GROUPS[mark]) or "0") + form.scale)
+    return numbers_of([text], mark)[0]
+
+
+def alike(texts: Sequence[str]) -> list[list[int]]:
+    """The positions of trimmed texts, in groups that differ only in their digits."""
+    shapes: Sequence[object] = "\0".join(texts).translate(SHAPE).split("\0")
+    if len(shapes) != len(texts):  # Some hold a zero byte.
+        shapes = [text.translate(SHAPE) for text in texts]
+    if Stored in (types := list(map(type, texts))):
+        shapes = list(zip(shapes, types, strict=True))
+    groups = defaultdict(list)
+    for at, shape in enumerate(shapes):
+        groups[shape].append(at)
+    return list(groups.values())
+
+
+def numbers_of(texts: Sequence[str], mark: str) -> list[float]:
+    """`number_of` each text of one group of `alike`."""
+    form, mark = _form_of(texts[0]), "." if isinstance(texts[0], Stored) else mark
+    if mark not in form.marks or not texts[0][form.digits]:
+        return [0.0 if mark in form.marks else math.nan] * len(texts)
+    sign, span = "-" * (form.sign < 0), form.digits
+    joined = sign + f"{form.scale}\0{sign}".join([text[span] for text in texts]) + form.scale
+    usual = joined if joined.isascii() else joined.translate(_USUAL_LETTERS)
+    return list(map(float, usual.translate(_WITHOUT_GROUPS[mark]).split("\0")))
 
 
 def _form_of(text: str) -> _Form:

@@ -54,14 +54,16 @@ class Evidence:
         for at, text in part.gaps.items():
             if isinstance(text, Quoted):
                 self.quoted.add(text)
-            else:
-                self.bare.setdefault(text, part.example(at))
+            elif text not in self.bare:
+                self.bare[text] = part.example(at)
             if isinstance(text, Quoted) or text not in part.conventions.missing:
                 firsts.setdefault(traits.MISSING_WORD, at)
         kinds: dict[frozenset[str], list[int]] = {}
-        for at, text in enumerate(part.trimmed) if part.has_numbers else part.probe.items():
-            if counts[at]:
-                kinds.setdefault(number_traits(text), []).append(at)
+        texts = part.trimmed if part.has_numbers else part.probe
+        groups = part.groups if part.has_numbers else [[at] for at in part.probe]
+        is_counted = (counts > 0).tolist()
+        for group in sorted(filter(None, ([at for at in each if is_counted[at]] for each in groups))):
+            kinds.setdefault(number_traits(texts[group[0]]), []).extend(group)
         implied = [traits.VALUE] if part.has_dates else [traits.VALUE, traits.NOT_DATE]
         for shown, rows in kinds.items():
             firsts = dict.fromkeys([*shown, *implied], rows[0]) | firsts
