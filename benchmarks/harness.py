@@ -56,13 +56,19 @@ class Bench:
     opencv4_python: Path | None
 
 
-def best_time(work: Callable[[], object], *, runs: int = 5, patience: float = 2.0) -> float:
+def best_time(
+    work: Callable[[], object],
+    *,
+    runs: int = 5,
+    patience: float = 2.0,
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
     """The best of up to `runs` timings. Long work gets only two, of which one is warm."""
     times: list[float] = []
     while len(times) < runs and (len(times) < 2 or sum(times) < patience):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
