@@ -61,6 +61,14 @@ def test_a_version_1_file_still_opens(signs):
     assert_finds_the_signs(load_detector(Path(__file__).with_name("signs-v1.model")), signs)
 
 
+def test_a_version_2_file_still_opens_with_all_its_stages(signs):
+    """It was trained on the drawn signs, with narrow networks."""
+    detector = load_detector(Path(__file__).with_name("signs-v2.model"))
+    assert (len(detector.tilted), detector.judge is None) == (2, False)
+    assert_finds_the_signs(detector, signs)
+    assert detector.detect(signs.photos / "near.png", threshold=0)[0].score == pytest.approx(0.849, abs=0.02)
+
+
 def test_a_file_whose_arrays_do_not_fit_is_refused(trained, tmp_path):
     wrong_template = replace(trained.template, weights=trained.template.weights[1:])
     wrong_network = replace(trained.verifier, layers=trained.verifier.layers[1:])

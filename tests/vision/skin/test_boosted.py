@@ -125,11 +125,13 @@ def test_little_wood_or_fur_is_taken_for_skin(photo):
     assert load_skin_model().mask(DEMO.train / photo).mean() < 0.05
 
 
-def test_a_version_1_file_gives_the_mask_that_it_always_gave(tmp_path):
-    model = load_skin_model(Path(__file__).with_name("boosted-v1.model"))
+@pytest.mark.parametrize(("version", "skin_pixels"), [(1, 7736), (2, 8644)])
+def test_a_file_of_each_version_gives_the_mask_that_it_always_gave(tmp_path, version, skin_pixels):
+    """That of version 2 was trained on the demo's photos, with a narrow network and few trees."""
+    model = load_skin_model(Path(__file__).with_name(f"boosted-v{version}.model"))
     model.save(tmp_path / "again.model")
     for loaded in (model, load_skin_model(tmp_path / "again.model")):
-        assert loaded.mask(DEMO.portrait).sum() == pytest.approx(7736, abs=20)
+        assert loaded.mask(DEMO.portrait).sum() == pytest.approx(skin_pixels, abs=20)
 
 
 def test_the_probability_map_and_the_threshold_give_the_mask(cli, tmp_path):

@@ -69,9 +69,10 @@ def test_a_saved_model_finds_the_same_skin(tmp_path, settings):
     np.testing.assert_array_equal(load_skin_model(tmp_path / "skin.model").mask(photo), model.mask(photo))
 
 
-@pytest.mark.parametrize("name", ["pixels-v1.model", "clusters-v1.model"])
-def test_version_1_files_still_load(name):
-    model = load_skin_model(Path(__file__).with_name(name))
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("method", ["pixels", "clusters"])
+def test_files_of_each_version_still_load(method, version):
+    model = load_skin_model(Path(__file__).with_name(f"{method}-v{version}.model"))
     assert model.mask(np.array([[TAN, BLUE]], dtype=np.uint8)).tolist() == [[True, False]]
 
 
