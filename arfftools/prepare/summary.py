@@ -15,6 +15,7 @@ BINS = 10
 _MOST_SHOWN, _MOST_LABELS_SHOWN = 100, 5
 # Histograms need the range first, so they are drawn from a sample of at most this many values.
 _MOST_SAMPLED = 1 << 21
+_EXTREME, _SCALING = 400, 600  # Powers of 2.
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class _Tally:
         self.total_weight = 0.0
         self._header, self._rows, self._sparse = header, 0, False
         self._omitted, self._known, self._means, self._squares = np.zeros((4, width))
+        self._powers = np.zeros(width, dtype=np.intp)  # Means and squares are of values times 2 to these.
         self._lowest, self._highest = np.full(width, np.inf), np.full(width, -np.inf)
         self._is_nominal = np.array([each.is_nominal for each in header.attributes], dtype=bool)
         self._first_label = np.cumsum(
@@ -120,9 +122,10 @@ class _Tally:
             columns, values = columns[~missing], values[~missing]
         self._rows += count
         self._omitted += omitted
-        self._add_moments(columns, values, omitted)
         np.minimum.at(self._lowest, columns, values)
         np.maximum.at(self._highest, columns, values)
+        self._choose_scales()
+        self._add_moments(columns, self._scaled(columns, values), omitted)
         labelled = np.flatnonzero(self._is_nominal[columns])
         np.add.at(
             self._label_counts, self._first_label[columns[labelled]] + values[labelled].astype(np.intp), 1
@@ -133,10 +136,9 @@ class _Tally:
         lowest = np.where(self._omitted > 0, np.minimum(self._lowest, 0), self._lowest)
         highest = np.where(self._omitted > 0, np.maximum(self._highest, 0), self._highest)
         with np.errstate(all="ignore"):
-            figures = np.array(
-                [lowest, highest, self._means, np.sqrt(self._squares / (self._known - 1).clip(min=0))]
-            )
-            histograms = self._histograms(lowest, highest)
+            deviations = np.sqrt(self._squares / (self._known - 1).clip(min=0))
+            figures = np.array([lowest, highest, *np.ldexp([self._means, deviations], -self._powers)])
+            histograms = self._histograms(*np.ldexp([lowest, highest], self._powers))
         attributes = []
         for index, attribute in enumerate(self._header.attributes):
             has_figures = attribute.is_numeric and self._known[index] > 0
@@ -151,6 +153,20 @@ class _Tally:
         return Summary(
             self._header, self._rows, self.total_weight, self._sparse, self._rate < 1, tuple(attributes)
         )
+
+    def _choose_scales(self) -> None:
+        """Sums and squares of extreme values would leave a float's range. Scaling by 2 loses nothing."""
+        sizes = np.maximum(-self._lowest, self._highest)
+        powers = np.select([sizes > 2.0**_EXTREME, sizes < 2.0**-_EXTREME], [-_SCALING, _SCALING], 0)
+        powers[sizes <= 0] = 0
+        with np.errstate(all="ignore"):
+            self._means = np.ldexp(self._means, powers - self._powers)
+            self._squares = np.ldexp(self._squares, 2 * (powers - self._powers))
+        self._powers = powers
+
+    def _scaled(self, columns: Indices, values: Floats) -> Floats:
+        with np.errstate(under="ignore"):
+            return np.ldexp(values, self._powers[columns]) if self._powers.any() else values
 
     def _add_moments(self, columns: Indices, values: Floats, omitted: Indices) -> None:
         """Chan's update, which stays accurate where a sum of squares would cancel."""
@@ -179,7 +195,7 @@ class _Tally:
 
     def _histograms(self, lowest: Floats, highest: Floats) -> Indices:
         def bins(columns: Indices, values: Floats) -> Indices:
-            places = (values - lowest[columns]) / (highest - lowest)[columns] * BINS
+            places = (self._scaled(columns, values) - lowest[columns]) / (highest - lowest)[columns] * BINS
             return columns * BINS + np.nan_to_num(places).clip(0, BINS - 1).astype(np.intp)
 
         counts = np.zeros(len(lowest) * BINS)

@@ -49,7 +49,8 @@ def mdl_cuts(
         pending, counts = np.empty((len(order) + 1, 2), np.intp), np.empty((5, classes))
         run(ordered, codes[order], weights[order], penalty == "rows", table, is_cut, pending, counts)
         above = is_cut.nonzero()[0]
-        return (ordered[above - 1] + ordered[above]) / 2
+        with np.errstate(over="ignore", invalid="ignore"):  # Weka's cut between huge values is infinite too.
+            return (ordered[above - 1] + ordered[above]) / 2
 
     if np.all(weights == np.rint(weights)):
         spread = parallel_map if len(values) * len(columns) > _CELLS_WORTH_THREADS else map

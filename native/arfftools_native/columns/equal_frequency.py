@@ -15,7 +15,8 @@ def equal_frequency_cuts(ordered: Floats, weights: Floats, *, bins: int, bin_wei
     share = bin_weight if bin_weight > 0 else total / bins
     ends = np.empty(len(ordered), np.intp)
     count = _close_bins.sized(2 * len(ordered))(ordered, weights, total, share, wanted, ends)
-    cuts: Floats = (ordered[ends[:count]] + ordered[ends[:count] + 1]) / 2
+    with np.errstate(over="ignore", invalid="ignore"):  # Weka's cut between huge values is infinite too.
+        cuts: Floats = (ordered[ends[:count]] + ordered[ends[:count] + 1]) / 2
     return cuts
 
 
