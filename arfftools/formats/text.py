@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import BinaryIO, TypeGuard, cast
+from typing import Any, BinaryIO, TypeGuard, cast
 
 from arfftools.core.atomic import PathLike, atomic_output, open_input
 from arfftools.core.errors import DataError, UsageError
@@ -72,7 +72,7 @@ def opening(path: PathLike, size: int) -> bytes:
     """An input's first bytes, where looking does not use them up."""
     if is_file(path) or (_kept_pipes.get() is not None and (is_standard_stream(path) or Path(path).exists())):
         return next(byte_blocks(path, size=size), b"")
-    can_peek = is_standard_stream(path) and hasattr(sys.stdin.buffer, "peek")
+    can_peek = is_standard_stream(path) and hasattr(getattr(sys.stdin, "buffer", None), "peek")
     return cast(io.BufferedReader, sys.stdin.buffer).peek(size) if can_peek else b""
 
 
@@ -128,8 +128,8 @@ def open_output(path: PathLike) -> Iterator[BinaryIO]:
     """Standard output for "-", or else a file that appears whole or not at all, gzipped if named *.gz."""
     if is_standard_stream(path):
         sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        yield (stream := getattr(sys.stdout, "buffer", None) or cast(BinaryIO, _Printing()))
+        stream.flush()
         return
     with atomic_output(path) as stream:
         if Path(path).suffix.lower() != ".gz":
@@ -149,10 +149,30 @@ def _opened(path: PathLike, stack: ExitStack) -> BinaryIO:
     kept = None if is_file(path) else _kept_pipes.get()
     if kept is not None and os.fspath(path) in kept:
         return io.BytesIO(kept[os.fspath(path)])
-    if is_standard_stream(path):
-        protect(0)  # The shell may have connected it to a file.
-    stream = sys.stdin.buffer if is_standard_stream(path) else stack.enter_context(open_input(path))
+    stream = _standard_input() if is_standard_stream(path) else stack.enter_context(open_input(path))
     return stream if kept is None else io.BytesIO(kept.setdefault(os.fspath(path), stream.read()))
+
+
+def _standard_input() -> BinaryIO:
+    protect(0)  # The shell may have connected it to a file.
+    return getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
+
+
+class _Printing(io.RawIOBase):
+    """Bytes for a standard output that takes only text, as a notebook's does."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
+
+    def write(self, content: Any, /) -> int:
+        try:
+            sys.stdout.write(self._decoder.decode(encoded := bytes(content)))
+        except UnicodeDecodeError:
+            raise UsageError(
+                "standard output takes only text here, and this format is not text",
+                hint="write to a file, or choose a format such as CSV",
+            ) from None
+        return len(encoded)
 
 
 class _Replay:
