@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from arfftools.core.errors import DataError
+from arfftools.core.errors import DataError, Note
 from arfftools.formats.files import read
 from tests.formats.sheet_samples import columns, follow_hints
 from tests.formats.workbook_samples import ods, xlsb, zipped
@@ -103,6 +103,18 @@ def test_new_errors_are_missing_and_an_inflated_range_is_ignored(tmp_path):
     path = edited(plain_xlsx(tmp_path / "a.xlsx", ROWS), b'ref="A1:B3"', b'ref="A1:XFD1048576"')
     edited(path, b"><v>1.234</v>", b' t="e"><v>#SPILL!</v>')
     assert columns(read(path))["size"] == [None, 2e-12]
+
+
+@pytest.mark.parametrize("others", [[1, 2], ["a", "b"]])
+def test_an_error_cell_is_missing_and_a_note_names_it(tmp_path, others):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["id", 1, 2, 3])
+        sheet.write_column(0, 1, ["x", *others])
+        sheet.write_formula(3, 1, "=1/0", None, "#DIV/0!")
+    with pytest.warns(Note, match="row 4: '#DIV/0!' in column 'x' is read as a missing value"):
+        assert columns(read(path))["x"] == [*others, None]
+    assert columns(read(path, types={"x": "string"}))["x"][2] == "#DIV/0!"
 
 
 def test_a_zip_directory_that_points_nowhere_is_our_own_error(tmp_path):

@@ -18,7 +18,7 @@ from arfftools.formats import text
 from arfftools.formats.endings import stem
 from arfftools.formats.excel.package import Package
 from arfftools.formats.options import ReadOptions
-from arfftools.formats.sheets.cells import SAMPLE_ROWS, Quoted, Row, Stored
+from arfftools.formats.sheets.cells import ERRORS, SAMPLE_ROWS, Quoted, Row, Stored
 from arfftools.formats.sheets.sheet import Source
 
 # Our writer's keyword. It leaves missing cells empty, so every text in such a workbook is exact.
@@ -138,5 +138,5 @@ _SPELLERS: dict[type, Callable[[Any], str]] = {
     bool: lambda cell: str(cell).upper(),
     time: lambda cell: cell.isoformat("milliseconds").removesuffix(".000"),
     timedelta: lambda cell: _number(cell.total_seconds()),
-    CellError: lambda _: "#N/A",
+    CellError: lambda cell: cell.value if cell.value in {*ERRORS, "#N/A"} else "#ERROR!",
 }

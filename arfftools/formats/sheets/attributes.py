@@ -9,7 +9,7 @@ from arfftools.core.learning import Needs
 from arfftools.core.table import Attribute
 from arfftools.formats import column_types as rules
 from arfftools.formats.sheets import traits
-from arfftools.formats.sheets.cells import ABBREVIATIONS, MISSING
+from arfftools.formats.sheets.cells import ABBREVIATIONS, ERRORS, MISSING
 from arfftools.formats.sheets.columns import Conventions
 from arfftools.formats.sheets.spelling import holds_dates, holds_numbers
 from arfftools.formats.sheets.survey import Survey
@@ -85,6 +85,8 @@ def missing_texts(survey: Survey, attribute: Attribute) -> frozenset[str]:
         return spellings
     if attribute.spelling == rules.VERBATIM:
         return frozenset([""])
+    if survey.separator is None:  # In a workbook they are known to be errors, even among words.
+        spellings |= ERRORS
     if attribute.is_nominal:
         kept = (spellings - {"?", ""}).intersection(attribute.labels)
     else:

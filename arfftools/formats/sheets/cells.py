@@ -11,7 +11,9 @@ MISSING = ABBREVIATIONS | {"", "?", "#N/A", "<NA>", "NaN", "nan", "NaT", "\\N"}
 _WORDS = "na n/a n.a. nan null nil none missing unknown - -- --- \N{EN DASH} \N{EM DASH} . .."
 # Excel's errors, also as it saves them in German, French, Spanish, Italian and Dutch.
 _ERRORS = """#DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #NV #WERT! #BEZUG! #ZAHL! #VALEUR! #NOM?
-#NOMBRE! #N/D #¡VALOR! #¡DIV/0! #¡REF! #VALORE! #RIF! #WAARDE! #DEEL/0! #N/B"""
+#NOMBRE! #N/D #¡VALOR! #¡DIV/0! #¡REF! #VALORE! #RIF! #WAARDE! #DEEL/0! #N/B #GETTING_DATA #BLOCKED! #UNKNOWN!
+#FIELD! #CONNECT! #BUSY! #PYTHON! #ERROR!"""
+ERRORS = frozenset(_ERRORS.split())
 # These are missing among numbers or dates, but among words they are labels like any other.
 MISSING_AMONG_NUMBERS = MISSING.union(f"{_WORDS} {_WORDS.upper()} {_WORDS.title()} {_ERRORS}".split())
 

@@ -12,7 +12,7 @@ from arfftools.formats.column_types import VERBATIM
 from arfftools.formats.dates import parse_dates
 from arfftools.formats.sheets import traits
 from arfftools.formats.sheets.attributes import missing_texts
-from arfftools.formats.sheets.cells import ABBREVIATIONS, Quoted, Stored
+from arfftools.formats.sheets.cells import ABBREVIATIONS, ERRORS, Quoted, Stored
 from arfftools.formats.sheets.columns import Conventions, Numbers, Words
 from arfftools.formats.sheets.spelling import date_spelling, number_spelling
 from arfftools.formats.sheets.survey import Survey
@@ -55,6 +55,8 @@ class ColumnReader:
                 kept = f"is kept as a label; --missing {text} makes it missing"
                 lost = "is read as missing; --nominal NAME keeps it"
                 survey.remark(name, column.bare[text], lost if text in self._absent else kept)
+            for text in () if is_chosen else sorted(ERRORS.intersection(column.bare, self._absent)):
+                survey.remark(name, column.bare[text], _NUMBER_CHANGES[traits.MISSING_WORD])
         for trait in sorted(changes.keys() & column.traits.keys()):
             survey.remark(name, column.traits[trait], changes[trait])
 
