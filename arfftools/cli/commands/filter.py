@@ -21,7 +21,8 @@ def command(
     output: options.OutputFile,
     test: options.Test = None,
     test_out: Annotated[
-        Path | None, typer.Option("--test-out", help="Where the filtered test data goes.")
+        Path | None,
+        typer.Option("--test-out", callback=options.file_to_write, help="Where the filtered test data goes."),
     ] = None,
     class_attribute: Annotated[
         str | None,
@@ -36,7 +37,6 @@ def command(
 
     Example: arfftools filter "Discretize -B 5" -i train.arff -o a.arff --test test.arff --test-out b.arff
     """
-    from arfftools.core.matching import AbsentAttributeError
     from arfftools.evaluation.sources import load_together
     from arfftools.filters.factory import make_filter
     from arfftools.formats.files import write
@@ -47,16 +47,10 @@ def command(
         raise UsageError("--test and --test-out go together")
     chain = [make_filter(text, engine=engine) for text in filters]
     sources = [source, test] if test else [source]
-    try:
-        train, *tests = load_together(sources, None, ignore or (), reading)
-    except AbsentAttributeError:
-        if class_attribute in (None, "none"):
-            raise
-        # The test file may lack the class, but only a class that is known as the files are read.
-        train, *tests = load_together(sources, class_attribute, ignore or (), reading)
-    has_no_class = class_attribute == "none" and "none" not in train.names
-    if class_attribute is not None:
-        train = train.with_class(None if has_no_class else class_attribute)
+    may_have_none = class_attribute == "none"
+    train, *tests = load_together(sources, None if may_have_none else class_attribute, ignore or (), reading)
+    if may_have_none:
+        train = train.with_class("none" if "none" in train.names else None)
     class_was_last = train.class_index == len(train.attributes) - 1
     for step in chain:
         fitted = step.fit(train)
