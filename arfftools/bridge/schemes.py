@@ -8,6 +8,7 @@ from pathlib import Path
 from arfftools.bridge.catalogue import add_on_hint, class_names
 from arfftools.bridge.java import JavaObject, java, java_reason, java_strings
 from arfftools.bridge.worker import in_worker
+from arfftools.core.atomic import refuse_folder
 from arfftools.core.errors import DataError, UsageError, suggestion
 from arfftools.core.scheme import KINDS, MAX_NESTING, Kind, Scheme, best_match
 
@@ -51,6 +52,7 @@ def _refuse_what_would_do_nothing(options: Sequence[str]) -> None:
     """Weka goes on in silence without a stemmer that it lacks, or stop words that it cannot find."""
     for before, word in pairwise(["", *options]):
         if before == "-stopwords" and not Path(word).is_file():
+            refuse_folder(word, "cannot read stop words")
             raise DataError("there is no such stop-word file", where=word)
         if word.startswith("weka."):
             nested = Scheme.parse(word)

@@ -22,9 +22,11 @@ from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
 
 from arfftools.bridge import jvm
+from arfftools.bridge.named_files import guard_named_files
 from arfftools.bridge.process import Request, WorkerProcess
 from arfftools.bridge.settings import Settings
 from arfftools.core.errors import ArffToolsError, note
+from arfftools.core.scheme import Scheme
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -105,6 +107,9 @@ def _stream(request: Request) -> Iterator[Any]:
 
 
 def _ask(worker: WorkerProcess, request: Request | None) -> Any:
+    for argument in request.args if request else ():
+        if isinstance(argument, Scheme):
+            guard_named_files(argument)
     reply = worker.ask(request)
     warnings = worker.new_warnings()
     for seconds in _stopwatches.get():

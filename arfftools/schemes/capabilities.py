@@ -66,12 +66,12 @@ class Capabilities:
         if not self.missing_values and (column := _first_with(np.isnan, table)) is not None:
             raise DataError(
                 f"{user} takes no missing values, but attribute {table.attributes[column].name!r} has some",
-                hint="fill them in with: -F ReplaceMissingValues",
+                hint="fill them in first, with the filter ReplaceMissingValues",
             )
         if not self.negative_values and (column := _first_with(lambda cells: cells < 0, table)) is not None:
             raise DataError(
                 f"{user} takes no negative values, but attribute {table.attributes[column].name!r} has some",
-                hint="shift them with: -F Normalize",
+                hint="shift them first, with the filter Normalize",
             )
         if table.is_sparse and not self.sparse:
             check_fillable(user, table)

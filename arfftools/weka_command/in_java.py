@@ -8,11 +8,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from arfftools.bridge.named_files import guard_named_files
 from arfftools.bridge.program import run_program
 from arfftools.bridge.settings import Settings
-from arfftools.core.atomic import atomic_output, open_input
+from arfftools.core.atomic import atomic_output, check_writable, open_input, refuse_folder
 from arfftools.core.errors import DataError, UsageError
 from arfftools.core.overwriting import check_outputs, protect
+from arfftools.core.scheme import Scheme
 from arfftools.weka_command.arguments import Arguments
 
 # For each of Weka's packages, the options that name files to read, and those that name files to write.
@@ -39,9 +41,13 @@ def run_in_java(arguments: Arguments, settings: Settings) -> Iterator[str]:
     for place in inputs.values():
         if not (words[place].startswith("[") or Path(words[place]).exists()):  # Costs may be written inline.
             raise DataError("cannot read: No such file or directory", where=words[place])
-        protect(words[place])
+        refuse_folder(words[place], "cannot read")
+    protect(0)  # Weka may read its standard input, which the shell may have connected to a file.
+    others = tuple(word for place, word in enumerate(words) if place not in outputs.values())
+    guard_named_files(Scheme(name, others), [words[place] for place in outputs.values()])
     targets = [Path(words[place]) for place in outputs.values()]
-    check_outputs(targets)
+    for target in targets:
+        check_writable(target)
     with tempfile.TemporaryDirectory() as scratch:
         if "-l" in inputs:
             words[inputs["-l"]] = _vetted_copy(words[inputs["-l"]], Path(scratch))

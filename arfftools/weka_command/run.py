@@ -4,10 +4,9 @@ import importlib
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
-from arfftools.core.errors import UsageError, suggestion
+from arfftools.core.errors import ArffToolsError, UsageError, suggestion
 from arfftools.core.scheme import (
     ASSOCIATOR,
     CLASSIFIER,
@@ -20,6 +19,7 @@ from arfftools.core.scheme import (
     with_hyphen,
 )
 from arfftools.schemes.registry import NATIVE
+from arfftools.weka_command.advice import for_wekas_command_line
 from arfftools.weka_command.arguments import Arguments
 
 # The module that has the `main` for the twins of each kind. Each loads only when needed.
@@ -69,10 +69,15 @@ def weka_output(arguments: Sequence[str]) -> Iterator[str]:
     heap, name, words = _without_launcher(arguments)
     modules = {twin: module for kind, module in _MAINS.items() for twin in NATIVE[kind]}
     if (twin := best_match(name, modules)) is not None:
-        with suppress(NotNativeError):
-            main = importlib.import_module(f"{__package__}.{modules[twin]}").main
+        main = importlib.import_module(f"{__package__}.{modules[twin]}").main
+        try:
             parts: Iterable[str] = main(Arguments(twin, words))
             return iter(parts)
+        except NotNativeError:
+            pass
+        except ArffToolsError as error:
+            error.hint = error.hint and for_wekas_command_line(error.hint)
+            raise
 
     from arfftools.bridge.settings import Settings
     from arfftools.weka_command.in_java import run_in_java

@@ -1,4 +1,5 @@
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -18,6 +19,9 @@ def command(
 
     Example: arfftools weka weka.classifiers.trees.J48 -t iris.arff -C 0.25
     """
+    from arfftools.weka_command.advice import for_wekas_command_line
     from arfftools.weka_command.run import weka_output
 
+    show = warnings.showwarning  # It is put back when the command ends.
+    warnings.showwarning = lambda note, *rest, **more: show(for_wekas_command_line(str(note)), *rest, **more)
     sys.stdout.writelines(weka_output(arguments))
