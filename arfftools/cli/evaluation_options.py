@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arfftools.cli.options import percentage
+from arfftools.cli.options import file_to_write, percentage
 from arfftools.core.errors import UsageError
 
 SCHEMES_HELP = 'Weka\'s names and options, each scheme in quotes if it has any: "J48 -C 0.1".'
@@ -64,7 +64,11 @@ Positive = Annotated[
 ]
 Predictions = Annotated[
     Path | None,
-    typer.Option(metavar="OUT", help="Write each tested row with its prediction and probabilities."),
+    typer.Option(
+        metavar="OUT",
+        callback=file_to_write,
+        help="Write each tested row with its prediction and probabilities.",
+    ),
 ]
 OptionalTrain = Annotated[
     Path | None, typer.Option("-t", "--train", help="Training data, in any format that is read.")

@@ -5,13 +5,28 @@ from typing import Annotated, Literal
 
 import typer
 
+from arfftools.core.atomic import check_output_folder, check_writable
 from arfftools.report.endings import report_ending
+
+# Outputs are checked first, so that a slip does not cost a long run.
 
 
 def _check_report_paths(paths: list[Path] | None) -> list[Path] | None:
-    for path in paths or ():  # Checked first, so that a slip does not cost a long run.
+    for path in paths or ():
+        check_writable(path)
         report_ending(path)
     return paths
+
+
+def file_to_write(path: Path | None) -> Path | None:
+    if path is not None:
+        check_writable(path)
+    return path
+
+
+def folder_to_write(path: Path | None) -> Path | None:
+    check_output_folder(path)
+    return path
 
 
 Train = Annotated[Path, typer.Option("-t", "--train", help="Training data, in any format that is read.")]
@@ -35,17 +50,27 @@ TwinEngine = Annotated[
     typer.Option("--engine", help="By default native where it has the scheme and options, else Weka."),
 ]
 Encoding = Annotated[str | None, typer.Option("--encoding", help="The input's text encoding, if known.")]
-SaveModel = Annotated[Path, typer.Option("-d", "--save", help="Write the model to this file.")]
-OptionalSaveModel = Annotated[Path | None, typer.Option("-d", "--save", help="Write the model to this file.")]
+SaveModel = Annotated[
+    Path, typer.Option("-d", "--save", callback=file_to_write, help="Write the model to this file.")
+]
+OptionalSaveModel = Annotated[
+    Path | None, typer.Option("-d", "--save", callback=file_to_write, help="Write the model to this file.")
+]
 LoadModel = Annotated[Path, typer.Option("-l", "--load", help="A saved model.")]
 OptionalLoadModel = Annotated[
     Path | None, typer.Option("-l", "--load", help="A saved model, in place of the one that ships.")
 ]
-OutputFile = Annotated[Path, typer.Option("-o", "--output", help="The file to write.")]
-OptionalOutputFile = Annotated[Path | None, typer.Option("-o", "--output", help="The file to write.")]
-OutputFolder = Annotated[Path, typer.Option("-o", "--output", help="The folder to write into.")]
+OutputFile = Annotated[
+    Path, typer.Option("-o", "--output", callback=file_to_write, help="The file to write.")
+]
+OptionalOutputFile = Annotated[
+    Path | None, typer.Option("-o", "--output", callback=file_to_write, help="The file to write.")
+]
+OutputFolder = Annotated[
+    Path, typer.Option("-o", "--output", callback=folder_to_write, help="The folder to write into.")
+]
 OptionalOutputFolder = Annotated[
-    Path | None, typer.Option("-o", "--output", help="The folder to write into.")
+    Path | None, typer.Option("-o", "--output", callback=folder_to_write, help="The folder to write into.")
 ]
 Images = Annotated[list[Path], typer.Argument(metavar="IMAGES", help="Image files, folders or list files.")]
 Masks = Annotated[Path, typer.Option("--masks", help="Folder of masks (white = skin), paired by name.")]

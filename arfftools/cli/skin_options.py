@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from arfftools.cli.options import folder_to_write
+
 SpaceName = Literal["rgb", "rg", "hsv", "lab"]
 
 SKIN_PIXELS = typer.Option("--skin", min=0, help="How many skin pixels to draw.")
@@ -30,7 +32,10 @@ TestMasks = Annotated[
     Path | None, typer.Option("--test-masks", help="Their masks. A photo without one gets only an overlay.")
 ]
 StudyFolder = Annotated[
-    Path | None, typer.Option("-o", "--output", help="A folder for the ARFF files and full-size overlays.")
+    Path | None,
+    typer.Option(
+        "-o", "--output", callback=folder_to_write, help="A folder for the ARFF files and full-size overlays."
+    ),
 ]
 Threshold = Annotated[
     float | None,

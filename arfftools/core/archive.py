@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arfftools.core.atomic import PathLike, atomic_output, open_input
+from arfftools.core.atomic import PathLike, atomic_output, open_input, refuse_folder
 from arfftools.core.errors import ArffToolsError, DataError, UsageError
 
 MAX_UNPACKED_BYTES = 8 << 30
@@ -62,6 +62,7 @@ def write_archive(archive: Archive, path: PathLike) -> None:
 @contextmanager
 def open_archive(path: PathLike, kind: str, *, newest_version: int) -> Iterator[Archive]:
     """Load an archive. A lookup, type or value error inside the block is reported as a damaged file."""
+    refuse_folder(path, "cannot read a model")
     if not Path(path).is_file():
         raise DataError("there is no such model file", where=path)
     if not _begins_as_archive(path):

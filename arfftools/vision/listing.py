@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from arfftools.core.atomic import PathLike
-from arfftools.core.errors import DataError, UsageError, note
+from arfftools.core.atomic import PathLike, check_output_folder
+from arfftools.core.errors import DataError, note
 from arfftools.core.overwriting import protect
 from arfftools.core.plurals import counted
 
@@ -48,13 +48,10 @@ def find_images(sources: ImageSources, *, skipping: PathLike | None = None) -> l
 
 def find_masks(source: PathLike) -> list[Path]:
     """As `find_images`, with nothing left out."""
+    if Path(source).is_file() and Path(source).suffix.lower() not in IMAGE_ENDINGS | _LIST_ENDINGS:
+        problem = "this is a file, but neither a mask nor a list of them"
+        raise DataError(problem, where=source, hint="name the folder that holds the masks")
     return _find(source, lambda folder: _in_folder(folder, None, with_masks=True))
-
-
-def check_output_folder(folder: PathLike | None) -> None:
-    """Refuse a file before any work is done."""
-    if folder is not None and Path(folder).is_file():
-        raise UsageError("this is a file, but -o must be a folder", where=folder, hint="give one such as out")
 
 
 def is_output(path: Path) -> bool:

@@ -1,10 +1,12 @@
 """What people type, and the files that they bring, before they have read the manual."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 import arfftools
+from arfftools_datasets.demo_photos import demo_photos
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +55,43 @@ def test_a_new_label_in_a_data_frame_gets_a_hint_for_python():
     with pytest.raises(arfftools.MisfitError, match=r"predict\(model, frame, repair=True\)"):
         model.predict(test)
     assert len(arfftools.predict(model, test, repair=True)) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("classify ZeroR -t train.csv -m folder", "folder: cannot read: this is a folder"),
+        ("classify ZeroR -t train.csv --predictions folder", "folder: cannot write: this is a folder"),
+        ("predict test.csv -l folder", "folder: cannot read a model: this is a folder"),
+        ("report folder", "folder: cannot read: this is a folder"),
+        ("faces morph folder folder -l folder -o a.png", "this is a folder"),
+        ("faces enroll folder -d folder", "folder: cannot write: this is a folder"),
+        ("info train.csv --report test.csv/a.html", "test.csv: cannot write into it: this is a file"),
+        ("samples -o test.csv", "test.csv: cannot write into it: this is a file"),
+        (
+            "experiment ZeroR -t train.csv --checkpoint test.csv",
+            "test.csv: cannot write into it: this is a file",
+        ),
+        ("skin evaluate . --masks test.csv", "test.csv: this is a file"),
+    ],
+)
+def test_a_folder_for_a_file_or_a_file_for_a_folder(line, said, cli):
+    Path("folder").mkdir()
+    shutil.copy(demo_photos().portrait, ".")
+    outcome = cli(*line.split())
+    assert outcome.code != 0
+    assert said in outcome.stderr
+    assert "hint: name " in outcome.stderr
+
+
+def test_a_folder_for_the_face_to_verify(cli):
+    users = Path(__file__).parents[1] / "vision/recognition/users-v2.model"
+    assert ".: cannot read: this is a folder" in cli("faces", "verify", ".", "p0", "-l", users).stderr
+
+
+@pytest.mark.parametrize("more", [[], ["--ignore", "name"], ["--test", "test.csv", "--test-out", "b.arff"]])
+def test_a_filters_class_of_0_and_1_holds_labels(cli, more):
+    line = ["filter", "supervised.Discretize", "-i", "train.csv", "-o", "a.arff", "-c", "lived", *more]
+    assert cli(*line).code == 0
+    assert arfftools.read("a.arff").select(["lived"]).attributes[0].labels == ("0", "1")
+    assert "needs a nominal class" in cli(*line, "--numeric", "lived").stderr

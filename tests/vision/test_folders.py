@@ -68,7 +68,7 @@ def test_a_file_is_refused_as_the_output_folder(cli, command):
 
     outcome = cli(*command.split(), "in", "-o", "data.arff")
 
-    assert (outcome.code, "-o must be a folder" in outcome.stderr) == (2, True)
+    assert (outcome.code, "a folder is needed" in outcome.stderr) == (2, True)
 
 
 def test_each_failure_keeps_its_own_hint():

@@ -17,7 +17,10 @@ def command(
     scheme: Annotated[
         str, typer.Argument(metavar="[SCHEME]", help="A Weka associator and its options.")
     ] = "Apriori",
-    output: Annotated[Path | None, typer.Option("-o", "--output", help="Write the rules as a table.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", callback=options.file_to_write, help="Write the rules as a table."),
+    ] = None,
     engine: options.TwinEngine = None,
     ignore: Ignore = None,
     as_json: options.AsJson = False,

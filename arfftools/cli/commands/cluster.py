@@ -6,7 +6,15 @@ from typing import Annotated, Any
 import typer
 
 from arfftools.cli.evaluation_options import Ignore
-from arfftools.cli.options import AsJson, OptionalSaveModel, ReportPaths, Test, Train, TwinEngine
+from arfftools.cli.options import (
+    AsJson,
+    OptionalSaveModel,
+    ReportPaths,
+    Test,
+    Train,
+    TwinEngine,
+    file_to_write,
+)
 from arfftools.cli.output import show_report
 from arfftools.cli.reading import with_read_options
 
@@ -22,7 +30,13 @@ def command(
     ] = None,
     engine: TwinEngine = None,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="Write each row's cluster; with -T, the test rows'.")
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            callback=file_to_write,
+            help="Write each row's cluster; with -T, the test rows'.",
+        ),
     ] = None,
     save: OptionalSaveModel = None,
     ignore: Ignore = None,

@@ -58,13 +58,24 @@ def command(
     ] = False,
     significance: Annotated[float, typer.Option(help="The level of the tests.")] = 0.05,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="Write a row for each fold, as .csv or .arff.")
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            callback=options.file_to_write,
+            help="Write a row for each fold, as .csv or .arff.",
+        ),
     ] = None,
     results: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Run nothing, and analyse what -o once wrote.")
     ] = None,
     checkpoint: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep finished work here, even after the end.")
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            callback=options.folder_to_write,
+            help="Keep finished work here, even after the end.",
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster: tcp://HOST:8786.")

@@ -3,12 +3,16 @@ from typing import Annotated
 
 import typer
 
+from arfftools.cli.options import folder_to_write
 from arfftools.cli.output import say
 
 
 def command(
     names: Annotated[list[str] | None, typer.Argument(metavar="NAME...", help="The samples to copy.")] = None,
-    output: Annotated[Path | None, typer.Option("-o", "--output", help="Copy them into this folder.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", callback=folder_to_write, help="Copy them into this folder."),
+    ] = None,
 ) -> None:
     """List the small data sets that come with arfftools, or copy them to try commands on.
 

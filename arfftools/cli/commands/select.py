@@ -27,7 +27,13 @@ def command(
     ] = None,
     seed: options.Seed = 1,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="Write the chosen attributes and the class.")
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            callback=options.file_to_write,
+            help="Write the chosen attributes and the class.",
+        ),
     ] = None,
     engine: options.TwinEngine = None,
     ignore: Ignore = None,

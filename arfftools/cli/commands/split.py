@@ -3,7 +3,7 @@ from typing import Annotated, Any, cast
 
 import typer
 
-from arfftools.cli.options import ClassAttribute, Seed, percentage
+from arfftools.cli.options import ClassAttribute, Seed, folder_to_write, percentage
 from arfftools.cli.output import say
 from arfftools.cli.reading import with_read_options
 from arfftools.core.errors import UsageError
@@ -20,7 +20,13 @@ def command(
     ] = None,
     *,
     folder: Annotated[
-        Path | None, typer.Option("-o", "--output", help="The folder to write into.  [default: the file's]")
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            callback=folder_to_write,
+            help="The folder to write into.  [default: the file's]",
+        ),
     ] = None,
     percent: Annotated[
         float | None,

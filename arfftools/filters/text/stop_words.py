@@ -3,6 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
+from arfftools.core.atomic import refuse_folder
 from arfftools.core.errors import DataError
 from arfftools.formats.text import read_text
 from arfftools.schemes.declaration import NativeScheme
@@ -33,6 +34,7 @@ class WordsFromFile(Null):
     path: str = value("-stopwords", "", "The file", quiet=True)
 
     def listed(self) -> frozenset[str]:
+        refuse_folder(self.path, "cannot read stop words")
         if not Path(self.path).is_file():
             raise DataError(
                 "there is no such stop-word file", where=self.path or None, hint="name it with -stopwords"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from arfftools.core.atomic import PathLike
+from arfftools.core.atomic import PathLike, check_output_folder
 from arfftools.core.plurals import counted
 from arfftools.evaluation.comparison import Comparison, Run, compare_schemes
 from arfftools.evaluation.protocols import cross_validation, holdout
@@ -23,7 +23,7 @@ from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import PICTURE_SIDE, Photo, Survey, photos_to_test, score_results, survey
 from arfftools.vision.centroid_features import MOST_CLUSTERS, Centroids, Clustering, label_centroids
 from arfftools.vision.images import load_image
-from arfftools.vision.listing import ImageSources, check_output_folder, source_paths
+from arfftools.vision.listing import ImageSources, source_paths
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.segmentation import segment
 from arfftools.vision.segmentation.spaces import SpaceName

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arfftools.core.atomic import PathLike
+from arfftools.core.atomic import PathLike, check_output_folder
 from arfftools.core.fitted import Engine
 from arfftools.core.learning import Model
 from arfftools.core.progress import track
@@ -22,7 +22,7 @@ from arfftools.studies.skin import blocks
 from arfftools.studies.skin.survey import Photo, Survey, findings_results, photos_to_test, scores_of, survey
 from arfftools.studies.skin.tree_settings import DEFAULTS, SettingsSweep, stopping_rule, sweep_settings
 from arfftools.studies.skin.tree_top import tree_top
-from arfftools.vision.listing import ImageSources, check_output_folder, source_paths
+from arfftools.vision.listing import ImageSources, source_paths
 from arfftools.vision.pairing import MaskedPhoto, pair_masks
 from arfftools.vision.pixel_features import EDGE_THRESHOLD, Features, feature_names
 from arfftools.vision.pixel_samples import PIXELS_PER_CLASS, sample_pixels

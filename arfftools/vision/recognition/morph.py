@@ -10,10 +10,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from arfftools.core.atomic import PathLike, atomic_output
+from arfftools.core.atomic import PathLike, atomic_output, check_output_folder
 from arfftools.core.errors import SetupError, UsageError
 from arfftools.vision.images import save_image
-from arfftools.vision.listing import check_output_folder
 from arfftools.vision.recognition.eigenfaces import Eigenfaces
 from arfftools.vision.recognition.faces import ImageLike
 from arfftools.vision.resizing import resized

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arfftools.cli.face_options import EigenfaceCount, FaceSize, FirstPhotos, Gallery, TestFaces
-from arfftools.cli.options import OutputFile
+from arfftools.cli.options import OutputFile, file_to_write
 from arfftools.cli.output import say
 from arfftools.core.errors import UsageError
 from arfftools.core.overwriting import check_outputs
@@ -15,7 +15,9 @@ from arfftools.core.overwriting import check_outputs
 def command(
     gallery: Gallery,
     output: OutputFile,
-    test_output: Annotated[Path | None, typer.Option("--test-out", help="The test file to write.")] = None,
+    test_output: Annotated[
+        Path | None, typer.Option("--test-out", callback=file_to_write, help="The test file to write.")
+    ] = None,
     test: TestFaces = None,
     first: FirstPhotos = None,
     count: EigenfaceCount = None,

@@ -19,9 +19,18 @@ def command(
         bool, typer.Option("--sideways", help="Also search photos on their side or upside down. 4x slower.")
     ] = False,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="A folder for STEM.boxes.jpg, with the boxes drawn.")
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            callback=options.folder_to_write,
+            help="A folder for STEM.boxes.jpg, with the boxes drawn.",
+        ),
     ] = None,
-    csv: Annotated[Path | None, typer.Option("--csv", help="Also write the boxes to this .csv file.")] = None,
+    csv: Annotated[
+        Path | None,
+        typer.Option("--csv", callback=options.file_to_write, help="Also write the boxes to this .csv file."),
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find faces, and print their boxes (x0 y0 x1 y1, inclusive pixels from 0) and scores.

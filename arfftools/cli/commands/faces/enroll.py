@@ -7,13 +7,17 @@ from typing import Annotated, Literal
 import typer
 
 from arfftools.cli.face_options import EigenfaceCount, FaceSize, Gallery
+from arfftools.cli.options import file_to_write
 from arfftools.cli.output import say
 from arfftools.core.overwriting import rewriting
 
 
 def command(
     gallery: Gallery,
-    save: Annotated[Path, typer.Option("-d", "--save", help="The user base to make, or to add to.")],
+    save: Annotated[
+        Path,
+        typer.Option("-d", "--save", callback=file_to_write, help="The user base to make, or to add to."),
+    ],
     method: Annotated[
         Literal["aligned", "elastic", "eigen", "fisher"] | None,
         typer.Option(help="Only aligned, the default, tells strangers without a threshold of your own."),

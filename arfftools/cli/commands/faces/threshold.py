@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arfftools.cli.face_options import Users
-from arfftools.cli.options import AsJson, ReportPaths
+from arfftools.cli.options import AsJson, ReportPaths, file_to_write
 from arfftools.cli.output import say, show_report
 from arfftools.core.overwriting import rewriting
 
@@ -19,7 +19,10 @@ def command(
     ],
     load: Users,
     save: Annotated[
-        Path | None, typer.Option("-d", "--save", help="Write the user base with the recommended threshold.")
+        Path | None,
+        typer.Option(
+            "-d", "--save", callback=file_to_write, help="Write the user base with the recommended threshold."
+        ),
     ] = None,
     as_json: AsJson = False,
     reports: ReportPaths = None,

@@ -7,7 +7,6 @@ import typer
 
 from arfftools.cli import detection_options, options
 from arfftools.cli.output import say
-from arfftools.core.errors import UsageError
 
 
 def command(
@@ -42,8 +41,6 @@ def command(
     from arfftools.vision.detection.training import train_detector
     from arfftools.vision.detection.window import Window
 
-    if save.is_dir():  # Checked first, so that a slip does not cost a long run.
-        raise UsageError("this is a folder", where=save, hint="give the model's file name to -d")
     recipe = Recipe(
         window=Window(
             **detection_options.window_sides(window), cell_size=cell_size, orientations=orientations
