@@ -60,7 +60,7 @@ def _room(attribute: Attribute, value: float) -> int:
     """The width that Weka reserves for a value, which for a number is only an estimate."""
     if attribute.is_nominal:
         return len(attribute.labels[int(value)])
-    return 6 + (int(math.log10(abs(value))) if abs(value) >= 1 else 1)
+    return 6 + (int(math.log10(abs(value))) if 1 <= abs(value) < math.inf else 1)
 
 
 def _cell(attribute: Attribute, value: float, decimals: int) -> str:
