@@ -85,7 +85,7 @@ class _RowWriter:
         out = np.empty(values.size * (LONGEST_IN_SHEET + 1) + long_bytes + NUMBER_REACH, np.uint8)
         flat = np.require(values, requirements=["C", "W"]).ravel()
         cells = Cells(flat, np.empty(0, np.int32), np.empty(0, np.intp), np.ones(len(values)))
-        written = format_rows.sized(12.0 * values.size + long_bytes / 16)(cells, self._spelling(values), out)
+        written = format_rows.sized(4.0 * values.size + long_bytes / 16)(cells, self._spelling(values), out)
         if written < 0:
             raise stray_code(self._attributes[-1 - written])
         return out[:written]
