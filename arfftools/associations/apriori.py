@@ -8,8 +8,8 @@ from arfftools.associations.rules import Associations, Associator, Rule
 from arfftools.core.errors import DataError, UsageError, note
 from arfftools.core.numbers import weka_number
 from arfftools.core.progress import job
-from arfftools.core.table import Table
-from arfftools.filters.cells import as_rows, label_counts
+from arfftools.core.table import Table, label_counts
+from arfftools.filters.cells import as_rows
 from arfftools.formats.frames import fits_frames
 from arfftools.schemes.capabilities import Capabilities, check_labels
 from arfftools.schemes.declaration import NativeScheme

@@ -15,9 +15,8 @@ from arfftools.core.fitted import Arrays, State
 from arfftools.core.learning import Fold
 from arfftools.core.progress import job
 from arfftools.core.scheme import NotNativeError
-from arfftools.core.table import Table
+from arfftools.core.table import Table, label_counts
 from arfftools.filters.base import FittedFilter
-from arfftools.filters.cells import label_counts
 from arfftools.filters.missing import ReplaceMissingValues
 from arfftools.prepare.folds import CrossValidationFolds
 from arfftools.schemes.capabilities import check_labels, too_large

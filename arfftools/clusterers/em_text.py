@@ -6,8 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from arfftools.core.numbers import weka_number
-from arfftools.core.table import Attribute, Table
-from arfftools.filters.cells import label_counts
+from arfftools.core.table import Attribute, Table, label_counts
 from arfftools_native.arrays import Floats
 from arfftools_native.clusters.mixture import starts_of
 

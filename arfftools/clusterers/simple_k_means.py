@@ -10,10 +10,9 @@ from arfftools.core.errors import DataError
 from arfftools.core.fitted import Arrays, State
 from arfftools.core.progress import job
 from arfftools.core.scheme import PART
-from arfftools.core.sparse import SparseRows, without_zeros
-from arfftools.core.table import Table
+from arfftools.core.sparse import SparseRows, stored_cells, without_zeros
+from arfftools.core.table import Table, label_counts
 from arfftools.filters.base import FittedFilter
-from arfftools.filters.cells import label_counts
 from arfftools.filters.missing import ReplaceMissingValues
 from arfftools.schemes.distances import EuclideanDistance
 from arfftools.schemes.options import nested, value
@@ -24,7 +23,6 @@ from arfftools_native.clusters.kmeans.lloyd import iterate
 from arfftools_native.clusters.kmeans.nearest import nearest_centres
 from arfftools_native.clusters.kmeans.points import Points
 from arfftools_native.clusters.kmeans.weka_runs import squared_error
-from arfftools_native.sample import StoredCells
 from arfftools_native.weka.ranges import reaches, seen_ranges
 
 MOST_PASSES = 500
@@ -145,5 +143,5 @@ def _ranges(table: Table) -> tuple[Floats, Floats] | None:
     if not isinstance(table.values, SparseRows):
         return None
     rows = without_zeros(table.values)
-    cells = StoredCells(rows.data, rows.indices, rows.indptr)
+    cells = stored_cells(rows)
     return seen_ranges(cells, reaches(cells), rows.width)

@@ -1,16 +1,15 @@
 """SimpleKMeans's model, in Weka's text."""
 
 import math
-import re
 
 import numpy as np
 
 from arfftools.core.numbers import java_double, weka_number
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.cells import whole_columns
+from arfftools.formats.arff.weka_text import weighted_row_text
 from arfftools_native.arrays import Floats
-
-_ESCAPES = str.maketrans({**{mark: f"\\{mark}" for mark in "\\'\"%"}, "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+from arfftools_native.weka.sums import in_order
 
 
 def k_means_text(
@@ -22,7 +21,7 @@ def k_means_text(
         f"Number of iterations: {passes}",
         f"Within cluster sum of squared errors: {java_double(sse)}",
         f"\nInitial starting points ({start_name}):\n",
-        *(f"Cluster {number}: {_row_text(data.take([row]))}" for number, row in enumerate(starts)),
+        *(f"Cluster {number}: {weighted_row_text(data, row)}" for number, row in enumerate(starts)),
         "\nMissing values globally replaced with mean/mode\n",
         "Final cluster centroids:",
         *_centroid_lines(data, centroids),
@@ -31,17 +30,17 @@ def k_means_text(
 
 
 def _centroid_lines(data: Table, centroids: Table) -> list[str]:
-    sizes = [f"({java_double(size)})" for size in (np.cumsum(centroids.weights)[-1], *centroids.weights)]
+    sizes = [f"({java_double(size)})" for size in (in_order(centroids.weights), *centroids.weights)]
     rows = [["Attribute", "Full Data", *map(str, range(len(centroids)))], ["", *sizes]]
     width = 1 + max(map(len, sizes[1:]))
     labels = [f"{label} " for attribute in data.attributes for label in attribute.labels]
     name_width = 2 + max(map(len, ["Attribute", *data.names, *labels]))
-    columns, total = whole_columns(data, range(len(data.attributes))), np.cumsum(data.weights)[-1]
+    columns, total = whole_columns(data, range(len(data.attributes))), in_order(data.weights)
     for attribute, column, values in zip(
         data.attributes, columns, centroids.to_numpy().T.tolist(), strict=True
     ):
         middle = _middle(attribute, column, data.weights, total)
-        rows.append([attribute.name, *(_cell(attribute, value, 4) for value in (middle, *values))])
+        rows.append([attribute.name, *(_cell(attribute, value) for value in (middle, *values))])
         width = max(width, 1 + max(_room(attribute, value) for value in values))
     if width <= len("Full Data"):
         width = len("Full Data") + 2
@@ -53,7 +52,7 @@ def _centroid_lines(data: Table, centroids: Table) -> list[str]:
 def _middle(attribute: Attribute, column: Floats, weights: Floats, total: float) -> float:
     if attribute.is_nominal:
         return float(np.bincount(column.astype(np.intp), weights).argmax())
-    return float(np.cumsum(column * weights)[-1] / total)
+    return float(np.divide(in_order(column * weights), total))
 
 
 def _room(attribute: Attribute, value: float) -> int:
@@ -63,19 +62,5 @@ def _room(attribute: Attribute, value: float) -> int:
     return 6 + (int(math.log10(abs(value))) if 1 <= abs(value) < math.inf else 1)
 
 
-def _cell(attribute: Attribute, value: float, decimals: int) -> str:
-    return attribute.labels[int(value)] if attribute.is_nominal else weka_number(value, decimals)
-
-
-def _row_text(row: Table) -> str:
-    values = row.to_numpy()[0]
-    shown = np.flatnonzero(values).tolist() if row.is_sparse else range(len(values))
-    cells = {at: _quoted(_cell(row.attributes[at], values[at], 6)) for at in shown}
-    text = ",".join(cells.values())
-    if row.is_sparse:
-        text = "{" + ",".join(f"{at} {cell}" for at, cell in cells.items()) + "}"
-    return text if row.weights[0] == 1 else f"{text},{{{weka_number(row.weights[0], 6)}}}"
-
-
-def _quoted(text: str) -> str:
-    return f"'{text.translate(_ESCAPES)}'" if re.search(r"""^\??$|[ \t\n\r,'"\\%{}]""", text) else text
+def _cell(attribute: Attribute, value: float) -> str:
+    return attribute.labels[int(value)] if attribute.is_nominal else weka_number(value, 4)

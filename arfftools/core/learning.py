@@ -11,7 +11,7 @@ import numpy as np
 from arfftools.core.fitted import Engine, Fitted
 from arfftools.core.matching import match_header
 from arfftools.core.scheme import reads_prose
-from arfftools.core.table import Data, Table
+from arfftools.core.table import Attribute, Data, Table
 from arfftools_native.arrays import Floats, Indices
 
 
@@ -63,10 +63,7 @@ class Model(Fitted):
             The position of the likeliest label (the first on ties), or the number for a numeric class. It is
             NaN where the model gives no answer.
         """
-        distribution = self.distribution(table)
-        if not self.header.class_attribute.is_nominal:
-            return distribution[:, 0]
-        return np.where(distribution.any(axis=1), distribution.argmax(axis=1), np.nan)
+        return predictions_of(self.distribution(table), self.header.class_attribute)
 
     @abstractmethod
     def _distribution(self, table: Table) -> Floats:
@@ -74,6 +71,21 @@ class Model(Fitted):
 
     def __repr__(self) -> str:
         return f"<Model {self.scheme!r}, {self.engine} engine, fitted on {self.header.relation!r}>"
+
+
+def likeliest(distributions: Floats) -> Indices:
+    """Each row's likeliest class, the first on ties, or -1 if no probability is above 0."""
+    shares = distributions if distributions.min(initial=0) >= 0 else np.fmax(distributions, 0)
+    best = shares.argmax(axis=1)
+    return np.where((best > 0) | (shares[:, 0] > 0), best, -1)
+
+
+def predictions_of(distributions: Floats, class_attribute: Attribute) -> Floats:
+    """Each row's `likeliest` class or its number, and NaN where there is no answer."""
+    if not class_attribute.is_nominal:
+        return np.ascontiguousarray(distributions[:, 0])
+    best = likeliest(distributions)
+    return np.where(best < 0, np.nan, best)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arfftools_native.arrays import Floats, Indices, Int32s
+from arfftools_native.arrays import Floats, Indices, Int32s, StoredCells
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,11 @@ class SparseRows:
 
 def as_sparse(values: Floats | SparseRows) -> SparseRows:
     return values if isinstance(values, SparseRows) else SparseRows.from_dense(values)
+
+
+def stored_cells(values: SparseRows) -> StoredCells:
+    """As kernels take them."""
+    return StoredCells(values.data, values.indices, values.indptr)
 
 
 def taken_rows(values: Floats | SparseRows, rows: Indices) -> Floats | SparseRows:

@@ -15,7 +15,7 @@ from arfftools.core.arguments import one_or_many
 from arfftools.core.errors import DataError, UsageError, suggestion
 from arfftools.core.preview import PREVIEW_COLUMNS, PREVIEW_ROWS, html_preview
 from arfftools.core.sparse import SparseRows, taken_rows
-from arfftools_native.arrays import Floats
+from arfftools_native.arrays import Floats, Indices
 
 AttributeType = Literal["numeric", "nominal", "string", "date", "relational"]
 
@@ -378,6 +378,11 @@ class Table:
                 "the data has no class", hint="choose one, as with -c last; in Python, with_class"
             )
         return self.class_index
+
+
+def label_counts(table: Table) -> Indices:
+    """Each attribute's number of labels, or 0 unless it is nominal."""
+    return np.array([len(each.labels) if each.is_nominal else 0 for each in table.attributes], np.intp)
 
 
 def class_only(table: Table) -> Table:

@@ -4,6 +4,7 @@ import html
 import unicodedata
 
 from arfftools.core.printable import printable
+from arfftools.core.tree_shape import children_of, leaves_under
 from arfftools.learners.weka_graph import Outline
 
 _INNER, _LEAF, _LINE = "#e3eef7", "#f3f4f5", "#8a949e"
@@ -27,12 +28,8 @@ def tree_svg(outline: Outline) -> str:
     """The root is at the top left, and each leaf has a row of its own, so nothing overlaps at any size."""
     parents = outline[0]
     labels, branches = ([printable(text).replace("\n", "\u21b5") for text in texts] for texts in outline[1:])
-    leaves, reach = [0] * len(parents), [0] * len(parents)
-    for node in reversed(range(len(parents))):
-        leaves[node] = leaves[node] or 1
-        if (parent := parents[node]) >= 0:
-            leaves[parent] += leaves[node]
-            reach[parent] = max(reach[parent], _width(branches[node]))
+    leaves = leaves_under(parents)
+    reach = [max((_width(branches[node]) for node in own), default=0) for own in children_of(parents)]
     inner, lines, shapes = set(parents), [], []
     rights, rows, free_rows = ([0] * len(parents) for _ in range(3))
     for node, parent in enumerate(parents):

@@ -17,6 +17,7 @@ from arfftools_native.arrays import Floats, Indices
 from arfftools_native.lazy.smote import Space, nearest_rows, new_rows
 from arfftools_native.weka.java_random import seeded, shuffled
 from arfftools_native.weka.sampling import draw_until_distinct
+from arfftools_native.weka.sums import in_order
 
 
 class SpreadSubsample(TrainingOnly):
@@ -58,7 +59,7 @@ class ClassBalancer(TrainingOnly):
             raise NotNativeError("the native ClassBalancer needs every row's class", hint="use --engine weka")
         classes, size = train.class_values().astype(np.intp), len(train.class_attribute.labels)
         totals = np.bincount(classes, train.weights, size)
-        weights = np.cumsum(totals)[-1] / size * train.weights / np.where(totals > 0, totals, 1)[classes]
+        weights = in_order(totals) / size * train.weights / np.where(totals > 0, totals, 1)[classes]
         return train.replace(weights=weights)
 
 

@@ -55,11 +55,6 @@ def check_filling(cells: int) -> None:
         )
 
 
-def label_counts(table: Table) -> Indices:
-    """Each attribute's number of labels, or 0 unless it is nominal."""
-    return np.array([len(each.labels) * each.is_nominal for each in table.attributes], np.intp)
-
-
 def as_rows(table: Table) -> Rows:
     return rows_of(table.values)
 

@@ -13,7 +13,7 @@ from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import FeatureFilter, Learned, NativeFilter, labelled_rows, learned_floats
 from arfftools.filters.cells import as_rows, mapped, whole_columns
 from arfftools.filters.indicators import spread
-from arfftools.filters.ranges import Selection, columns_option, inverted_option
+from arfftools.filters.ranges import ColumnRange, columns_option, inverted_option
 from arfftools.schemes.capabilities import ANY_TYPE, Capabilities
 from arfftools.schemes.options import switch, value
 from arfftools_native.arrays import Floats
@@ -57,7 +57,7 @@ class _Binning(NativeFilter):
 
     def learn(self, train: Table) -> Learned:
         columns = self._columns(train)
-        if not columns and Selection(self.columns, self.inverted).chosen(len(train.attributes)) == [
+        if not columns and ColumnRange(self.columns, self.inverted).chosen(len(train.attributes)) == [
             train.class_index
         ]:
             note("Discretize leaves the class as it is; to bin it, add -unset-class-temporarily")
@@ -82,7 +82,7 @@ class _Binning(NativeFilter):
         return spread(table.replace(attributes=attributes, values=values), pairs, "above")
 
     def _columns(self, table: Table) -> list[int]:
-        chosen = Selection(self.columns, self.inverted).chosen(len(table.attributes))
+        chosen = ColumnRange(self.columns, self.inverted).chosen(len(table.attributes))
         return [index for index in chosen if table.attributes[index].is_numeric and self.treats(table, index)]
 
     def _one_per_cut(self, source: Attribute, cuts: Sequence[float]) -> list[Attribute]:

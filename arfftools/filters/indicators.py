@@ -11,7 +11,7 @@ from arfftools.core.sparse import SparseRows, without_zeros
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import check_filling, with_stored_zeros
-from arfftools.filters.ranges import Selection, columns_option, inverted_option
+from arfftools.filters.ranges import ColumnRange, columns_option, inverted_option
 from arfftools.schemes.options import switch
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.columns.cell_maps import indicators
@@ -33,7 +33,7 @@ class NominalToBinary(NativeFilter):
 
     def transform(self, table: Table, learned: Learned) -> Table:
         attributes, spread_over = list(table.attributes), {}
-        for index in Selection(self.columns, self.inverted).chosen(len(attributes)):
+        for index in ColumnRange(self.columns, self.inverted).chosen(len(attributes)):
             attribute = attributes[index]
             if not attribute.is_nominal or index == table.class_index:
                 continue

@@ -12,7 +12,7 @@ _SPAN = re.compile(r"(first|last|[0-9]+)(?:-(first|last|[0-9]+))?")
 
 
 @dataclass(frozen=True)
-class Selection:
+class ColumnRange:
     """The attributes that the options -R and -V choose."""
 
     text: str

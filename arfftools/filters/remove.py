@@ -8,7 +8,7 @@ from arfftools.core.errors import UsageError
 from arfftools.core.table import Table
 from arfftools.filters.base import Learned, NativeFilter, learned_floats
 from arfftools.filters.cells import whole_columns
-from arfftools.filters.ranges import Selection, columns_option, inverted_option
+from arfftools.filters.ranges import ColumnRange, columns_option, inverted_option
 from arfftools.schemes.capabilities import ANY_TYPE
 from arfftools.schemes.options import choice, switch, value
 
@@ -22,7 +22,7 @@ class Remove(NativeFilter):
     columns: str = columns_option("")
 
     def transform(self, table: Table, learned: Learned) -> Table:
-        selection, width = Selection(self.columns, self.inverted), len(table.attributes)
+        selection, width = ColumnRange(self.columns, self.inverted), len(table.attributes)
         kept = selection.listed(width) if selection.is_inverted else selection.unlisted(width)
         if not kept:
             raise UsageError(f"{self.scheme} would leave no attribute")
@@ -74,7 +74,7 @@ class Reorder(NativeFilter):
     columns: str = columns_option("first-last")
 
     def transform(self, table: Table, learned: Learned) -> Table:
-        if not (order := Selection(self.columns, False).listed(len(table.attributes), may_fall=True)):
+        if not (order := ColumnRange(self.columns, False).listed(len(table.attributes), may_fall=True)):
             raise UsageError(f"{self.scheme} would leave no attribute")
         return table.select(order)
 

@@ -13,7 +13,7 @@ from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter
 from arfftools.filters.cells import mapped, stored_columns, whole_columns
-from arfftools.filters.ranges import Selection, columns_option, inverted_option
+from arfftools.filters.ranges import ColumnRange, columns_option, inverted_option
 from arfftools_native.arrays import Floats
 from arfftools_native.columns.cell_maps import Steps
 
@@ -69,7 +69,7 @@ class _ToNominal(NativeFilter):
     def _columns(self, table: Table) -> list[int]:
         return [
             i
-            for i in Selection(self.columns, self.inverted).chosen(len(table.attributes))
+            for i in ColumnRange(self.columns, self.inverted).chosen(len(table.attributes))
             if self._converts(table.attributes[i])
         ]
 

@@ -18,7 +18,7 @@ from arfftools.core.sparse import SparseRows, taken_rows
 from arfftools.core.table import Table
 from arfftools.filters.cells import mapped_values, rows_of
 from arfftools.filters.indicators import spread_values
-from arfftools.learners.training import columns_of
+from arfftools.learners.training import columns_of, row_blocks
 from arfftools.schemes.capabilities import MAX_DENSE_CELLS, too_large
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.columns.label_ranks import label_ranks
@@ -165,9 +165,8 @@ class Inputs(NamedTuple):
         """
         size = 1 + _CELLS_PER_BLOCK // max(self.expansion.width, len(table.attributes), wide)
         if len(table) > size:
-            parts = np.split(np.arange(len(table)), range(size, len(table), size))
             return np.concatenate(
-                [self.in_blocks(predict, table.take(rows), sparse=sparse) for rows in parts]
+                [self.in_blocks(predict, table.take(rows), sparse=sparse) for rows in row_blocks(table, size)]
             )
         with np.errstate(all="ignore"):
             return predict(

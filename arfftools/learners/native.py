@@ -12,13 +12,13 @@ import numpy as np
 
 from arfftools.core.errors import DataError, one_call
 from arfftools.core.fitted import NOTHING, Arrays, Fields, Fitted, State
-from arfftools.core.learning import Fold, Learner, Model
+from arfftools.core.learning import Fold, Learner, Model, likeliest
 from arfftools.core.progress import job
 from arfftools.core.scheme import NotNativeError
 from arfftools.core.table import Table
 from arfftools.formats.frames import fits_frames
 from arfftools.learners.base import FittedModel
-from arfftools.learners.training import Bag, TrainingData, data_for_folds
+from arfftools.learners.training import Bag, TrainingData, data_for_folds, row_blocks
 from arfftools.schemes.capabilities import Capabilities, check_labels
 from arfftools.schemes.declaration import WithCommonOptions
 from arfftools.schemes.engines import or_in_weka, stand_in_for
@@ -32,6 +32,11 @@ R = TypeVar("R")
 
 _CELLS_PER_BLOCK = 4_000_000
 _FOLDS_PER_BATCH = 128  # So that leave-one-out never holds all its training sets at once.
+
+
+def decimals_option(default: int, *, quiet: bool = False) -> int:
+    about = "Decimals in the model's text"
+    return value("-num-decimal-places", default, about, at_least=0, at_most=50, quiet=quiet, inert=True)
 
 
 class NativeModel(FittedModel):
@@ -91,15 +96,7 @@ class NativeLearner(WithCommonOptions, Learner):
     # Other defaults for its scikit-learn regressor, as fields and values, if its own need a nominal class.
     regressor_defaults: ClassVar[tuple[tuple[str, str], ...]] = ()
 
-    decimals: int = value(
-        "-num-decimal-places",
-        2,
-        "Decimals in the model's text",
-        at_least=0,
-        at_most=50,
-        quiet=True,
-        inert=True,
-    )
+    decimals: int = decimals_option(2, quiet=True)
     batch_size: str = value("-batch-size", "100", "Rows that Weka predicts at once", quiet=True, inert=True)
 
     @abstractmethod
@@ -171,11 +168,6 @@ class NativeLearner(WithCommonOptions, Learner):
             raise NotNativeError(error.message, hint=error.hint) from error
 
 
-def likeliest(outputs: Floats) -> Indices:
-    """Each row's first likeliest class, or -1 if all its probabilities are 0."""
-    return np.where(outputs.any(axis=1), outputs.argmax(axis=1), -1)
-
-
 def _positions(rows: Indices, table: Table) -> Indices:
     """As kernels take them. A caller's own folds may hold lists, masks, or positions from the end."""
     is_typed = isinstance(rows, np.ndarray) and rows.dtype == np.intp and rows.ndim == 1 and len(rows) > 0
@@ -190,5 +182,4 @@ def in_dense_blocks(predict: Callable[[Floats], Floats], table: Table) -> Floats
     size = max(1, _CELLS_PER_BLOCK // len(table.attributes))
     if not table.is_sparse or len(table) <= size:
         return predict(table.to_numpy())
-    parts = np.split(np.arange(len(table)), range(size, len(table), size))
-    return np.concatenate([predict(table.take(rows).to_numpy()) for rows in parts])
+    return np.concatenate([predict(table.take(rows).to_numpy()) for rows in row_blocks(table, size)])

@@ -14,11 +14,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.sparse import SparseRows, taken_rows, without_zeros
-from arfftools.core.table import Table
+from arfftools.core.sparse import SparseRows, stored_cells, taken_rows, without_zeros
+from arfftools.core.table import Table, label_counts
 from arfftools.schemes.capabilities import check_labels
-from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.sample import Sample, StoredCells, flags_of
+from arfftools_native.arrays import Flags, Floats, Indices, StoredCells
+from arfftools_native.sample import Sample, flags_of
 
 T = TypeVar("T")
 
@@ -119,8 +119,9 @@ class TrainingData:
         return is_distinct and not np.count_nonzero(bag.weights != self.bag(bag.rows).weights)
 
 
-def stored_cells(values: SparseRows) -> StoredCells:
-    return StoredCells(values.data, values.indices, values.indptr)
+def row_blocks(table: Table, size: int) -> list[Indices]:
+    """The positions of all the rows, `size` at a time."""
+    return [np.arange(start, min(start + size, len(table))) for start in range(0, len(table), size)]
 
 
 def _new_fold_data(table: Table) -> TrainingData:
@@ -146,8 +147,7 @@ def keeping_fold_data() -> Iterator[None]:
 
 def columns_of(header: Table) -> tuple[Indices, Indices]:
     """Each attribute's number of labels (0 unless it is nominal), and the positions of all but the class."""
-    arity = [len(attribute.labels) if attribute.is_nominal else 0 for attribute in header.attributes]
-    return np.array(arity, np.intp), np.array(header.feature_indices, np.intp)
+    return label_counts(header), np.array(header.feature_indices, np.intp)
 
 
 def check_weights(table: Table) -> None:

@@ -12,9 +12,8 @@ import numpy as np
 from arfftools.core.errors import UsageError
 from arfftools.core.learning import Fold
 from arfftools.core.table import Table
-from arfftools.prepare.split import deal_groups, strata, training_size
+from arfftools.prepare.split import dealt, parts_by_group, strata, training_size
 from arfftools_native.arrays import Indices
-from arfftools_native.weka.folds import stratified_folds
 from arfftools_native.weka.java_random import RandomState, next_double, seeded, shuffled
 
 
@@ -34,13 +33,7 @@ class CrossValidationFolds:
             )
         self.random = seeded(seed)
         order = shuffled(np.arange(len(table), dtype=np.uint32), self.random)
-        if groups is not None:
-            parts = _parts_by_group(table, groups, [1 / folds] * folds, seed)[order]
-            self.tests = np.split(order[parts.argsort(kind="stable")], np.bincount(parts).cumsum()[:-1])
-        elif table.class_index is not None and table.class_attribute.is_nominal:
-            self.tests = stratified_folds(order, table.class_values(), folds)
-        else:
-            self.tests = np.array_split(order, folds)
+        self.tests = dealt(table, order, folds, groups, seed)
 
     def __len__(self) -> int:
         return len(self.tests)
@@ -59,9 +52,9 @@ class CrossValidationFolds:
 def repeated_cross_validations(table: Table, folds: int, *, seed: int) -> Iterator[list[Fold]]:
     """One cross-validation after another, all from one generator."""
     while True:
-        dealt = CrossValidationFolds(table, folds, seed=seed)
-        yield list(dealt.drawn_with(dealt.random))
-        seed = int(seeded(int(dealt.random[0]))[0])  # Seeding is its own inverse.
+        drawn = CrossValidationFolds(table, folds, seed=seed)
+        yield list(drawn.drawn_with(drawn.random))
+        seed = int(seeded(int(drawn.random[0]))[0])  # Seeding is its own inverse.
 
 
 def split_fold(
@@ -81,7 +74,7 @@ def split_fold(
         return Fold(order[:size], order[size:])
     if preserve_order:
         raise UsageError("a split by groups cannot preserve the order", hint="leave out --preserve-order")
-    parts = _parts_by_group(table, groups, [percent / 100, 1 - percent / 100], seed)[order]
+    parts = parts_by_group(table, groups, [percent / 100, 1 - percent / 100], seed)[order]
     return Fold(order[parts == 0], order[parts == 1])
 
 
@@ -90,7 +83,7 @@ def stratified_split_fold(table: Table, percent: float, *, seed: int = 1) -> Fol
     training_size(table, percent)
     random = seeded(seed)
     order = shuffled(np.arange(len(table)), random)
-    labels, classes = len(table.class_attribute.labels), strata(table, stratify=True)[order]
+    labels, classes = len(table.class_attribute.labels), strata(table)[order]
     train, test = [], []
     for stratum in [*range(1, labels + 1), 0]:  # Rows without a class come last.
         rows = order[classes == stratum]
@@ -117,15 +110,10 @@ class ThinnedFolds:
         return len(self.folds)
 
     def __iter__(self) -> Iterator[Fold]:
-        classes = strata(self.table, stratify=True)
+        classes = strata(self.table)
         for fold in self.folds:
             own = classes[fold.train]
             order = shuffled(np.arange(len(own)), seeded(self.seed))
             order, counts = order[own[order].argsort(kind="stable")], np.bincount(own)
             ends = counts.cumsum() - counts + np.ceil(counts * self.percent / 100)
             yield Fold(fold.train[np.sort(order[np.arange(len(own)) < ends[own[order]]])], fold.test)
-
-
-def _parts_by_group(table: Table, groups: Indices, shares: list[float], seed: int) -> Indices:
-    numbered = np.unique(groups, return_inverse=True)[1]
-    return deal_groups(numbered, strata(table, stratify=True), np.array(shares), seed)

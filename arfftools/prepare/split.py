@@ -9,7 +9,7 @@ from arfftools.core.errors import DataError, UsageError, note
 from arfftools.core.matching import label_codes
 from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table
-from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.arrays import Flags, Indices
 from arfftools_native.weka.folds import stratified_folds
 from arfftools_native.weka.java_random import seeded, shuffled
 
@@ -47,15 +47,12 @@ def split(
     (120, 30)
     """
     table = as_table(table)
-    size = training_size(table, percent)
-    classes = strata(table, stratify=stratify)
+    size, balanced = training_size(table, percent), table if stratify else table.with_class(None)
     if group is None:
-        training = _share_of_each(classes, size, seed)
+        training = _share_of_each(strata(balanced), size, seed)
     else:
-        training = (
-            deal_groups(group_codes(table, group), classes, np.array([percent, 100 - percent]) / 100, seed)
-            == 0
-        )
+        shares = [percent / 100, (100 - percent) / 100]
+        training = parts_by_group(balanced, group_codes(table, group), shares, seed) == 0
     return table.take(training), table.take(~training)
 
 
@@ -84,27 +81,31 @@ def split_folds(
             f"{len(table):,} rows cannot be dealt into {folds:,} folds",
             hint="ask for 2 or more, but no more than rows",
         )
-    classes = strata(table, stratify=stratify)
-    if group is not None:
-        fold_of = deal_groups(group_codes(table, group), classes, np.full(folds, 1 / folds), seed)
-    else:
-        order, fold_of = shuffled(np.arange(len(table)), seeded(seed)), np.empty(len(table), dtype=np.intp)
-        balanced = stratify and _has_nominal_class(table)
-        tests = (
-            stratified_folds(order, table.class_values(), folds) if balanced else np.array_split(order, folds)
-        )
-        for fold, rows in enumerate(tests):
-            fold_of[rows] = fold
+    groups, fold_of = None if group is None else group_codes(table, group), np.empty(len(table), np.intp)
+    order = shuffled(np.arange(len(table)), seeded(seed))
+    balanced = table if stratify else table.with_class(None)
+    for fold, rows in enumerate(dealt(balanced, order, folds, groups, seed)):
+        fold_of[rows] = fold
     return ((table.take(fold_of != fold), table.take(fold_of == fold)) for fold in range(folds))
+
+
+def dealt(table: Table, order: Indices, folds: int, groups: Indices | None, seed: int) -> list[Indices]:
+    """The test rows of each fold, from rows that were shuffled into `order`."""
+    if groups is not None:
+        parts = parts_by_group(table, groups, [1 / folds] * folds, seed)[order]
+        return np.split(order[parts.argsort(kind="stable")], np.bincount(parts).cumsum()[:-1])
+    if _has_nominal_class(table):
+        return stratified_folds(order, table.class_values(), folds)
+    return np.array_split(order, folds)
 
 
 def _has_nominal_class(table: Table) -> bool:
     return table.class_index is not None and table.class_attribute.is_nominal
 
 
-def strata(table: Table, *, stratify: bool) -> Indices:
+def strata(table: Table) -> Indices:
     """A number from 0 for each row's class, a missing one included."""
-    if stratify and _has_nominal_class(table):
+    if _has_nominal_class(table):
         return label_codes(table.class_values()) + 1
     return np.zeros(len(table), dtype=np.intp)
 
@@ -134,8 +135,9 @@ def group_codes(table: Table, group: int | str) -> Indices:
     return np.unique(values, return_inverse=True)[1]
 
 
-def deal_groups(groups: Indices, classes: Indices, shares: Floats, seed: int) -> Indices:
+def parts_by_group(table: Table, groups: Indices, fractions: list[float], seed: int) -> Indices:
     """Each row's part. Groups go, large ones first, to the part furthest from its share of their classes."""
+    groups, classes, shares = np.unique(groups, return_inverse=True)[1], strata(table), np.array(fractions)
     sizes, totals = np.bincount(groups), np.bincount(classes)
     if len(sizes) < len(shares):
         raise DataError(

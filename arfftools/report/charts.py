@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from arfftools.core.tree_shape import children_of
 from arfftools.report.blocks import Chart, Series, TreeDrawing
 from arfftools.report.cells import printable
 from arfftools.report.short_labels import all_shortened, shortened
@@ -81,9 +82,7 @@ def chart_svg(chart: Chart, *, wide: bool) -> bytes:
 
 def tree_svg(tree: TreeDrawing) -> bytes:
     """As much of a tree, from the root down, as fits the width of a page."""
-    children: list[list[int]] = [[] for _ in tree.parents]
-    for node, parent in enumerate(tree.parents[1:], start=1):
-        children[parent].append(node)
+    children = children_of(tree.parents)
     depths, opened = _visible_nodes(children)
     across: dict[int, float] = {}
     stack, leaves = [0], 0

@@ -4,6 +4,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from arfftools.core.tree_shape import children_of
 from arfftools.report.blocks import Dendrogram
 from arfftools.report.cells import printable
 from arfftools.report.charts import COLOURS, drawn_svg
@@ -14,10 +15,7 @@ _LEAF_PITCH = 0.125  # In inches.
 
 def dendrogram_svg(tree: Dendrogram) -> bytes:
     """Each tree is a cluster, in a colour of its own."""
-    children: list[list[int]] = [[] for _ in tree.parents]
-    for node, parent in enumerate(tree.parents):
-        if parent >= 0:
-            children[parent].append(node)
+    children = children_of(tree.parents)
     leaves = [node for node, own in enumerate(children) if not own]
     places = {node: float(place) for place, node in enumerate(leaves)}
     for node in reversed(range(len(children))):

@@ -4,6 +4,7 @@ import html
 
 from arfftools.core.plurals import counted
 from arfftools.core.printable import printable
+from arfftools.core.tree_shape import children_of, leaves_under
 from arfftools.report.blocks import TreeDrawing
 
 # Browsers stop nesting at 512 elements, and indents use up the page's width long before that.
@@ -13,14 +14,7 @@ _MOST_LEAVES_UNFOLDED = 40
 
 def folded_tree(tree: TreeDrawing, name: str) -> str:
     """Branches that are too deep go on in further parts, which are linked by ids that start with `name`."""
-    children: list[list[int]] = [[] for _ in tree.parents]
-    leaves = [0] * len(children)
-    for node in reversed(range(len(children))):
-        leaves[node] = leaves[node] or 1
-        children[node].reverse()
-        if node:
-            children[tree.parents[node]].append(node)
-            leaves[tree.parents[node]] += leaves[node]
+    children, leaves = children_of(tree.parents), leaves_under(tree.parents)
     labels, edges = ([html.escape(printable(text)) for text in texts] for texts in (tree.labels, tree.edges))
     tops = [0]
 

@@ -8,10 +8,11 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.table import Attribute
+from arfftools.core.learning import predictions_of
 from arfftools.scores.truth import Truth
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.weka.evaluation import ABSOLUTE, Answers, curve_areas, tallied
+from arfftools_native.weka.sums import sums_in_order
 
 T = TypeVar("T")
 
@@ -79,7 +80,8 @@ class Statistics:
         actual, predicted = (
             np.bincount(each, weights, count * size) for each in (rows, parts * size + column)
         )
-        chance = _across(np.multiply(actual, predicted, dtype=float).reshape(count, size)) / (total * total)
+        products = np.multiply(actual, predicted, dtype=float).reshape(count, size)
+        chance = sums_in_order(products, 1) / (total * total)
         return np.where(chance < 1, (correct / total - chance) / (1 - chance), 1.0)
 
     @_figure
@@ -127,7 +129,7 @@ class Statistics:
         support = self.by_class["support"]
         shares = support if weighted else (support > 0).astype(np.float64)
         with np.errstate(all="ignore"):
-            return _across(np.where(support > 0, by_class * shares, 0)) / _across(shares)
+            return sums_in_order(np.where(support > 0, by_class * shares, 0), -1) / sums_in_order(shares, -1)
 
     @_figure
     def _scored(self) -> Flags:
@@ -137,9 +139,7 @@ class Statistics:
     def _filled_cells(self) -> tuple[Indices, Floats]:
         """The places and weights of the confusion matrices' cells that are not 0."""
         cells, size = self._tally.cells, self._count * self._labels**2
-        if (
-            size > len(cells) + _CHEAP_CELLS
-        ):  # With thousands of labels, whole matrices would not fit in memory.
+        if size > len(cells) + _CHEAP_CELLS:  # Whole matrices of thousands of labels would not fit in memory.
             places, cells = np.unique(cells, return_inverse=True)
         else:
             places = np.arange(size + 1)
@@ -150,16 +150,3 @@ class Statistics:
     def _weighed(self, values: Floats | Flags) -> Floats:
         """Summed from first to last, as Weka sums, so that a figure on a rounding edge falls the same way."""
         return np.bincount(self._parts, values * self.truth.weights, self._count).astype(np.float64)
-
-
-def predictions_of(distributions: Floats, class_attribute: Attribute) -> Floats:
-    """Each row's likeliest class, the first on ties, or its number. All zeros is no answer, and so NaN."""
-    if not class_attribute.is_nominal:
-        return np.ascontiguousarray(distributions[:, 0])
-    shares = distributions if distributions.min(initial=0) >= 0 else np.fmax(distributions, 0)
-    likeliest = shares.argmax(axis=1)
-    return np.where((likeliest > 0) | (shares[:, 0] > 0), likeliest, np.nan)
-
-
-def _across(by_class: Floats) -> Floats:
-    return by_class.cumsum(axis=-1)[..., -1]

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from arfftools.core.errors import UsageError
 from arfftools.core.table import Table
-from arfftools.filters.ranges import Selection as Positions
+from arfftools.filters.ranges import ColumnRange
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.declaration import NativeScheme
 from arfftools.schemes.options import switch, value
@@ -99,7 +99,7 @@ def count_option() -> int:
 def listed_positions(text: str, table: Table) -> list[int]:
     """The attributes that -P names, in its order."""
     try:
-        return Positions(text, False).listed(len(table.attributes))
+        return ColumnRange(text, False).listed(len(table.attributes))
     except UsageError as error:
         raise UsageError(
             error.message.replace("-R", "-P", 1), hint="give positions, as in -P 1,3-5"

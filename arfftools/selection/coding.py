@@ -3,9 +3,9 @@
 import numpy as np
 
 from arfftools.core.errors import DataError
-from arfftools.core.table import Table
+from arfftools.core.table import Table, label_counts
 from arfftools.filters.base import labelled_rows
-from arfftools.filters.cells import as_rows, label_counts, whole_columns
+from arfftools.filters.cells import as_rows, whole_columns
 from arfftools.schemes.capabilities import too_large
 from arfftools_native.arrays import Indices, Int32s
 from arfftools_native.columns.statistics import means_and_modes

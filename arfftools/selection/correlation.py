@@ -8,7 +8,7 @@ from arfftools.selection.base import AttributeEvaluator
 from arfftools.selection.coding import class_position, variables, with_a_class
 from arfftools_native.arrays import Floats
 from arfftools_native.selection.correlation import Variable
-from arfftools_native.weka.sums import in_order
+from arfftools_native.weka.sums import in_order, sums_in_order
 
 
 class CorrelationAttributeEval(AttributeEvaluator):
@@ -29,7 +29,7 @@ def _merit(attribute: Variable, target: Variable) -> float:
         return 0.0
     found, rows = attribute.correlations(target), len(target.values)
     if target.is_nominal:
-        found = (np.abs(found) * target.counts).cumsum(axis=1)[:, -1:] / rows
+        found = sums_in_order(np.abs(found) * target.counts, 1)[:, None] / rows
     if attribute.is_nominal:
         return in_order(np.abs(found[:, 0]) * attribute.counts) / rows
     return float(found[0, 0])

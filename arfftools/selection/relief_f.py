@@ -5,8 +5,7 @@ import numpy as np
 from arfftools.core.errors import note
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
-from arfftools.core.table import Table
-from arfftools.filters.cells import label_counts
+from arfftools.core.table import Table, label_counts
 from arfftools.schemes.capabilities import Capabilities, too_large
 from arfftools.schemes.options import switch, value
 from arfftools.selection.base import AttributeEvaluator

@@ -20,6 +20,7 @@ from arfftools.selection.ranker import rising_order
 from arfftools.selection.results import AcrossFolds, Selection
 from arfftools.selection.text import folds_text
 from arfftools.selection.weka_engine import select_in_weka
+from arfftools_native.weka.sums import sums_in_order
 
 CFS = "CfsSubsetEval"
 
@@ -103,7 +104,7 @@ def _across_folds(table: Table, selections: Sequence[Selection]) -> tuple[Across
     for fold, each in enumerate(selections):
         for rank, ranked in enumerate(each.ranking or (), 1):
             figures[fold, ranked.index] = ranked.merit, rank
-    means, squares = figures.cumsum(axis=0)[-1] / count, (figures * figures).cumsum(axis=0)[-1]
+    means, squares = sums_in_order(figures, 0) / count, sums_in_order(figures * figures, 0)
     deviations = np.sqrt(np.maximum(squares - means * means * count, 0) / count)
     return tuple(
         AcrossFolds(at, names[at], chosen[at], *zip(means[at].tolist(), deviations[at].tolist(), strict=True))

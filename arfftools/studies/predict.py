@@ -15,7 +15,7 @@ from arfftools.core.atomic import PathLike
 from arfftools.core.clustering import Clustering
 from arfftools.core.errors import UsageError
 from arfftools.core.fitted import Fitted
-from arfftools.core.learning import Model
+from arfftools.core.learning import Model, predictions_of
 from arfftools.core.matching import AbsentAttributeError, match_header, near_miss, with_extras
 from arfftools.core.misfits import MisfitError
 from arfftools.core.table import Attribute, Table
@@ -23,7 +23,6 @@ from arfftools.evaluation.sources import Source, load_like
 from arfftools.formats.options import ReadOptions, check_options
 from arfftools.formats.passing import pass_through
 from arfftools.formats.text import is_standard_stream, rereading
-from arfftools.scores.statistics import predictions_of
 from arfftools.studies.saved_models import load_model
 from arfftools_native.arrays import Floats, Indices
 

@@ -10,7 +10,7 @@ import numpy as np
 from arfftools.core.numbers import aligned_number, weka_number
 from arfftools.core.scheme import NotNativeError, Scheme
 from arfftools.core.table import Table
-from arfftools.filters.ranges import Selection
+from arfftools.filters.ranges import ColumnRange
 from arfftools.formats.arff.weka_text import value_text, weka_quoted
 from arfftools.scores.metrics import Scores
 from arfftools.weka_command.arguments import Arguments
@@ -20,7 +20,7 @@ _PACKAGE = "weka.classifiers.evaluation.output.prediction."
 
 def shown_columns(columns: str, table: Table) -> list[int]:
     """The attributes that -p lists. "0" is none, and the class is never shown."""
-    listed = [] if columns == "0" else Selection(columns, False).chosen(len(table.attributes))
+    listed = [] if columns == "0" else ColumnRange(columns, False).chosen(len(table.attributes))
     return [index for index in listed if index != table.class_index]
 
 

@@ -6,21 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arfftools_native.arrays import Flags, Floats, Indices, Int32s
+from arfftools_native.arrays import Flags, Floats, Indices, StoredCells
 from arfftools_native.runtime.allocation_free import inlined
 
 _CELLS_PER_BLOCK = 2_000_000
 
 # Unsigned, because numba tests every signed index for counting back from the end.
 Positions = NDArray[np.uint32]
-
-
-class StoredCells(NamedTuple):
-    """Compressed sparse rows: row r has the cells from `indptr[r]` to `indptr[r + 1]`, by rising column."""
-
-    data: Floats
-    indices: Int32s
-    indptr: Indices
 
 
 class Sample(NamedTuple):

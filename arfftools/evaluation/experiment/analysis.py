@@ -16,6 +16,7 @@ from arfftools.evaluation.experiment.results import WHOLE, ExperimentResults, Pl
 from arfftools.evaluation.measures import Measure
 from arfftools.evaluation.rank_tests import Friedman, friedman_test, wilcoxon_p
 from arfftools.evaluation.significance import PairedTest, corrected_margin, corrected_t_test, holm
+from arfftools_native.weka.sums import in_order
 
 MARKS = {1: "v", 0: "", -1: "*"}
 
@@ -164,7 +165,7 @@ class Analysis:
     def _summary(self, place: Place) -> Summary:
         values = self.results.values(place, self.measure.name)
         values = values[np.isfinite(values)]
-        mean = float(values.cumsum()[-1] / len(values)) if len(values) else math.nan
+        mean = in_order(values) / len(values) if len(values) else math.nan
         if len(values) < 2:
             return Summary(mean, math.nan, math.nan, len(values))
         deviation, ratio = float(values.std(ddof=1)), self._test_to_train[place]

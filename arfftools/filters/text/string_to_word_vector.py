@@ -13,7 +13,7 @@ from arfftools.core.scheme import PART
 from arfftools.core.sparse import SparseRows, as_sparse, without_zeros
 from arfftools.core.table import Attribute, Table
 from arfftools.filters.base import Learned, NativeFilter, learned_floats
-from arfftools.filters.ranges import Selection, columns_option, inverted_option
+from arfftools.filters.ranges import ColumnRange, columns_option, inverted_option
 from arfftools.filters.text.stemmers import NullStemmer
 from arfftools.filters.text.stop_words import Null
 from arfftools.filters.text.tokenizers import Tokenizer
@@ -21,6 +21,7 @@ from arfftools.schemes.options import choice, nested, switch, value
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.text.word_spans import Spans, numbered
 from arfftools_native.weka.java_math import java_logs
+from arfftools_native.weka.sums import in_order
 
 _JAVA_BLANKS = "".join(map(chr, range(33)))
 
@@ -81,9 +82,7 @@ class StringToWordVector(NativeFilter):
             if self.weighs_by_rarity
             else np.ones(len(kept))
         )
-        mean_length = np.cumsum(np.append(0, _lengths(self._weighed(counts, rarity))))[-1] / max(
-            1, len(train)
-        )
+        mean_length = in_order(_lengths(self._weighed(counts, rarity))) / max(1, len(train))
         encoded = np.frombuffer(json.dumps(words).encode(), np.uint8)
         learned: Learned = {"words": encoded, "rarity": rarity, "mean_length": np.array([mean_length])}
         return learned, self._output(train, words, counts, learned)
@@ -99,7 +98,7 @@ class StringToWordVector(NativeFilter):
         return NativeFilter.as_run(replace(self, columns=",".join(map(str, listed))), header, learned)
 
     def _text_columns(self, table: Table) -> list[int]:
-        chosen = Selection(self.columns, self.inverted).chosen(len(table.attributes))
+        chosen = ColumnRange(self.columns, self.inverted).chosen(len(table.attributes))
         return [at for at in chosen if table.attributes[at].type == "string" and at != table.class_index]
 
     def _tokens(self, table: Table) -> Spans:

@@ -31,6 +31,11 @@ def row_text(table: Table, row: int) -> str:
     )
 
 
+def weighted_row_text(table: Table, row: int) -> str:
+    weight = float(table.weights[row])
+    return row_text(table, row) + (f",{{{weka_number(weight, _DECIMALS)}}}" if weight != 1 else "")
+
+
 def header_text(relation: str, attributes: Iterable[Attribute]) -> str:
     """A header as it stands in a model's text."""
     lines = "".join(f"{_declaration(attribute)}\n" for attribute in attributes)
@@ -72,9 +77,5 @@ def value_text(attribute: Attribute, value: float) -> str:
         return weka_quoted(format_dates([np.trunc(value)], attribute.date_format)[0])
     if attribute.type == "relational":
         bag = attribute.bags[int(value)]
-        return weka_quoted("\n".join(row_text(bag, at) + _weight(bag.weights[at]) for at in range(len(bag))))
+        return weka_quoted("\n".join(weighted_row_text(bag, at) for at in range(len(bag))))
     return weka_quoted(attribute.labels[int(value)])
-
-
-def _weight(weight: float) -> str:
-    return "" if weight == 1 else f",{{{weka_number(weight, _DECIMALS)}}}"

@@ -11,6 +11,7 @@ from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import Capabilities, too_large
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.weka.java_math import java_exps, java_logs
+from arfftools_native.weka.sums import in_order, sums_in_order
 
 
 class MultinomialModel(NativeModel):
@@ -44,7 +45,7 @@ class MultinomialModel(NativeModel):
             [np.bincount(rows, counts * own[words.indices], len(table)) for own in self._log_shares], float
         )
         odds = java_exps(scores - scores.max(axis=0)) * self._prior[:, None]
-        return np.ascontiguousarray((odds / np.cumsum(odds, axis=0)[-1]).T)
+        return np.ascontiguousarray((odds / sums_in_order(odds, 0)).T)
 
     def state(self) -> State:
         return self.state_with(arrays={"prior": self._prior, "log_shares": self._log_shares})
@@ -82,7 +83,7 @@ class NaiveBayesMultinomial(NativeLearner):
             totals = np.bincount(of_class, amounts, classes) + width
             prior = _from_one(labels, bag.weights, classes)
             log_shares = java_logs(counts) - java_logs(totals)[:, None]
-            return MultinomialModel(self, data.header, prior / np.cumsum(prior)[-1], log_shares)
+            return MultinomialModel(self, data.header, prior / in_order(prior), log_shares)
 
         return fit
 

@@ -11,7 +11,7 @@ from arfftools.core.fitted import State
 from arfftools.core.numbers import aligned_number
 from arfftools.core.table import Table
 from arfftools.learners.inputs import Expansion, Inputs, Prepared, rows_at
-from arfftools.learners.native import Fitter, NativeLearner, NativeModel
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel, decimals_option
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import MAX_DENSE_CELLS, Capabilities
 from arfftools.schemes.options import choice, switch, value
@@ -63,9 +63,7 @@ class LinearRegression(NativeLearner):
     )
     drops_collinear: bool = switch("-C", "Keep attributes that are collinear with others", means=False)
     ridge: float = value("-R", 1e-8, "The ridge; larger gives smaller coefficients", at_least=0)
-    decimals: int = value(
-        "-num-decimal-places", 4, "Decimals in the model's text", at_least=0, at_most=50, inert=True
-    )
+    decimals: int = decimals_option(4)
 
     def fitter(self, data: TrainingData) -> Fitter:
         expansion, name = Expansion(data.header, "ranked"), self.name()

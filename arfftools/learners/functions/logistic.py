@@ -9,7 +9,7 @@ from arfftools.core.fitted import State
 from arfftools.core.numbers import java_double, weka_number
 from arfftools.core.table import Table
 from arfftools.learners.inputs import Expansion, Inputs, Prepared, rows_at
-from arfftools.learners.native import Fitter, NativeLearner, NativeModel
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel, decimals_option
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import switch, value
@@ -18,6 +18,7 @@ from arfftools_native.columns.statistics import Rows
 from arfftools_native.functions.dot_products import dot_products
 from arfftools_native.functions.logistic import fit_logistic
 from arfftools_native.weka.java_math import java_exps
+from arfftools_native.weka.sums import sums_in_order
 
 MAX_COEFFICIENTS = 20_000  # The optimiser keeps a number for each pair of them, which is then 1.6 GB.
 
@@ -44,7 +45,7 @@ class LogisticModel(NativeModel):
         )
         rows[:, 1:] = inputs
         scores[:-1] = dot_products(self.coefficients, Rows.dense(rows))
-        return np.ascontiguousarray(1 / java_exps(scores[:, np.newaxis] - scores).cumsum(axis=0)[-1].T)
+        return np.ascontiguousarray(1 / sums_in_order(java_exps(scores[:, np.newaxis] - scores), 0).T)
 
     def describe(self) -> str:
         decimals, labels, names = (
@@ -89,9 +90,7 @@ class Logistic(NativeLearner):
     standardises: bool = switch("-S", "Do not standardise the attributes", means=False)
     ridge: float = value("-R", 1e-8, "The ridge; larger gives smaller coefficients", at_least=0)
     iterations: int = value("-M", -1, "The most iterations, or -1 for no limit", at_least=-1)
-    decimals: int = value(
-        "-num-decimal-places", 4, "Decimals in the model's text", at_least=0, at_most=50, inert=True
-    )
+    decimals: int = decimals_option(4)
 
     def fitter(self, data: TrainingData) -> Fitter:
         expansion = Expansion(data.header, "pairs as one")
@@ -141,7 +140,7 @@ class Logistic(NativeLearner):
                 "Logistic's search broke down on this data", hint="raise -R, or rescale the attributes"
             )
         fitted[:, 1:] /= scaled.divisors[columns]
-        fitted[:, 0] = (fitted * np.concatenate(([1], -scaled.shifts[columns]))).cumsum(axis=1)[:, -1]
+        fitted[:, 0] = sums_in_order(fitted * np.concatenate(([1], -scaled.shifts[columns])), 1)
         return LogisticModel(self, inputs, fitted)
 
 

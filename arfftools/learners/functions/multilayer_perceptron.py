@@ -23,6 +23,7 @@ from arfftools_native.arrays import Floats
 from arfftools_native.functions.backpropagation import Schedule, Target
 from arfftools_native.functions.perceptron import Examples, Network, first_layers
 from arfftools_native.weka.java_random import RandomState, seeded, shuffled
+from arfftools_native.weka.sums import sums_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 MAX_CONNECTIONS = 50_000_000
@@ -50,7 +51,7 @@ class PerceptronModel(NativeModel):
         values = self.inputs.in_blocks(Network(self.layers, self.target).outputs, table)
         if self.target.is_numeric:
             return values * self.target.scale + self.target.centre
-        totals = values.cumsum(axis=1)[:, -1:]
+        totals = sums_in_order(values, 1)[:, None]
         return np.asarray(np.divide(values, totals, out=self.fallback.outputs(table), where=totals != 0))
 
     def describe(self) -> str:

@@ -9,10 +9,10 @@ import numpy as np
 from arfftools.core.fitted import State
 from arfftools.core.progress import track
 from arfftools.core.scheme import PART
-from arfftools.core.sparse import SparseRows, as_sparse, without_zeros
+from arfftools.core.sparse import SparseRows, as_sparse, stored_cells, without_zeros
 from arfftools.core.table import Table
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
-from arfftools.learners.training import TrainingData, stored_cells
+from arfftools.learners.training import TrainingData, row_blocks
 from arfftools.schemes.capabilities import Capabilities, too_large
 from arfftools.schemes.distances import LinearNNSearch
 from arfftools.schemes.options import nested, one_switch_of, value
@@ -79,8 +79,7 @@ class IBkModel(NativeModel):
         size = 16 + _CELLS_PER_STEP // (work + 10_000)
         if len(table) <= size:
             return votes(np.arange(len(table)))
-        parts = np.split(np.arange(len(table)), range(size, len(table), size))
-        return np.concatenate(list(map(votes, track(parts, "Finding neighbours"))))
+        return np.concatenate(list(map(votes, track(row_blocks(table, size), "Finding neighbours"))))
 
     def state(self) -> State:
         return self.state_with(arrays=table_arrays(self._training))

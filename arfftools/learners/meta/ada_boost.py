@@ -23,6 +23,7 @@ from arfftools_native.arrays import Floats
 from arfftools_native.weka.java_math import java_exps, java_log
 from arfftools_native.weka.java_random import seed_draw, seeded
 from arfftools_native.weka.sort import sorted_like_weka
+from arfftools_native.weka.sums import in_order, sums_in_order
 from arfftools_native.weka.tolerance import TOLERANCE, reaches
 
 _RESAMPLING_TRIES = 10
@@ -72,17 +73,18 @@ class AdaBoostM1(NativeLearner):
         table = (
             data.table if np.array_equal(bag.rows, np.arange(len(data.table))) else data.table.take(bag.rows)
         )
-        weights = bag.weights / _total(bag.weights) if resamples else bag.weights
+        weights = bag.weights / in_order(bag.weights) if resamples else bag.weights
         members, votes = list[NativeModel](), list[float]()
         with member_progress(self, data, self.iterations) as advance:
             while len(members) < self.iterations:
-                chosen, total = self._heaviest(Bag(bag.rows, weights)), _total(weights)
+                chosen, total = self._heaviest(Bag(bag.rows, weights)), in_order(weights)
                 if self.classifier.is_seeded and not resamples:
                     chosen = replace(chosen, seed=seed_draw(state))
                 for _ in range(_RESAMPLING_TRIES if resamples else 1):
                     member = fit_member(resampled(chosen, state) if resamples else chosen)
                     scored, voted = member.verdicts(table)
-                    if (error := _total(weights * ((scored != actual) & (scored >= 0))) / total) >= TOLERANCE:
+                    error = in_order(weights * ((scored != actual) & (scored >= 0))) / total
+                    if error >= TOLERANCE:
                         break
                 if reaches(error, 0.5) or error < TOLERANCE:
                     return BoostedModel(self, data.header, members or [member], np.array(votes or [0.0]))
@@ -90,7 +92,7 @@ class AdaBoostM1(NativeLearner):
                 members.append(member)
                 votes.append(java_log(odds))
                 weights = weights * np.where(voted != actual, odds, 1)
-                weights = weights * total / _total(weights)
+                weights = weights * total / in_order(weights)
                 advance(1)
         return BoostedModel(self, data.header, members, np.array(votes))
 
@@ -99,7 +101,7 @@ class AdaBoostM1(NativeLearner):
         if self.weight_percent >= 100:
             return bag
         order = sorted_like_weka(bag.weights[:, None], np.arange(len(bag)), np.zeros(1, np.intp))[::-1]
-        weights, enough = bag.weights[order], _total(bag.weights) * (self.weight_percent / 100)
+        weights, enough = bag.weights[order], in_order(bag.weights) * (self.weight_percent / 100)
         ends = np.flatnonzero((weights.cumsum()[:-1] > enough) & (weights[:-1] != weights[1:]))
         return bag.take(order[: ends[0] + 1] if len(ends) else order)
 
@@ -130,17 +132,11 @@ class BoostedModel(WrapperModel):
             return self.members[0].outputs(table)
         sums, rows = np.zeros((len(table), len(self.header.class_attribute.labels))), np.arange(len(table))
         for member, vote in zip(self.members, self.votes, strict=True):
-            sums[rows, np.maximum(member.verdicts(table)[1], 0)] += (
-                vote  # No answer counts for the first class.
-            )
+            named = np.maximum(member.verdicts(table)[1], 0)  # No answer counts for the first class.
+            sums[rows, named] += vote
         shares = java_exps(sums - sums.max(axis=1, keepdims=True))
-        shares /= shares.cumsum(axis=1)[:, -1:]
+        shares /= sums_in_order(shares, 1)[:, None]
         return shares
 
     def state(self) -> State:
         return self.state_with(arrays={"votes": self.votes}, children=self.members)
-
-
-def _total(weights: Floats) -> float:
-    """Added in order, as Weka adds them; `sum` would add in pairs."""
-    return float(weights.cumsum()[-1])

@@ -31,6 +31,7 @@ from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.threads import thread_count
 from arfftools_native.weka.bags import Bags, drawn_bags
 from arfftools_native.weka.java_random import each_seeded, seed_draw, seeded
+from arfftools_native.weka.sums import sums_in_order
 
 # Small trees are grown together, up to about this many rows and cells.
 _ROWS_PER_BATCH, _CELLS_PER_BATCH = 30_000, 3_000_000
@@ -89,7 +90,7 @@ class Bagged(NativeLearner):
             with member_progress(self, data, self.iterations) as advance:
                 for part, tested in share_out(fit_batch, range(0, self.iterations, count)):
                     parts.append(part.members)
-                    gains = np.concatenate([gains[None], part.gains]).cumsum(axis=0)[-1]  # Tree by tree.
+                    gains = sums_in_order(np.concatenate([gains[None], part.gains]), 0)
                     advance(len(part.members))
                     if votes:
                         votes.add(tested)

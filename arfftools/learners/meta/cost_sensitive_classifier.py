@@ -20,6 +20,7 @@ from arfftools.schemes.options import switch, value, wrapped
 from arfftools.scores.costs import checked_costs, costs_text, inline_costs, parse_inline_costs, read_costs
 from arfftools_native.arrays import Floats
 from arfftools_native.weka.java_random import seeded
+from arfftools_native.weka.sums import in_order, sums_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 _ON_DEMAND = (lambda own: not (own.cost_file or own.cost_matrix), "takes no -N with -C or -cost-matrix")
@@ -142,7 +143,7 @@ def _cost_of_mistakes(costs: Floats) -> Floats:
             "rows cannot be reweighted by costs in which a mistake is cheaper than its column's right answer",
             hint="make the diagonal the smallest cost of each column, or add -M",
         )
-    totals: Floats = np.maximum(costs.cumsum(axis=1)[:, -1], 0)
+    totals: Floats = np.maximum(sums_in_order(costs, 1), 0)
     return totals
 
 
@@ -150,8 +151,8 @@ def _reweighted(data: TrainingData, bag: Bag, mistakes: Floats) -> Bag:
     """Each row's weight in proportion to the cost of mistaking it. The total stays as it was."""
     labels = data.targets[bag.rows].astype(np.intp)
     by_class = np.bincount(labels, bag.weights, len(mistakes))
-    if not (total := by_class.cumsum()[-1]):
+    if not (total := in_order(by_class)):
         return replace(bag, seed=None)
-    if not (total_cost := (mistakes * by_class).cumsum()[-1]):
+    if not (total_cost := in_order(mistakes * by_class)):
         raise DataError("no mistake on these training rows costs anything", hint="check the cost matrix")
     return Bag(bag.rows, bag.weights * (mistakes * total / total_cost)[labels])

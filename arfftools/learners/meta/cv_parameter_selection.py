@@ -30,6 +30,7 @@ from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import value, values, wrapped
 from arfftools_native.arrays import Floats
 from arfftools_native.weka.java_random import seeded, shuffled
+from arfftools_native.weka.sums import in_order
 
 Words = tuple[str, ...]
 
@@ -134,7 +135,7 @@ class CVParameterSelection(NativeLearner):
         if table.class_attribute.is_nominal:
             return float(np.count_nonzero((outputs.argmax(axis=1) != actual) & outputs.any(axis=1)))
         squares: Floats = (outputs[:, 0] - actual)[~np.isnan(outputs[:, 0])] ** 2
-        return math.sqrt(squares.cumsum()[-1] / len(squares)) if len(squares) else math.nan
+        return math.sqrt(in_order(squares) / len(squares)) if len(squares) else math.nan
 
 
 class CVParameterSelectionModel(OneMemberModel):

@@ -16,6 +16,7 @@ from arfftools.scores.evaluation import Evaluation
 from arfftools.scores.truth import Truth, truth_of
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.weka.bags import Bags
+from arfftools_native.weka.sums import sums_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -29,7 +30,7 @@ def add_answers(totals: Floats, answers: Floats, rows: Indices | slice, outputs:
 def joint_answers(totals: Floats, answers: Floats, header: Table) -> Floats:
     """Turn totals into the members' mean, or into shares that sum to 1, in place."""
     if header.class_attribute.is_nominal:
-        sums = totals.cumsum(axis=1)[:, -1]  # In order, as Weka adds them.
+        sums = sums_in_order(totals, 1)
         totals /= np.where(sums < TOLERANCE, 1, sums)[:, None]
     else:
         totals /= np.where(answers, answers, np.nan)[:, None]

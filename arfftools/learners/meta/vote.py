@@ -16,6 +16,7 @@ from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import Capabilities, Types
 from arfftools.schemes.options import choice, nested, switch, value
 from arfftools_native.arrays import Floats
+from arfftools_native.weka.sums import sums_in_order
 
 _RULES = {
     "AVG": "average",
@@ -114,7 +115,7 @@ def _combined_shares(answers: Floats, rule: str) -> Floats:
         answered = answers.any(axis=2, keepdims=True)
         return _normalised(np.where(answered, answers, 1).cumprod(axis=0)[-1] * answered.any(axis=0))
     if rule == "average":
-        return _normalised(answers.cumsum(axis=0)[-1])
+        return _normalised(sums_in_order(answers, 0))
     return _normalised(answers.min(axis=0) if rule == "minimum" else answers.max(axis=0))
 
 
@@ -123,7 +124,7 @@ def _combined_numbers(answers: Floats, rule: str) -> Floats:
     known = ~np.isnan(answers)
     counts = known.sum(axis=0)
     if rule == "average":
-        totals: Floats = np.where(known, answers, 0).cumsum(axis=0)[-1]
+        totals = sums_in_order(np.where(known, answers, 0), 0)
         return totals / np.where(counts, counts, np.nan)
     # Weka's median lies one place too low: it is the second of five.
     places = {"minimum": 0 * counts, "median": counts // 2 - 1, "maximum": counts - 1}[rule]
@@ -131,5 +132,5 @@ def _combined_numbers(answers: Floats, rule: str) -> Floats:
 
 
 def _normalised(shares: Floats) -> Floats:
-    totals = shares.cumsum(axis=1)[:, -1:]  # In order, as Weka adds them; `sum` would add in pairs.
+    totals = sums_in_order(shares, 1)[:, None]
     return shares / np.where(totals > 0, totals, 1)

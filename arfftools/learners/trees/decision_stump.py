@@ -7,9 +7,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from arfftools.core.fitted import State
+from arfftools.core.learning import likeliest
 from arfftools.core.numbers import java_double
 from arfftools.core.table import Table
-from arfftools.learners.native import Fitter, NativeLearner, NativeModel, likeliest
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.ranked_data import ranked_columns, too_few_rows
 from arfftools.learners.weka_graph import Outline

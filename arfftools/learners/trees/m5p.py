@@ -11,7 +11,7 @@ from arfftools.core.fitted import State
 from arfftools.core.numbers import weka_number
 from arfftools.core.table import Attribute, Table
 from arfftools.learners.inputs import Expansion, Inputs, Prepared
-from arfftools.learners.native import Fitter, NativeLearner, NativeModel
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel, decimals_option
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.ranked_data import too_few_rows
 from arfftools.learners.trees.tree_model import TreeModel
@@ -22,6 +22,7 @@ from arfftools_native.arrays import Floats
 from arfftools_native.trees.flat import AT_MOST, LEAF, checked_tree
 from arfftools_native.trees.m5.model_tree import ModelTree, model_tree
 from arfftools_native.trees.predict import predict
+from arfftools_native.weka.sums import sums_in_order
 
 
 class M5P(NativeLearner):
@@ -36,9 +37,7 @@ class M5P(NativeLearner):
     smoothed: bool = switch("-U", "Do not blend a leaf's model with those above it", means=False)
     means_only: bool = switch("-R", "Give the leaves means in place of linear models")
     min_rows: float = value("-M", 4.0, "Split no node with fewer rows than this")
-    decimals: int = value(
-        "-num-decimal-places", 4, "Decimals in the model's text", at_least=0, at_most=50, inert=True
-    )
+    decimals: int = decimals_option(4)
     keeps_rows: bool = switch("-L", "Keep the training rows for Weka's tree viewer", inert=True, last=True)
 
     def fitter(self, data: TrainingData) -> Fitter:
@@ -119,7 +118,7 @@ class M5PModel(NativeModel):
         leaves = np.fmax(predict(self.fitted.tree, inputs)[:, 0], 0).astype(np.intp)
         terms = self.fitted.lines.take(leaves, axis=0, mode="clip")
         terms[:, :-1] *= inputs
-        return terms.cumsum(axis=1)[:, -1:]  # In order, as Weka adds them.
+        return sums_in_order(terms, 1)[:, None]
 
     def _line_text(self, line: list[float], names: list[str]) -> str:
         decimals, text = self.learner.decimals, ""

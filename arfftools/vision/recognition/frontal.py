@@ -7,7 +7,7 @@ import numpy as np
 
 from arfftools.vision.recognition.landmarks import LEFT_EYE, RIGHT_EYE
 from arfftools_native.arrays import Bytes, Flags, Floats, Singles
-from arfftools_native.image.hog import hog
+from arfftools_native.image.hog import BRIGHTENED, hog
 from arfftools_native.image.local_patterns import pattern_histograms
 from arfftools_native.image.shapes import best_rotation, spline_weights
 
@@ -19,7 +19,6 @@ _ORIENTATIONS = 8
 _STIFFNESS = 0.01
 _NEAR_SIDE_PREFERENCE = 3.0  # Log-odds for each radian that the head is turned.
 _SHADING_WIDTH = 10.0
-_BRIGHTENED = np.rint(255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 
 # Which of a cell's channels hold edge directions, local binary patterns, and light and dark.
 EDGES, PATTERNS, TONES = slice(0, 16), slice(16, 48), slice(48, 52)
@@ -85,7 +84,7 @@ def _side_light(picture: Bytes) -> Singles:
 
 
 def _cells(picture: Bytes) -> Singles:
-    bright = _BRIGHTENED[picture[:, : (_HALF_COLUMNS + 2) * _CELL]]
+    bright = BRIGHTENED[picture[:, : (_HALF_COLUMNS + 2) * _CELL]]
     edges = hog(bright, cell_size=_CELL, orientations=_ORIENTATIONS)[: 2 * _ORIENTATIONS]
     smooth = np.asarray(cv2.GaussianBlur(bright.astype(np.float32), (0, 0), 0.7), np.float32)
     parts = np.sqrt(edges), np.sqrt(pattern_histograms(smooth, cell_size=_CELL, radius=2)), _tones(picture)

@@ -17,6 +17,7 @@ from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
 from arfftools_native.runtime.interruption import spend, work_meter
 from arfftools_native.runtime.vectors import BAND, aligned_zeros, band_at, band_of, padded, put
 from arfftools_native.weka.java_math import exp_in_place, java_log
+from arfftools_native.weka.sums import in_order, sums_in_order
 
 _LOG_ROOT_TWO_PI = math.log(math.sqrt(2 * math.pi))
 _BLOCK = 256  # Rows whose memberships stay in the fastest cache.
@@ -65,7 +66,7 @@ def from_groups(
         np.bincount(labels, weights),
         label_counts == 0,
     )
-    mixture[0] = sizes / sizes.cumsum()[-1]
+    mixture[0] = sizes / in_order(sizes)
     mixture[starts[:-1][is_numeric]], mixture[starts[:-1][is_numeric] + 1] = (
         each.T[is_numeric] for each in (means, spreads)
     )
@@ -73,7 +74,7 @@ def from_groups(
         cells, size = values[:, column].astype(np.intp) * count + labels, label_counts[column]
         seen, last = np.bincount(cells, weights, size * count).reshape(size, count), starts[column + 1] - 1
         mixture[starts[column] : last] = 1 + seen
-        mixture[last] = np.vstack([np.full(count, size), seen]).cumsum(axis=0)[-1]
+        mixture[last] = sums_in_order(np.vstack([np.full(count, size), seen]), 0)
     return mixture
 
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.jit import kernel
+from arfftools_native.weka.sums import in_order
 
 
 def equal_frequency_cuts(ordered: Floats, weights: Floats, *, bins: int, bin_weight: float = 0.0) -> Floats:
     """Midpoints between rising, known values. A positive `bin_weight` decides the number of bins instead."""
     if len(ordered) == 0:
         return np.empty(0)
-    total = float(np.cumsum(weights)[-1])
+    total = in_order(weights)
     wanted = int(total / bin_weight) if bin_weight > 0 else bins - 1
     share = bin_weight if bin_weight > 0 else total / bins
     ends = np.empty(len(ordered), np.intp)

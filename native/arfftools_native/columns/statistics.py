@@ -16,6 +16,7 @@ from arfftools_native.runtime.vectors import (
     vector_at,
     where,
 )
+from arfftools_native.weka.sums import in_order
 
 
 class Rows(NamedTuple):
@@ -47,7 +48,7 @@ def means_and_modes(rows: Rows, weights: Floats, label_counts: Indices, *, least
 
     A column whose known weight is at most `least_weight` gets 0.
     """
-    total = float(np.cumsum(weights)[-1]) if len(weights) else 0.0
+    total = in_order(weights)
     starts = np.append(0, np.cumsum(label_counts))
     sums, known, tallies = np.zeros(rows.width), np.full(rows.width, total), np.zeros(starts[-1])
     # The first label starts with all the weight and gives it up, which covers the cells that are not stored.

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from arfftools_native.arrays import Flags, Singles
+from arfftools_native.odds import logistic
 from arfftools_native.runtime.blas import one_blas_thread
 
 _MOMENTUM, _VARIANCE_MOMENTUM = 0.9, 0.99
@@ -54,7 +55,7 @@ def log_odds(layers: Sequence[Layer], inputs: Singles) -> Singles:
 def gradients(layers: Sequence[Layer], inputs: Singles, is_positive: Flags) -> list[Singles]:
     """The gradient of the summed logistic loss: for each layer in turn, by its filters and by its biases."""
     unfolded, outputs = _forward(layers, inputs)
-    chances = (1 + np.tanh(outputs[-1] / 2)) / 2
+    chances = logistic(outputs[-1])
     error = chances - is_positive.reshape(chances.shape)
     found: list[Singles] = []
     for depth, layer in reversed(list(enumerate(layers))):

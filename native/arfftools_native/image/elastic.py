@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from arfftools_native.arrays import Bytes, Singles
-from arfftools_native.image.hog import hog
+from arfftools_native.image.hog import BRIGHTENED, hog
 
 _CELL = 6  # Pixels. The other lengths are in cells.
 _SIDE = 17
@@ -19,7 +19,6 @@ _STRIDE = 2
 _REACH = 4
 _ORIENTATIONS = 6
 _HIGHEST_FREQUENCY = 3
-_BRIGHTENED = np.rint(255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 
 FACE_SIDE = _SIDE * _CELL
 
@@ -52,7 +51,7 @@ def _patches(pixels: Bytes, stride: int) -> Singles:
     """Unit descriptors of shape (rows, columns, faces, length)."""
     if pixels.shape[1:] != (FACE_SIDE, FACE_SIDE):
         raise ValueError(f"need faces of {FACE_SIDE} x {FACE_SIDE} pixels, got {pixels.shape}")
-    bright = _BRIGHTENED[pixels]
+    bright = BRIGHTENED[pixels]
     cells = np.sqrt(hog(bright, cell_size=_CELL, orientations=_ORIENTATIONS)[:, : 2 * _ORIENTATIONS])
     windows = sliding_window_view(cells, (_PATCH, _PATCH), axis=(2, 3))[:, :, ::stride, ::stride]
     windows = windows.transpose(2, 3, 0, 1, 4, 5)

@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 from arfftools_native.arrays import Bytes, Singles
 from arfftools_native.runtime.jit import kernel_with, subkernel_with
 
+# For each grey level, its square root on the same scale. Edges in shadow then count nearly as much as others.
+BRIGHTENED = np.rint(255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
+
 _CLIP = np.float32(0.2)
 _ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
 # Odd polynomial for arctan(t) / (2 pi) on [0, 1], good to a twentieth of a degree. libm's does not vectorise.

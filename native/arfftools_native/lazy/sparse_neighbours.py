@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.arrays import Flags, Floats, Indices, StoredCells
 from arfftools_native.lazy.neighbours import Electorate, Nearest, admit, count_votes, farthest
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
-from arfftools_native.sample import StoredCells, stored_cell
+from arfftools_native.sample import stored_cell
 from arfftools_native.weka.ranges import seen_ranges
 
 _NOISE = 1e-11  # More than the relative error of a rough distance.

@@ -17,6 +17,7 @@ from arfftools_native.sample import Positions, Sample, sums_are_exact
 from arfftools_native.trees.ranked.columns import FIRST_VALUE, IS_NOMINAL, LEVELS, Columns
 from arfftools_native.weka.java_random import RandomState, seed_draw, seeded, shuffled
 from arfftools_native.weka.sort import PENDING_SHAPE, sorted_like_weka
+from arfftools_native.weka.sums import in_order, sums_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 Report = Callable[[float], None]
@@ -61,7 +62,7 @@ class Ripper:
         for label, weight in enumerate(class_weights[:-1].tolist()):
             np.multiply(weights, labels == label, out=data.positive)
             if weight >= TOLERANCE and data.positive[left].any():
-                share = weight / float(class_weights[label:].cumsum()[-1])
+                share = weight / in_order(class_weights[label:])
                 coding, start = Coding(possible_tests, share, self._settings.checks_errors), random.copy()
                 while (ordered := self._learn_class(data, coding, work, space, left, report)) is None:
                     random[:], room = start, 4 * room
@@ -174,7 +175,7 @@ def _counted(
     rules, classes = len(named), len(order)
     counts = np.bincount(owner * classes + labels, weights, rules * classes).reshape(rules, classes)
     counts[np.arange(rules), named] += ~counts.any(axis=1)
-    output = (counts / counts.cumsum(axis=1)[:, -1:]).take(order.argsort(), axis=1)
+    output = (counts / sums_in_order(counts, 1)[:, None]).take(order.argsort(), axis=1)
     weight, errors = (
         np.bincount(owner, each, rules) for each in (weights, weights * (labels != named[owner]))
     )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.weka.sums import in_order
+from arfftools_native.weka.sums import in_order, sums_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -22,7 +22,7 @@ def information_gain(
     known = counts[:-1]
     if spread_missing and known.sum() > TOLERANCE:
         counts = known + known.sum(axis=1, keepdims=True) / known.sum() * counts[-1]
-    per_code, per_class = counts.cumsum(axis=1)[:, -1], counts.cumsum(axis=0)[-1]
+    per_code, per_class = sums_in_order(counts, 1), sums_in_order(counts, 0)
     if (total := in_order(per_class)) < TOLERANCE:
         return 0.0
     before = in_order(np.append(-_x_log_x(per_class), _x_log_x(np.array([total]))))

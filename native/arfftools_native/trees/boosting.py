@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from arfftools_native.arrays import Bytes, Flags, Floats, Indices, Singles
+from arfftools_native.odds import logistic
 from arfftools_native.runtime.jit import kernel
 from arfftools_native.trees.flat import FlatTree, binary_tree
 
@@ -30,7 +31,7 @@ def boosted_trees(
     inner = 2**depth - 1
     left = np.concatenate([2 * np.arange(inner) + 1, np.full(inner + 1, -1)])
     while True:
-        chances = (1 + np.tanh(odds / 2)) / 2
+        chances = logistic(odds)
         slopes, curvatures = is_positive - chances, chances * (1 - chances)
         nodes, features, limits = np.zeros(len(rows), np.intp), [], []
         for level in range(depth):

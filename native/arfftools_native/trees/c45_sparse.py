@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arfftools_native.arrays import Floats, Indices
+from arfftools_native.arrays import Floats, Indices, StoredCells
 from arfftools_native.runtime.allocation_free import bare_subkernel
-from arfftools_native.sample import Positions, Sample, StoredCells
+from arfftools_native.sample import Positions, Sample
 from arfftools_native.trees.c45_split import GAIN, Rules, Search, weigh_nominal, weigh_numeric
 from arfftools_native.weka.sort import sort_by_keys
 

@@ -7,6 +7,7 @@ import numpy as np
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_kernel, inlined
 from arfftools_native.weka.java_random import RandomState, next_double
+from arfftools_native.weka.sums import in_order
 
 
 class AliasTable(NamedTuple):
@@ -19,7 +20,7 @@ class AliasTable(NamedTuple):
 def alias_table(weights: Floats) -> AliasTable:
     """The table for weights that have a positive sum."""
     count = len(weights)
-    heights = count * (weights / np.cumsum(weights)[-1:])  # The sum must run in order, as `cumsum` does.
+    heights = count * (weights / in_order(weights))
     short, alias = np.flatnonzero(heights < 1), np.zeros(count, np.intp)
     if 0 < len(short) < count:
         order = np.concatenate((short, np.flatnonzero(heights >= 1)[::-1]))

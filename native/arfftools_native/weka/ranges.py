@@ -5,8 +5,7 @@ They see all of the first row, but of any other only the cells up to its last st
 
 import numpy as np
 
-from arfftools_native.arrays import Floats, Indices
-from arfftools_native.sample import StoredCells
+from arfftools_native.arrays import Floats, Indices, StoredCells
 
 
 def reaches(rows: StoredCells) -> Indices:

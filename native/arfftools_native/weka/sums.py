@@ -7,7 +7,12 @@ from arfftools_native.arrays import Floats
 
 def in_order(terms: Floats) -> float:
     """A sum from left to right, so that what ties in Weka ties here. NumPy's own adds in pairs."""
-    return float(terms.cumsum()[-1])
+    return float(terms.cumsum()[-1]) if len(terms) else 0.0
+
+
+def sums_in_order(terms: Floats, axis: int) -> Floats:
+    """`in_order` along one axis of an array."""
+    return terms.cumsum(axis).take(-1, axis)
 
 
 def weight_in_order(weights: Floats, *, start: float) -> float:

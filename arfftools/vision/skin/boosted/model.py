@@ -15,6 +15,7 @@ from arfftools.vision.skin.boosted.view import View
 from arfftools.vision.skin.model import SkinModel, State
 from arfftools_native.arrays import Bytes, Floats, Singles
 from arfftools_native.image.upsample import upsampled
+from arfftools_native.odds import logistic
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.trees.boosted_sum import Forest, summed
 
@@ -89,10 +90,6 @@ class Stage:
     def described(self, description: Description) -> Singles:
         """(height, width, features): those of its look, then the backbone's."""
         return np.dstack([np.dstack(self._looks), *description.columns(self.view.height, self.view.width)])
-
-
-def logistic(log_odds: Singles) -> Singles:
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), dtype=np.float32)
 
 
 def _guess(network: Network, rgb: Bytes, stage: Stage) -> Singles:

@@ -18,11 +18,12 @@ from arfftools.vision.pairing import MaskedPhoto
 from arfftools.vision.skin.boosted.augmentation import Example, varied
 from arfftools.vision.skin.boosted.backbone import Description
 from arfftools.vision.skin.boosted.features import plane_count, without_face_planes
-from arfftools.vision.skin.boosted.model import STAGE_AREAS, BoostedModel, Stage, logistic
+from arfftools.vision.skin.boosted.model import STAGE_AREAS, BoostedModel, Stage
 from arfftools.vision.skin.boosted.network import INPUTS, Network, fit_network
 from arfftools.vision.skin.boosted.scene import Scene
 from arfftools.vision.skin.model import require_both_classes
 from arfftools_native.arrays import Flags, Floats, Indices, Singles
+from arfftools_native.odds import logistic
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.trees.boosted_sum import Forest, forest_of
 from arfftools_native.trees.boosting import boosted_trees

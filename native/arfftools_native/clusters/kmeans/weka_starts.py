@@ -8,6 +8,7 @@ import numpy as np
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.clusters.kmeans.points import Points
 from arfftools_native.weka.java_random import next_double, next_int, seeded
+from arfftools_native.weka.sums import in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 
@@ -35,7 +36,7 @@ def spread_rows(points: Points, k: int, seed: int) -> list[int]:
     def draw(distances: Floats, rows: list[int]) -> int | None:
         if not distances.any():
             return None
-        shares = np.cumsum(distances / np.cumsum(distances)[-1])
+        shares = np.cumsum(distances / in_order(distances))
         return min(int(np.searchsorted(shares, next_double(state), side="right")), len(points) - 1)
 
     return _grow(points, k, next_int(state, len(points)), draw)

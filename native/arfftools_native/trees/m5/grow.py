@@ -14,6 +14,7 @@ from arfftools_native.runtime.threads import parallel_map, thread_count
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.columns import FIRST_VALUE, LEVELS, Columns
 from arfftools_native.weka.sort import PENDING_SHAPE, sort_by_keys
+from arfftools_native.weka.sums import in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
 # The fields of `Skeleton.nodes`. A leaf's FEATURE is -1. The right child follows the LEFT one.
@@ -77,7 +78,7 @@ def grown(columns: Columns, min_rows: float) -> Skeleton:
 
 def _deviation_of(targets: Floats) -> float:
     """Of the whole population."""
-    return float(_deviation(targets.cumsum()[-1], (targets * targets).cumsum()[-1], len(targets)))
+    return float(_deviation(in_order(targets), in_order(targets * targets), len(targets)))
 
 
 @inlined

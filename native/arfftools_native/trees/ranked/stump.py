@@ -23,6 +23,7 @@ from arfftools_native.trees.ranked.splits import (
 from arfftools_native.trees.ranked.stump_search import FEATURE, IMPURITY, MEAN, POINT, search_features
 from arfftools_native.trees.ranked.wholeness import Wholeness
 from arfftools_native.weka.bags import Bags
+from arfftools_native.weka.sums import sums_in_order
 
 _CELLS_PER_CALL = 10_000_000
 _CELLS_WORTH_A_THREAD = 40_000
@@ -102,7 +103,7 @@ class StumpFinder:
 
 def _class_outputs(table: Floats) -> Floats:
     """A branch without weight answers as the third does. If that has none either, there is no answer."""
-    totals = table.cumsum(axis=1)[:, -1:]
+    totals = sums_in_order(table, 1)[:, None]
     if not totals.all():
         table, totals = np.where(totals != 0, table, table[2]), np.where(totals != 0, totals, totals[2] or 1)
     shares: Floats = table / totals
