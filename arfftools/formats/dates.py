@@ -108,12 +108,8 @@ def _formatted(part: Part, clock: calendar.Clock) -> Bytes:
     else:
         words = [name if part.width > 3 else name[:3] for name in part.names]
         choice = clock.field(part.letter) - 1
-    return (
-        np.array([word.encode() for word in words])
-        .view(np.uint8)
-        .reshape(len(words), -1)
-        .take(choice, axis=0)
-    )
+    letters = np.array([word.encode() for word in words]).view(np.uint8).reshape(len(words), -1)
+    return letters.take(choice, axis=0)
 
 
 class _Parser:

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arfftools_native.arrays import Flags, Floats, Indices
+from arfftools_native.arrays import Flags, Floats, Indices, StoredCells
 from arfftools_native.runtime.allocation_free import bare_kernel, inlined
 from arfftools_native.runtime.threads import map_ranges
 from arfftools_native.sample import (
     Sample,
-    StoredCells,
     column_blocks,
     flags_of,
     label_offsets,

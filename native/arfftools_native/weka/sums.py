@@ -1,18 +1,22 @@
 """Sums as Weka forms them."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from arfftools_native.arrays import Floats
 
 
-def in_order(terms: Floats) -> float:
+def in_order(terms: NDArray[Any]) -> float:
     """A sum from left to right, so that what ties in Weka ties here. NumPy's own adds in pairs."""
     return float(terms.cumsum()[-1]) if len(terms) else 0.0
 
 
-def sums_in_order(terms: Floats, axis: int) -> Floats:
+def sums_in_order(terms: NDArray[Any], axis: int) -> Floats:
     """`in_order` along one axis of an array."""
-    return terms.cumsum(axis).take(-1, axis)
+    sums: Floats = terms.cumsum(axis).take(-1, axis)
+    return sums
 
 
 def weight_in_order(weights: Floats, *, start: float) -> float:
