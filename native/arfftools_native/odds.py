@@ -1,15 +1,11 @@
 """From log odds to chances."""
 
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
-
-from arfftools_native.arrays import Floats, Singles
-
-Reals = TypeVar("Reals", Floats, Singles)
+from numpy.typing import NDArray
 
 
-def logistic(log_odds: Reals) -> Reals:
+def logistic(log_odds: NDArray[Any]) -> NDArray[Any]:
     """In the precision that it is given. Unlike `exp`, `tanh` cannot overflow."""
-    chances: Reals = (1 + np.tanh(log_odds / 2)) / 2
-    return chances
+    return (1 + np.tanh(log_odds / 2)) / 2

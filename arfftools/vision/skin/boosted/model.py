@@ -98,7 +98,7 @@ def _guess(network: Network, rgb: Bytes, stage: Stage) -> Singles:
         return network.log_odds(stage.described(description))
 
     close, mirrored = parallel_map(look, (True, False))
-    return logistic((close + mirrored) / np.float32(2))
+    return logistic((close + mirrored) / 2)
 
 
 def _run(cascade: Cascade, stages: Sequence[Stage], faces: Floats, guess: Singles | None) -> Singles:
