@@ -61,10 +61,8 @@ class ClassArchive:
             dump = ["-Xshare:dump", f"-XX:SharedClassListFile={listed}", f"-XX:SharedArchiveFile={draft}"]
             if subprocess.run([*self._command, *dump], capture_output=True).returncode == 0:
                 draft.chmod(0o644)
-                with draft.open(
-                    "r+b"
-                ) as whole:  # Java would crash on one that a power cut left half written.
-                    os.fsync(whole.fileno())
+                with draft.open("r+b") as whole:
+                    os.fsync(whole.fileno())  # Java would crash on one that a power cut left half written.
                 draft.replace(self._path)
             else:
                 self._path.touch()  # An empty archive tells later workers not to try again.

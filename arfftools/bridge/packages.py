@@ -6,19 +6,15 @@ Weka's own package manager is never started, so nothing is downloaded and nothin
 import atexit
 import functools
 import os
-import re
 import shutil
 import tempfile
+import zipfile
 from pathlib import Path
 
 from arfftools.core.errors import SetupError
 
 VARIABLE = "ARFFTOOLS_PACKAGES"
 _HINT = "name a Weka home, such as ~/wekafiles, or a folder that holds the packages' zip files"
-# A zip file's last record says where its directory starts, and only a comment may follow it.
-_ZIP_END = re.compile(rb"PK\x05\x06.{12}(.{4})", re.DOTALL)
-_LONGEST_ZIP_END = 22 + 0xFFFF
-_CLASS_ENTRY = re.compile(rb"PK\x01\x02.{24}(..).{16}([\w/$\x80-\xff]+\.class)", re.DOTALL)
 
 
 def package_folder() -> str:
@@ -40,24 +36,18 @@ def add_on_classes(folder: str, *, with_libraries: bool = True) -> list[str]:
 
 
 def classes_in(jar: Path, *, with_nested: bool = False) -> list[str]:
-    """Taken from the jar's directory. `zipfile` would need ten times as long, at every start of Weka."""
-    with jar.open("rb") as file:
-        file.seek(max(0, jar.stat().st_size - _LONGEST_ZIP_END))
-        if not (ends := _ZIP_END.findall(file.read())):
-            raise SetupError("this jar is damaged", where=jar, hint="install it again")
-        file.seek(int.from_bytes(ends[-1], "little"))
-        entries = _CLASS_ENTRY.findall(file.read())
-    files = [
-        name.removesuffix(b".class") for size, name in entries if size == len(name).to_bytes(2, "little")
-    ]
-    names = b" ".join(files).decode(errors="replace").replace("/", ".").split()
-    return sorted([name for name in names if with_nested or "$" not in name])
+    try:
+        with zipfile.ZipFile(jar) as archive:
+            files = [name for name in archive.namelist() if name.endswith(".class")]
+    except zipfile.BadZipFile as error:
+        raise SetupError(f"this jar is damaged ({error})", where=jar, hint="install it again") from None
+    return sorted(
+        name.removesuffix(".class").replace("/", ".") for name in files if with_nested or "$" not in name
+    )
 
 
 @functools.cache
 def _unpacked(named: Path) -> Path:
-    import zipfile
-
     if (named / "packages").is_dir():
         return named / "packages"
     if not (zips := sorted(named.glob("*.[zZ][iI][pP]"))):

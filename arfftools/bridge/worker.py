@@ -154,9 +154,8 @@ class _Pool:
     def start_one(self, settings: Settings) -> None:
         with self._lock:
             self._idle.append(worker := WorkerProcess(settings))
-            if jvm.worker_archive(
-                settings
-            ).exists():  # One that is never used must leave no half-made archive.
+            # A worker that is never used must leave no half-made archive.
+            if jvm.worker_archive(settings).exists():
                 worker.warm_up()
 
     def stop_idle(self, *, waits: bool = True) -> None:

@@ -8,7 +8,6 @@ import zipfile
 import pytest
 
 import arfftools
-from arfftools.bridge import jvm
 from arfftools.bridge.java import java
 from arfftools.bridge.packages import classes_in
 from arfftools.bridge.worker import in_worker
@@ -103,13 +102,8 @@ def test_wekas_warnings_become_notes_once():
     assert [str(each.message) for each in said] == ["Weka says: Warning: the class is skewed"]
 
 
-def test_a_jars_classes_are_those_that_zipfile_finds(tmp_path):
-    weka = jvm.jars()[0]
-    with zipfile.ZipFile(weka) as jar:
-        files = [name for name in jar.namelist() if name.endswith(".class") and "-" not in name]
-    assert classes_in(weka, with_nested=True) == sorted(name[:-6].replace("/", ".") for name in files)
+def test_a_jars_classes_are_listed_unless_it_is_damaged(tmp_path):
     with zipfile.ZipFile(small := tmp_path / "small.jar", "w") as jar:
-        jar.comment = b"A comment follows the directory."
         for name in ("a/Été.class", "a/Été$1.class", "a/notes.txt"):
             jar.writestr(name, "")
     assert classes_in(small) == ["a.Été"]
