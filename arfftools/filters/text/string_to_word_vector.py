@@ -142,9 +142,8 @@ class StringToWordVector(NativeFilter):
             )
             kept_by_each.append(own := np.flatnonzero(counts >= max(least, self.least_count)))
             pairs = zip(own.tolist(), distinct.take(own).texts(), strict=True)
-            words |= sorted(
-                pairs, key=lambda pair: pair[1].encode("utf-16-be", "surrogatepass")
-            )  # Java's order.
+            # Java orders texts by their UTF-16 units.
+            words |= sorted(pairs, key=lambda pair: pair[1].encode("utf-16-be", "surrogatepass"))
         kept = np.array(list(words), np.intp)
         return list(words.values()), kept, np.array([np.isin(kept, own) for own in kept_by_each])
 

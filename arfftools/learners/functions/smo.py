@@ -203,9 +203,8 @@ class SMO(NativeLearner):
         return pairs
 
     def _solved(self, points: Values, pair: _Pair, *, counts: bool = False) -> Solution:
-        if abs(total := pair.signs.sum()) == len(
-            pair.signs
-        ):  # With one class only, the machine always votes for it.
+        total = pair.signs.sum()
+        if abs(total) == len(pair.signs):  # With one class only, the machine always votes for it.
             return Solution(np.empty(0), np.empty(0, np.intp), -float(np.sign(total)), (-1, -1))
         settings = Settings(self.kernel.similarity(), self.kernel.cache_size, self.tolerance, self.epsilon)
         solution = solve(

@@ -42,9 +42,7 @@ class Steps:
         if any(len(results) != len(cuts) + 1 for cuts, results in steps.values()):
             raise ValueError("n cuts need n + 1 results")
         ordered = [steps[column] for column in sorted(steps)]
-        sizes = np.zeros(
-            width + 1, np.uintp
-        )  # Unsigned, so that the kernel need not allow for negative indices.
+        sizes = np.zeros(width + 1, np.uintp)  # Unsigned, so the kernel need not allow for negative indices.
         sizes[1:][sorted(steps)] = [len(results) for _, results in ordered]
         self._starts = np.cumsum(sizes)
         self._tops = np.concatenate([np.empty(0), *(part for cuts, _ in ordered for part in (cuts, _NO_TOP))])
