@@ -38,12 +38,10 @@ def add_on_classes(folder: str, *, with_libraries: bool = True) -> list[str]:
 def classes_in(jar: Path, *, with_nested: bool = False) -> list[str]:
     try:
         with zipfile.ZipFile(jar) as archive:
-            files = [name for name in archive.namelist() if name.endswith(".class")]
+            classes = [name.removesuffix(".class") for name in archive.namelist() if name.endswith(".class")]
     except zipfile.BadZipFile as error:
         raise SetupError(f"this jar is damaged ({error})", where=jar, hint="install it again") from None
-    return sorted(
-        name.removesuffix(".class").replace("/", ".") for name in files if with_nested or "$" not in name
-    )
+    return sorted(name.replace("/", ".") for name in classes if with_nested or "$" not in name)
 
 
 @functools.cache

@@ -45,20 +45,21 @@ _OPTIONS = {
     "Vote": "-B J48 -B NaiveBayes",
     "WrapperSubsetEval": "-B NaiveBayes",
 }
-_LIMIT, _SHOWN = 15, 5
+LIMIT, _SHOWN = 15, 5
 
 
 def run(bench: Bench) -> Iterator[Figure]:
     warnings.simplefilter("ignore", Note)
     os.environ.update(ARFFTOOLS_THREADS="1", ARFFTOOLS_JIT="always")
-    linear = _growth(ROWS, partial(linear_jobs, folder=bench.scratch))
+    linear = growth(partial(linear_jobs, folder=bench.scratch), mixed(ROWS), mixed(10 * ROWS))
     yield Figure("Jobs that should grow with the rows", len(linear))
     yield Figure("Their median", float(np.median(list(linear.values()))), "times as long")
-    yield Figure(f"Jobs over {_LIMIT} times", sum(ratio > _LIMIT for ratio in linear.values()), at_most=0)
+    yield Figure(f"Jobs over {LIMIT} times", sum(ratio > LIMIT for ratio in linear.values()), at_most=0)
     for name in sorted(linear, key=linear.__getitem__, reverse=True)[:_SHOWN]:
-        yield Figure(f"Steepest: {name}", linear[name], "times as long", at_most=_LIMIT)
-    for name, ratio in _growth(ROWS // 3, partial(scheme_jobs, quadratic=True)).items():
-        if ratio > _LIMIT:
+        yield Figure(f"Steepest: {name}", linear[name], "times as long", at_most=LIMIT)
+    fewer = mixed(ROWS // 3), mixed(10 * (ROWS // 3))
+    for name, ratio in growth(partial(scheme_jobs, quadratic=True), *fewer).items():
+        if ratio > LIMIT:
             yield Figure(f"Quadratic by nature: {name}", ratio, "times as long")
 
 
@@ -125,7 +126,6 @@ def table_jobs(table: Table) -> Jobs:
     other, plain = table.take(np.arange(len(table))[::-1]), table.replace(weights=None)
     yield "summarize", partial(arfftools.summarize, table)
     yield "split", partial(arfftools.split, table, 70)
-
     yield "split_folds", lambda: list(arfftools.split_folds(table, 10))
     yield "merge", partial(arfftools.merge, [table, other])
     yield "diff", partial(arfftools.diff, table, other)
@@ -163,10 +163,11 @@ def study_jobs(table: Table, folder: Path) -> Jobs:
             yield f"{name}, load_report", partial(arfftools.load_report, folder / "run.json")
 
 
-def _growth(rows: int, jobs: Callable[[Table], Jobs]) -> dict[str, float]:
+def growth(jobs: Callable[[Any], Jobs], *inputs: object) -> dict[str, float]:
+    """For each job, its time on the second of two inputs over its time on the first."""
     small, large = (
-        {name: best_time(work, runs=3, patience=0.2, clock=time.process_time) for name, work in jobs(table)}
-        for table in (mixed(rows), mixed(10 * rows))
+        {name: best_time(work, runs=3, patience=0.2, clock=time.process_time) for name, work in jobs(each)}
+        for each in inputs
     )
     return {name: large[name] / seconds for name, seconds in small.items()}
 
