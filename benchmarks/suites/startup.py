@@ -2,8 +2,9 @@
 
 Each command cross-validates in 10 folds and prints the model. Java is spared its package manager, which would
 add half a second. A time is the best of a few runs, or of one if Java takes over two seconds. A first run
-starts with no compiled code at all. Two races show what is gained by using numba's internals: against the
-same command with numba imported, as its own cache would need, and with its own way to compile subkernels.
+starts with no compiled code at all, on diabetes unless it says otherwise. Two races show what is gained by
+using numba's internals: against the same command with numba imported, as its own cache would need, and with
+its own compiler in place of our cut-down one.
 """
 
 import statistics
@@ -27,10 +28,16 @@ _ONLY_IN_JAVA = (
     ("select", "weka.attributeSelection.OneRAttributeEval", "diabetes"),
 )
 _COMMAND = "from arfftools.cli.app import main; main()"
-_NUMBAS_SUBKERNELS = """from numba.extending import register_jitable
-from arfftools_native.runtime import linking
-linking.register_subkernel = lambda function, options: register_jitable(**options)(function)
+_NUMBAS_COMPILER = """import numba.extending
+from arfftools_native.runtime.compiler import compiling, translating
+def compiled(function, options, kinds, prepare):
+    prepare()
+    return numba.njit(function, nogil=True, **options), ()
+compiling.compiled = compiled
+translating.register_subkernel = lambda each, options: numba.extending.register_jitable(**options)(each)
 """
+# With missing values and many classes, more kernels are needed, and these schemes have the longest.
+_FIRST_RUNS_ON_SOYBEAN = ("J48", "PART", "Bagging", "SMO", "AttributeSelectedClassifier")
 
 
 def run(bench: Bench) -> Iterator[Race | Figure]:
@@ -58,6 +65,10 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     ours = _best(sys.executable, "-m", "arfftools", "info", files["iris"], env=cache, runs=7)
     yield Figure("`info` on iris", ours / floor, "times importing numpy and typer", at_most=2)
     numba = _best(sys.executable, "-c", "import numba", runs=5)
+    soybean = bench.data / "arff/real/weka/soybean.arff"
+    for scheme in _FIRST_RUNS_ON_SOYBEAN:
+        empty = {"NUMBA_CACHE_DIR": str(bench.scratch / f"{scheme} on soybean")}
+        firsts[f"{scheme} on soybean"] = cli_cost("classify", scheme, "-t", soybean, env=empty).seconds
     for scheme, seconds in firsts.items():
         yield Figure(
             f"First run of {scheme}, {seconds:.1f} s", seconds / numba, "times importing numba", at_most=15
@@ -72,8 +83,9 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
         for start in ("", "import numba;")
     )
     yield Race("J48 on diabetes, warm", ours, {"importing numba": theirs})
-    plain = process_cost(sys.executable, "-c", _NUMBAS_SUBKERNELS + _COMMAND, *j48, env=cache).seconds
-    yield Race("J48 on diabetes, first run", firsts["J48"], {"numba's subkernels": plain})
+    alone = {"NUMBA_CACHE_DIR": str(bench.scratch / "plain"), "ARFFTOOLS_THREADS": "1"}
+    plain = process_cost(sys.executable, "-c", _NUMBAS_COMPILER + _COMMAND, *j48, env=alone).seconds
+    yield Race("J48 on diabetes, first run", firsts["J48"], {"numba's compiler, one core": plain})
 
     yield from _only_in_java(bench, cache)
 

@@ -48,7 +48,7 @@ def scan(block: Block, start: int, layout: Layout, store: CellStore, growth: flo
     cuts = block.cuts(start, _piece_count(size))
     spans = list(itertools.pairwise(cuts)) or [(start, start)]
     kernel = scan_rows.sized(_UNCOMPILED_MICROSECONDS_PER_BYTE * size)
-    count = count_lines if kernel is scan_rows else count_lines.sized(size / 2)
+    count = count_lines if kernel is scan_rows else count_lines.sized(size / 10)
     lines = [count(block.array, *span) for span in spans]
     outputs = _outputs(spans, lines, store, growth)
     counts = list(

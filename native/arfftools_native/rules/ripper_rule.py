@@ -7,9 +7,8 @@ import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.rules.rule_list import AT_LEAST, AT_MOST, EQUAL
-from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_subkernel, inlined, outlined
 from arfftools_native.runtime.interruption import spend
-from arfftools_native.runtime.jit import subkernel_with
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, Columns
 from arfftools_native.weka.java_math import java_log
@@ -218,7 +217,7 @@ def _better(best: _Offer, purity: float, comparison: int, rank: int, positive: f
     return best
 
 
-@subkernel_with(_nrt=False, forceinline=False)
+@outlined
 def _gain(purity: float, positive: float, total: float) -> float:
     return positive * (log_2((positive + 1) / (total + 1)) - log_2(purity))
 

@@ -28,6 +28,11 @@ def bare_subkernel(function: F) -> F:
     return subkernel_with(_nrt=False)(function)
 
 
+def outlined(function: F) -> F:
+    """`@bare_subkernel` for what is long or seldom run. Inlined code that calls it does not get a copy."""
+    return subkernel_with(_nrt=False, forceinline=False)(function)
+
+
 def inlined(function: F) -> F:
     """`@bare_subkernel` for a few lines in an inner loop."""
     return subkernel_with(_nrt=False, forceinline=True)(function)

@@ -14,9 +14,9 @@ from typing import Any
 _PACKAGE = Path(__file__).parents[1]
 # No kernel calls into the runtime's threads or its cache, so an edit there outdates none.
 _NATIVE_IMPORT = re.compile(
-    rb"^from arfftools_native\.(?!runtime\.(?:threads|blas|cache)\b)([\w.]+) import", re.MULTILINE
+    rb"^from arfftools_native\.(?!runtime\.(?:threads|blas|cache|background)\b)([\w.]+) import", re.MULTILINE
 )
-_LOADED_LATE = ("compiling", "linking", "vector_instructions")
+_LOADED_LATE = ("compiler/compiling", "vector_instructions")
 
 
 class KernelFiles:

@@ -5,15 +5,22 @@ so one source serves small jobs uncompiled and large jobs compiled. ARFFTOOLS_JI
 either.
 """
 
+import functools
 import os
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, ParamSpec, TypeVar
+from contextvars import ContextVar, copy_context
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
+from arfftools_native.runtime.argument_types import described, types_key
 from arfftools_native.runtime.cache import KernelFiles
 from arfftools_native.runtime.threads import stop_if_abandoned
+
+if TYPE_CHECKING:
+    from arfftools_native.runtime.background import Orders
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -25,16 +32,21 @@ _STEPS_TO_LOAD_FIRST = 20_000  # Most of which is loading LLVM.
 _STEPS_TO_LOAD_ANOTHER = 1_500
 # Compiling costs far more than this, but only once, and every later run gains.
 _STEPS_TO_COMPILE = 100_000
+# While another core compiles a kernel, it runs uncompiled for up to as long as compiling it here would take.
+_STEPS_FOR_ANY_KERNEL, _STEPS_FOR_EACH_LINE = 60_000, 2_500
+_SHARE_IN_A_QUEUE = 0.1  # A long kernel that must wait its turn there would not be ready in time.
 
-_LAYOUT = 0x503  # The flags of an array that decide its type: C and Fortran order, aligned and writable.
 _SETTINGS = sorted(
     pair for pair in os.environ.items() if pair[0].startswith("NUMBA_") and "CACHE" not in pair[0]
 )
 _IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 _lock = threading.RLock()
 _pending_setups: list[Callable[[], object]] = []
-_interpreted_steps = 0.0
+_rehearsed: ContextVar[object] = ContextVar("rehearsed", default=None)
+_uncompiled_steps = 0.0
 _loaded_kernels = 0
+
+KERNELS: dict[tuple[str, str], "Kernel[..., Any]"] = {}  # By module and name.
 
 
 class Kernel(Generic[P, R]):
@@ -42,32 +54,95 @@ class Kernel(Generic[P, R]):
 
     def __init__(self, function: Callable[P, R], options: dict[str, Any]) -> None:
         self._function, self._options, self._files = function, options, KernelFiles(function)
+        self._name = function.__module__, function.__name__
         self._entries: dict[Hashable, Callable[..., R]] = {}
-        self._steps = 0.0
+        self._ordered: dict[Hashable, str] = {}
+        self._steps, self._is_rehearsed = 0.0, False
+        KERNELS[self._name] = self
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         stop_if_abandoned()
-        if os.environ.get("ARFFTOOLS_JIT") == "never" or _IS_DISABLED:
+        if _forced() == "never":
             return self._interpret(*args, **kwargs)
         arguments = args if len(args) == self._function.__code__.co_argcount else self._in_order(args, kwargs)
         # Compiled code checks nothing, so arguments of other types must never reach it.
-        types = _types_of(arguments)
-        return (self._entries.get(types) or self._entry(types, arguments))(*arguments)
+        if (entry := self._entries.get(key := types_key(arguments))) is None:
+            entry = self._entries[key] = self.for_types(tuple(map(described, arguments)))
+        return entry(*arguments)
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The quicker form for a job that would take about `steps` microseconds uncompiled."""
-        global _interpreted_steps
-        if self._entries or os.environ.get("ARFFTOOLS_JIT") == "always":
+        global _uncompiled_steps
+        if self._entries or _forced():
             return self
+        if (rehearsed := _rehearsed.get()) and steps < _STEPS_FOR_ANY_KERNEL:
+            return self._interpret if rehearsed is self or self._files.exist() else self._order_and_interpret
         self._steps += steps
-        spent = _interpreted_steps + steps
-        repays_loading = (
-            self._steps > _STEPS_TO_LOAD_ANOTHER if _loaded_kernels else spent > _STEPS_TO_LOAD_FIRST
-        )
-        if spent > _STEPS_TO_COMPILE or (repays_loading and self._files.exist()):
+        spent, is_sizeable = _uncompiled_steps + steps, self._steps > _STEPS_TO_LOAD_ANOTHER
+        if (is_sizeable if _loaded_kernels else spent > _STEPS_TO_LOAD_FIRST) and self._files.exist():
             return self
-        _interpreted_steps = spent
-        return self._interpret
+        _uncompiled_steps = spent
+        if spent <= _STEPS_TO_COMPILE or not is_sizeable:
+            return self._interpret
+        return self._interpret_meanwhile if self._can_do_without() else self
+
+    def rehearse(self, steps: float, tiny_job: Callable[[], object]) -> None:
+        """If this kernel is about to be compiled for a job of `steps`, run `tiny_job` uncompiled first.
+
+        That shows which other kernels the job needs, so that another core can compile them in the meantime.
+        """
+        if self._entries or self._is_rehearsed or _forced() or _uncompiled_steps + steps <= _STEPS_TO_COMPILE:
+            return
+        self._is_rehearsed = True
+        if not self._files.exist() and _orders().can_be_taken():
+            context = copy_context()
+            context.run(_rehearsed.set, self)
+            context.run(tiny_job)
+
+    def for_types(self, kinds: tuple[Any, ...]) -> Callable[..., R]:
+        """The compiled form for arguments that are `described` as `kinds`."""
+        global _loaded_kernels
+        from arfftools_native.runtime.machine_code import MachineCode, linked, machine
+
+        if kinds in self._ordered:
+            _orders().withdraw(self._ordered[kinds])
+        with _lock:
+            if kinds not in self._entries:
+                saved = self._files.load(variant := f"{kinds} {machine()} {_SETTINGS}")
+                if (entry := saved and linked(MachineCode(*saved), self._function)) is None:
+                    _announce()
+                    from arfftools_native.runtime.compiler.compiling import compiled
+
+                    entry, code = compiled(self._function, self._options, kinds, _run_setups)
+                    self._files.save(variant, tuple(code))
+                self._entries[kinds] = entry
+                _loaded_kernels += 1
+            return self._entries[kinds]
+
+    def _can_do_without(self) -> bool:
+        """Whether to run uncompiled for now, and leave the compiling to another core."""
+        if not _orders().can_be_taken() or not all(line in _orders() for line in [*self._ordered.values()]):
+            return False
+        share = 1 if _orders().are_done() else _SHARE_IN_A_QUEUE
+        return self._steps < _STEPS_FOR_ANY_KERNEL + share * _STEPS_FOR_EACH_LINE * _lines_in(self._function)
+
+    def _interpret_meanwhile(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        self._order(args, kwargs)
+        # A thread that is compiling would lose the GIL to this one at each of its many calls into LLVM.
+        with _lock:
+            if not self._entries:
+                return self._interpret(*args, **kwargs)
+        return self(*args, **kwargs)
+
+    def _order_and_interpret(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        self._order(args, kwargs)
+        return self._interpret(*args, **kwargs)
+
+    def _order(self, args: Sequence[Any], kwargs: dict[str, Any]) -> None:
+        if (kinds := tuple(map(described, self._in_order(args, kwargs)))) not in self._ordered:
+            _announce()
+            self._ordered[kinds] = line = repr((self._name, kinds))
+            _orders().add(line, _lines_in(self._function), lambda: self.for_types(kinds))
 
     def _interpret(self, *args: P.args, **kwargs: P.kwargs) -> R:
         with np.errstate(all="ignore"):  # Compiled code wraps around and divides by zero in silence.
@@ -80,61 +155,44 @@ class Kernel(Generic[P, R]):
         bound.apply_defaults()
         return bound.args
 
-    def _entry(self, types: Hashable, arguments: Sequence[Any]) -> Callable[..., R]:
-        global _loaded_kernels
-        from arfftools_native.runtime.machine_code import MachineCode, linked, machine
-
-        with _lock:
-            variant = f"{_spelled(tuple(arguments))} {machine()} {_SETTINGS}"
-            if variant not in self._entries:
-                saved = self._files.load(variant)
-                if (entry := saved and linked(MachineCode(*saved), self._function)) is None:
-                    from arfftools_native.runtime.compiling import compiled
-
-                    entry, code = compiled(self._function, self._options, arguments, _run_setups)
-                    self._files.save(variant, tuple(code))
-                self._entries[variant] = entry
-                _loaded_kernels += 1
-            self._entries[types] = self._entries[variant]
-            return self._entries[types]
-
 
 def loaded_kernels() -> int:
     """How many kernels this process has compiled or loaded. A timing during which this grew is not warm."""
     return _loaded_kernels
 
 
-def _types_of(values: tuple[Any, ...]) -> tuple[Any, ...]:
-    """A key that differs wherever numba's types do. It is worked out at every call."""
-    return tuple(
-        [
-            (each.dtype, each.ndim, each.flags.num & _LAYOUT)
-            if isinstance(each, np.ndarray)
-            else (type(each), _types_of(each))
-            if isinstance(each, tuple)
-            else type(each)
-            for each in values
-        ]
-    )
+def _forced() -> str | None:
+    chosen = "never" if _IS_DISABLED else os.environ.get("ARFFTOOLS_JIT")
+    return chosen if chosen in ("always", "never") else None
 
 
-def _spelled(value: Any) -> str:
-    """A value's type as text, which is the same wherever numba's is, as for `int` and `np.int64`."""
-    if isinstance(value, np.ndarray):
-        order = "C" if value.flags.c_contiguous else "F" if value.flags.f_contiguous else "A"
-        return f"{value.dtype.str}[{value.ndim}{order}{value.flags.writeable:d}{value.flags.aligned:d}]"
-    if isinstance(value, tuple):
-        return f"{type(value).__name__}{getattr(value, '_fields', '')}({','.join(map(_spelled, value))})"
-    if isinstance(value, bool | int | float | np.generic):
-        return np.dtype(type(value)).str
-    if value is None:
-        return "None"
-    raise TypeError(f"kernels take arrays, numbers and tuples of those, not {type(value).__name__}")
+def _orders() -> "Orders":
+    from arfftools_native.runtime.background import orders
+
+    return orders
+
+
+@functools.cache
+def _announce() -> None:
+    import logging
+
+    message = "Compiling for this computer. This happens once; later runs start quickly."
+    logging.getLogger("arfftools.compile").warning(message)
+
+
+@functools.cache
+def _lines_in(kernel: Callable[..., Any]) -> int:
+    """The length of a kernel and its subkernels, with which the time to compile it grows."""
+    functions = [kernel]
+    for function in functions:
+        named = (function.__globals__.get(name) for name in function.__code__.co_names)
+        functions += [each for each in named if isinstance(each, FunctionType) and each not in functions]
+    return sum(len({line for *_, line in each.__code__.co_lines()}) for each in functions)
 
 
 def kernel_with(**options: Any) -> Callable[[Callable[P, R]], Kernel[P, R]]:
     """`@kernel` with numba options, such as `fastmath=True` where results need not equal Weka's."""
-    return lambda function: Kernel(function, {"nogil": True, "error_model": "numpy", **options})
+    return lambda function: Kernel(function, {"error_model": "numpy", **options})
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
@@ -147,7 +205,7 @@ def subkernel_with(**options: Any) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         def setup() -> None:
-            from arfftools_native.runtime.linking import register_subkernel
+            from arfftools_native.runtime.compiler.translating import register_subkernel
 
             register_subkernel(function, {"error_model": "numpy", **options})
 

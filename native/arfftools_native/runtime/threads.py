@@ -37,8 +37,11 @@ def in_parallel_job() -> bool:
 
 def thread_count() -> int:
     """Threads that a job may use: ARFFTOOLS_THREADS or all cores, and 1 inside another parallel job."""
-    if in_parallel_job():
-        return 1
+    return 1 if in_parallel_job() else core_count()
+
+
+def core_count() -> int:
+    """Cores that the whole process may use."""
     chosen = os.environ.get("ARFFTOOLS_THREADS", "")
     if chosen.isdecimal() and int(chosen) > 0:
         return int(chosen)

@@ -8,6 +8,7 @@ digits, are left to the caller.
 import math
 
 from arfftools_native.arrays import Bytes
+from arfftools_native.runtime.allocation_free import outlined
 from arfftools_native.runtime.machine_words import (
     bits_of_float,
     byte_at,
@@ -104,7 +105,7 @@ def _exponent(text: Bytes, letter: int) -> tuple[int, int]:
     return (-exponent if sign == MINUS else exponent), (at if at > first else letter)
 
 
-@text_subkernel
+@outlined
 def _nearest_to_long(text: Bytes, at: int, stop: int, power: int) -> float:
     """Digits that overflow a word are cut short. The answer stands if rounding them up agrees."""
     digits = count = inexact = 0

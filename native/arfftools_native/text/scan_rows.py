@@ -8,6 +8,7 @@ import math
 from typing import NamedTuple
 
 from arfftools_native.arrays import Bytes, Floats, Indices, Int32s
+from arfftools_native.runtime.allocation_free import outlined
 from arfftools_native.runtime.machine_words import (
     bits_of_float,
     byte_at,
@@ -17,7 +18,6 @@ from arfftools_native.runtime.machine_words import (
     load_word,
     set_float,
     text_kernel,
-    text_subkernel,
     trailing_zeros,
 )
 from arfftools_native.text.parse_number import digits_in, find_non_digits, parse_number
@@ -195,7 +195,7 @@ def _scan_weight(text: Bytes, end: int) -> tuple[float, int]:
     return weight, (at if kind == LINE_END else _ODD)
 
 
-@text_subkernel
+@outlined
 def _number_between(text: Bytes, start: int, stop: int) -> float:
     value, end = parse_number(text, start)
     return value if end == stop else math.nan

@@ -19,7 +19,7 @@ from arfftools_native.sample import (
     sums_are_exact,
     whole_columns,
 )
-from arfftools_native.trees.c45_grow import grow, sorted_columns
+from arfftools_native.trees.c45_grow import grow, rehearse, sorted_columns
 from arfftools_native.trees.c45_prune import (
     Draft,
     Pruning,
@@ -83,6 +83,15 @@ class C45:
             classes = self._sample.labels.astype(np.float64)
             *growing, holdout = stratified_folds(rows, classes, settings.holdout_folds)
             rows = shuffled(np.concatenate(growing), seeded(settings.seed))
+        rehearse(
+            self._sample,
+            rows,
+            lambda: self._fit(rows[:4], holdout if holdout is None else holdout[:4], rows[:4]),
+        )
+        return self._fit(rows, holdout, all_rows)
+
+    def _fit(self, rows: Indices, holdout: Indices | None, all_rows: Indices) -> ClassTree:
+        settings = self._settings
         room = len(rows) + (len(rows) // 4 if self._any_missing else 0)
         in_memory_order = np.flatnonzero(flags_of(rows, len(self._sample.values)))
         tree = grow(self._sample, self._rules(len(all_rows)), in_memory_order, room, self._presorted)

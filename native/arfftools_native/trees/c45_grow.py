@@ -1,5 +1,6 @@
 """Growing a C4.5 tree. Each numeric column is sorted once, and stays sorted as nodes divide it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,6 +110,15 @@ def grow(sample: Sample, rules: Rules, rows: Indices, room: int, presorted: Sort
     return joined(parts)
 
 
+def rehearse(sample: Sample, rows: Indices, tiny_fit: Callable[[], object]) -> None:
+    """`Kernel.rehearse` for the kernel that would grow a tree of `rows`."""
+    _grow.rehearse(_growing_steps(sample, rows), tiny_fit)
+
+
+def _growing_steps(sample: Sample, rows: Indices) -> int:
+    return 2 * len(rows) * (len(sample.features) + 1) * len(rows).bit_length()
+
+
 def _grow_top(
     sample: Sample,
     rules: Rules,
@@ -123,7 +133,7 @@ def _grow_top(
     members = root_members(sample, rows, room=room, nodes=len(tree.test))
     waiting, state = np.zeros(len(tree.test), np.intp), np.ones(2, np.intp)
     search, cells, jobs = new_search(sample, rules), new_cells(sample), []
-    run = _grow.sized(2 * len(rows) * (len(sample.features) + 1) * len(rows).bit_length())
+    run = _grow.sized(_growing_steps(sample, rows))
     while state[_WAITING]:
         try:
             node = run(sample, rules, search, columns, cells, members, tree, waiting, state, largest_job)

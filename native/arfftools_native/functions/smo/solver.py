@@ -150,7 +150,8 @@ def _distance_since_departure(weights: Floats, departure: Floats) -> float:
     """And depart anew."""
     total = 0.0
     for column in range(len(weights)):
-        total += (weights[column] - departure[column]) ** 2
+        gap = weights[column] - departure[column]
+        total += gap * gap
         departure[column] = weights[column]
     return float(np.sqrt(total))
 

@@ -243,7 +243,7 @@ def _replay_requests(machine: Machine, one: int, two: int, is_turned: bool) -> N
         announce(cache, one, free.rows, slot)
         announce(cache, two, free.rows, slot)
         row = int_at(free.rows, slot)
-        if row in (one, two):
+        if (row == one) | (row == two):
             set_float(reversals, slot, np.float64(is_turned))
             set_float(reversals, second + slot, np.float64(not is_turned))
         elif row >= 0:

@@ -84,6 +84,9 @@ class Grower:
         trees, rows = len(states), max(bags.sizes())
         tries = self._growth.tries or len(self._columns.about)
         steps = job_trees * (10 + 4 * tries) * rows * math.log2(rows + 2)
+        grow.rehearse(
+            steps, lambda: Grower(self._columns, self._growth).grown(_sliver(bags), states[:1].copy())
+        )
         whole = self._wholeness.of(bags)
         batch = self._batch(bags, states, rows, whole.weights and whole.targets, steps)
         while True:
@@ -102,7 +105,7 @@ class Grower:
         if growth.folds:
             labels = columns.targets[entries] if columns.classes else columns.targets[:0]
             order, spare = np.empty(len(entries), np.intp), np.empty((2, rows), np.intp)
-            set_aside.sized(steps / 10)(
+            set_aside.sized(6 * len(entries))(
                 labels, bags.bounds, states, growth.folds, growth.held_fold, order, stops, spare
             )
             entries, weights = entries[order], weights[order]
@@ -191,3 +194,9 @@ class Grower:
             return self._idle_rooms.pop()
         except IndexError:  # Looking first would let another thread take it in between.
             return None
+
+
+def _sliver(bags: Bags) -> Bags:
+    """One bag, with a few rows of the first."""
+    size = min(bags.sizes()[0], 4)
+    return Bags(bags.rows[:size], bags.weights[:size], np.array([0, size], np.intp))

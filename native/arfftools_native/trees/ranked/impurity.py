@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from arfftools_native.arrays import Floats
-from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import bare_subkernel, inlined, outlined
 from arfftools_native.runtime.machine_words import bits_of_float, float_from_bits
 from arfftools_native.weka.java_math import java_log, java_logs
 from arfftools_native.weka.tolerance import TOLERANCE
@@ -44,7 +44,12 @@ def x_log_x(x: float, x_logs: Floats) -> float:
     """With 0 for x <= 0. `x_logs` is an `x_log_x_table`."""
     if not x > 0:
         return 0.0
-    return float(x_logs[int(x)]) if x < len(x_logs) and x == int(x) else x * java_log(x)
+    return float(x_logs[int(x)]) if x < len(x_logs) and x == int(x) else _unlisted_x_log_x(x)
+
+
+@outlined
+def _unlisted_x_log_x(x: float) -> float:
+    return x * java_log(x)
 
 
 @inlined
