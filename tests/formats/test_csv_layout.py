@@ -49,6 +49,10 @@ VARIANTS = {
     "groups": "Person,Figures,,\n" + CLEAN,
     "repeated groups": "Person,Figures,Figures,Person\n" + CLEAN,
     "units": f"{HEADER}\n,m,pieces,\n{BODY}",
+    "ruled line": f"{HEADER}\n----,------,-----,----\n{BODY}",
+    "psql": f"{HEADER}\n----+------+-----+----\n{BODY}(3 rows)\n".replace(",", " | "),
+    "markdown": "|" + f"{HEADER}\n---,--:,--:,:--\n{BODY.strip()}|".replace(",", "|").replace("\n", "|\n|"),
+    "qualtrics": f'{HEADER}\nWho?,How tall?,How many?,Where?\n"{{""ImportId"":1}}",Q2,Q3,Q4\n{BODY}',
     "blank rows": "\n\n" + CLEAN.replace("\nBo", "\n,,,\n  \nBo") + "\n,,,\n",
     "blank columns": "," + CLEAN.replace("\n", ",,\n,"),
     "rows end in a comma": f"{HEADER}\n{BODY.replace(chr(10), ',' + chr(10))}",
@@ -64,6 +68,36 @@ VARIANTS = {
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_messy_file_gives_the_clean_table(tmp_path, variant):
     assert columns(read(saved(tmp_path, VARIANTS[variant], "Data.CSV"))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Start,Q1,Q2\nStart Date,Your age?,Your height?",
+        '"TIMESTAMP","RECORD","Batt"\n"TS","RN","Volts"\n"","","Min"',
+        "Price,Close,High\nTicker,AAPL,AAPL\nDate,,",
+        ",x,x\n,mean,std\nday,,",
+        "Start,Which?,\n,First,Second",
+    ],
+)
+def test_further_headings_under_the_names_are_left_out(tmp_path, top):
+    body = "".join(f"\n2024-01-0{n},{n},{n}.5" for n in range(1, 5))
+    table = read(saved(tmp_path, top + body))
+    assert [each.type for each in table.attributes] == ["date", "numeric", "numeric"]
+    assert table.column(2).tolist() == [1.5, 2.5, 3.5, 4.5]
+
+
+@pytest.mark.parametrize(
+    "first", ["Al,absent,absent,absent,", "Al,absent,ill,,was away", "Bo,none,few,many,", "+++,++,+,-,"]
+)
+def test_a_first_row_with_words_among_figures_stays(tmp_path, first):
+    assert len(read(saved(tmp_path, f"who,a,b,c,\n{first}\n" + "Bo,1,2,3,\n" * 4))) == 5
+
+
+@pytest.mark.parametrize("top", ["Model,MSO\nPoints,3\n\n", "[Header]\nSlit,1.0\nMode,fast\n[Data]\n"])
+def test_an_instruments_settings_above_two_columns_are_comments(tmp_path, top):
+    table = read(saved(tmp_path, f"{top}time,volts\n" + "1,0.5\n" * 4))
+    assert columns(table) == {"time": [1] * 4, "volts": [0.5] * 4}
 
 
 def test_title_is_noted_and_kept_as_a_comment(tmp_path):

@@ -167,3 +167,20 @@ def test_one_word_at_the_end_makes_a_column_text_and_is_named(tmp_path):
 def test_surprises_are_noted(tmp_path, cells, message):
     with pytest.warns(Note, match=message):
         column_of(tmp_path, cells)
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("-R$ 1.234,50", -1234.5),
+        ("1 234,50 kr", 1234.5),
+        ("kr. 1.234,50", 1234.5),
+        ("12,50 zł", 12.5),
+        ("2024. 05. 23.", "2024-05-23"),
+        ("23MAY2024:00:00:01", "2024-05-23T00:00:01"),
+        ("2024/05/22 8:00:00 PM EDT", "2024-05-23"),
+        ("kr12", "kr12"),
+    ],
+)
+def test_amounts_and_dates_of_other_locales_and_programs(tmp_path, cell, value):
+    assert columns(read(saved(tmp_path, f"x;n\n{cell};1\n")))["x"] == [value]

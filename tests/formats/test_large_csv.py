@@ -90,3 +90,11 @@ def test_clean_numbers_in_the_bulk_take_the_training_datas_decimal_comma(tmp_pat
     header, _ = read(saved(tmp_path, "x;y\n1.234,5;a\n")), in_pieces()
     path = saved(tmp_path, "x,y\n" + "5,a\n" * 900 + "2.250,a\n" + "5,a\n" * 900)
     assert read(path, like=header).column("x").max() == 2250
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_wekas_first_quote_may_come_far_down(tmp_path, in_pieces, is_large):
+    path = saved(tmp_path, "x,y\n" + "5,a\n" * 2000 + "6,'b, c'\n" + "5,a\n" * 2000)
+    if is_large:
+        in_pieces()
+    assert read(path).class_attribute.labels == ("a", "b, c")

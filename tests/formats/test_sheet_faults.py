@@ -132,7 +132,7 @@ def test_serial_numbers_under_the_name_of_a_date(tmp_path, cli, name):
         ("x,n\na,1\nb,2\nTotal,3\n", "as a total", ["a", "b", "Total"]),
         ("x,n\na,1\nb,2\nTotal,9\n", "labelled like a total", ["a", "b"]),
         ("x,n\na,1\n\nSource: lab,\n", "as a remark", ["a", "Source: lab"]),
-        ("x,n\n,kg\na,1\n", "holds units", [None, "a"]),
+        ("x,n\n,kg\na,1\n", "left out as units", [None, "a"]),
     ],
 )
 def test_the_option_that_a_note_names_works(tmp_path, cli, content, remark, cells):

@@ -42,12 +42,17 @@ class Dialect(NamedTuple):
 
 def find_dialect(text: str, *, separator: str | None, quotes: bool | None, default: str) -> Dialect:
     """`default` is the separator that the file's name suggests."""
-    unquoted, count = re.subn(_SINGLE_QUOTED, "q", text) if "'" in text else (text, 0)
-    is_wekas = count > 0 and not re.search(_UNLIKE_WEKA, unquoted)
-    bare = unquoted if is_wekas or '"' not in text else re.sub(_DOUBLE_QUOTED, "q", text)
+    is_wekas = has_wekas_quotes(text)
+    bare = re.sub(_SINGLE_QUOTED, "q", text) if is_wekas else text
+    bare = re.sub(_DOUBLE_QUOTED, "q", text) if '"' in text and not is_wekas else bare
     lines = [line for line in bare.replace("\r", "\n").split("\n") if line.strip()]
     separator = separator or _separator([line for line in lines if line[0] != "#"] or lines, default)
     return Dialect(checked_separator(separator), None if quotes is False else "\"'"[is_wekas], quotes is None)
+
+
+def has_wekas_quotes(text: str) -> bool:
+    unquoted, count = re.subn(_SINGLE_QUOTED, "q", text) if "'" in text else (text, 0)
+    return count > 0 and not re.search(_UNLIKE_WEKA, unquoted)
 
 
 def checked_separator(text: str) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from arfftools.core.atomic import PathLike
 from arfftools.core.errors import DataError, note
 from arfftools.formats import text
-from arfftools.formats.csv.dialect import exact_texts, find_dialect
+from arfftools.formats.csv.dialect import exact_texts, find_dialect, has_wekas_quotes
 from arfftools.formats.csv.records import MAX_RECORD_BYTES, parse_rows
 from arfftools.formats.endings import stem
 from arfftools.formats.options import ReadOptions
@@ -64,6 +64,7 @@ class _File:
             head, _, is_last = next(self._pieces(_FEW_BYTES, 1))
         first, quotes = head.decode(), options.get("quotes")
         self.dialect = find_dialect(first, separator=separator, quotes=quotes, default=default)
+        self._first_lines = first
         self.sample = parse_rows(first, self._skipped + 1, self.dialect, is_last, self.where)[0]
         if (width := max((len(row.cells) for row in self.sample), default=0)) > MAX_COLUMNS:
             message = f"{width:,} columns are past the limit of {MAX_COLUMNS:,}"
@@ -92,11 +93,18 @@ class _File:
     def _parts(self, width: int, typed: Callable[[], "TypedBlocks"]) -> Iterator["list[Row] | Piece"]:
         """A quoted cell may run on from one piece of text into the next."""
         line, rest, footer = self._skipped + 1, b"", self._options.get("skip_footer") or 0
-        is_usual = self.dialect.separator != " " and self.dialect.quote != "'" and footer < _FEWEST_LINES // 2
+        is_usual = self.dialect.separator != " " and footer < _FEWEST_LINES // 2
+        is_unquoted = self.dialect.quote == '"'
         size = min(max(text.BLOCK_BYTES, _BYTES_PER_COLUMN * width), 1 << 25)
         for lines, is_bulk, is_last in self._pieces(size, width):
             lines = rest + lines
-            if lines and is_bulk and is_usual and (piece := typed().piece(lines, line, self.where)):
+            if is_unquoted and any(mark in lines for mark in (b"'", b'"', b"\\")):
+                # Weka quotes only where it must, so its first quote may come far down in the file.
+                is_unquoted = False
+                if b"'" in lines and has_wekas_quotes(self._first_lines + lines.decode()):
+                    self.dialect = self.dialect._replace(quote="'")
+            is_typed = is_bulk and is_usual and self.dialect.quote != "'"
+            if lines and is_typed and (piece := typed().piece(lines, line, self.where)):
                 line, rest = int(piece.lines[-1]), lines[len(piece.text) :]
                 yield piece
                 continue

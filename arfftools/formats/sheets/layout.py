@@ -1,10 +1,10 @@
-"""Where the table starts in a sheet: titles above it, the row of names, and a row of units below that."""
+"""Where the table starts in a sheet: titles above it, the row of names, and further headings below that."""
 
 import re
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from arfftools.formats.options import ReadOptions
@@ -17,13 +17,16 @@ _UNIT = (
     r"|mins?|secs?|yrs?|pcs|eur|usd|gbp|(year|month|week|day|hour|minute|second|met(er|re)|degree|piece)s"
     r"|(?!n/)[a-zµ]{1,4}/[a-z]{1,3}[23]?|\D{0,5}[%°²³]\D{0,5}"
 )
+RULED = r":?---|\+--"  # How a line under the names starts, as databases print it.
+_MOST_SUBHEADINGS = 3
+_JUDGED_COLUMNS = 200  # At each end of a wide table.
 
 
 class Layout(NamedTuple):
     titles: list[str]
     names: Cells | None
     width: int
-    has_units: bool
+    subheadings: list[int]  # The lines or rows between the names and the data.
     last_place: int  # The data starts after this line or row.
 
 
@@ -40,18 +43,19 @@ def find_layout(sample: list[Row], options: ReadOptions, names: Collection[str],
     has_row_names = _has_row_names(first, [row.cells for row in sample[start + 1 :]], commas=commas)
     is_known = 2 * len(set(names).intersection(first)) > min(len(names), len(first)) > 0
     if not (is_known or has_row_names or _is_header(first, below) if header is None else header):
-        return Layout(above, None, width, False, sample[start].place - 1)
+        return Layout(above, None, width, [], sample[start].place - 1)
     if first[0] == "#" and len(first) == width + 1:  # NumPy writes its header as a comment.
         first = first[1:]
     elif below and re.fullmatch(r"-?\d\.\d{18}e[+-]\d\d", below[0][0]):
         first = [first[0].removeprefix("# "), *first[1:]]
     first = ["", *first] if has_row_names else first if any(first[width:]) else first[:width]
-    has_units = titles and bool(below) and _is_units(below[0], below[1:])
-    return Layout(above, first, len(first), has_units, sample[start + has_units].place)
+    last = start + (_count_subheadings(first, below) if titles else 0)
+    subheadings = [row.place for row in sample[start + 1 : last + 1]]
+    return Layout(above, first, len(first), subheadings, sample[last].place)
 
 
 def is_comment(row: Cells) -> bool:
-    is_marked = row[0].startswith(("#", "```", "%", "//")) and not isinstance(row[0], Quoted)
+    is_marked = row[0].startswith(("#", "```", "%", "//", "----", "+--")) and not isinstance(row[0], Quoted)
     return is_marked and row[0] not in MISSING_AMONG_NUMBERS
 
 
@@ -72,10 +76,24 @@ def _table_start(rows: list[Cells], places: list[int], width: int) -> int:
         if not (is_thin or is_marked or _stands_above(row, rows[at + 1 :], is_apart=is_apart)):
             break
         start = at + 1
+    start = _end_of_settings(rows, places, start) or start
     if start and not _is_header(rows[start], rows[start + 1 :], evidently=counts[start - 1] > 1):
         while start and places[start - 1] == places[start] - 1 and not is_comment(rows[start - 1]):
             start -= 1  # No names follow, so the thin rows just above are a header with gaps, or data.
     return start
+
+
+def _end_of_settings(rows: list[Cells], places: list[int], start: int) -> int | None:
+    """Instruments list settings by name, and then, set apart, a table of nothing but figures."""
+    for at in range(start + 1, len(rows) - 2):
+        if is_figure(rows[at - 1][0]):
+            break
+        is_apart = places[at] > places[at - 1] + 1 or not any(rows[at - 1][1:])
+        if is_apart and all(map(_is_word, rows[at])) and len(rows[at]) > 1:
+            columns = _columns(rows[at], rows[at + 1 :])
+            if all(column and all(map(is_figure, column)) for _, column in columns):
+                return at
+    return None
 
 
 def _stands_above(row: Cells, following: list[Cells], *, is_apart: bool) -> bool:
@@ -116,7 +134,7 @@ def _is_header(row: Cells, below: list[Cells], *, evidently: bool = False) -> bo
         return _are_numbered_names(row, below)
     repeating = [(cell, column) for cell, column in columns if len(set(column)) < len(column)]
     recurring = sum(cell in column and not isinstance(cell, Quoted) for cell, column in repeating)
-    return not (2 * recurring > len(repeating) and 2 * recurring >= len(row))
+    return not (2 * recurring > len(repeating) and 2 * recurring >= len(columns))
 
 
 def _are_numbered_names(row: Cells, below: list[Cells]) -> bool:
@@ -137,20 +155,52 @@ def _are_numbered_names(row: Cells, below: list[Cells]) -> bool:
     return len(numbers) >= 8 and _rise(numbers) and not any(map(_rise, others))
 
 
+def _count_subheadings(names: Cells, rows: list[Cells]) -> int:
+    """How many rows under the names hold units, a ruled line, or more about the columns."""
+    heads = list(takewhile(lambda row: not any(map(is_figure, row)), rows[: _MOST_SUBHEADINGS + 1]))
+    if 0 < len(heads) <= _MOST_SUBHEADINGS and _describe_columns(names, heads, rows[len(heads) :]):
+        return len(heads)
+    return int(bool(heads) and (_is_ruled(rows[0]) or _is_units(rows[0], rows[1:])))
+
+
+def _describe_columns(names: Cells, heads: list[Cells], below: list[Cells]) -> bool:
+    """Different words over all the columns of figures. "absent" in a cell or two is no heading."""
+    if any(len(row) != len(names) for row in heads):
+        return False
+    columns = [_columns(row, below) for row in heads]
+    figures = [at for at, (_, column) in enumerate(columns[0]) if column and all(map(is_figure, column))]
+    words = [[cell for at in figures if _is_word(cell := each[at][0])] for each in columns]
+    if not all(words):
+        return False
+    if not heads[0][0] and len(set(names) - {""}) < len(names) - (not names[0]):
+        return len(figures) > 1  # Names that repeat or have gaps need more to tell them apart.
+    recur = any(cell in column for each in columns for cell, column in each)
+    is_full = len(words[0]) == len(figures) and len(below) > 2
+    return is_full and not recur and len(set(words[0])) > (1 if len(heads) > 1 else 2)
+
+
+def _is_ruled(row: Cells) -> bool:
+    is_line = all(type(cell) is str and re.fullmatch(r"([:+]?-[-+]*:?)?", cell) for cell in row)
+    return is_line and any(re.match(RULED, cell) for cell in row)
+
+
 def _is_units(row: Cells, below: list[Cells]) -> bool:
     """Known units over the columns of figures, and nothing over the others."""
-    units = [cell for cell, column in _columns(row, below) if cell and _are_figures(column)]
-    if set(row) - {*units, "", "-"} or any(type(cell) is not str or is_figure(cell) for cell in units):
+    columns = _columns(row, below)
+    units = [cell for cell, column in columns if cell and _are_figures(column)]
+    others = {cell for cell, _ in columns} - {*units, "", "-"}
+    if others or any(type(cell) is not str for cell in units):
         return False
     known = [cell for cell in units if re.fullmatch(_UNIT, cell.strip("()[]"))]
     return 2 * len(known) > len(units) and (set(known) != {"-"} or "" in row)
 
 
 def _columns(row: Cells, below: list[Cells]) -> list[tuple[str, list[str]]]:
-    """Each cell of `row` with the values under it."""
-    rows = below[: max(5, 1000 // len(row))]
-    under = ([other[at] for other in rows if at < len(other)] for at in range(len(row)))
-    return [(row[at], [c for c in each if c not in MISSING_AMONG_NUMBERS]) for at, each in enumerate(under)]
+    """Each cell of `row` with the values under it, leaving out the middle of a wide table."""
+    rows, width = below[: max(5, 1000 // len(row))], len(row)
+    judged = [*range(width)[:_JUDGED_COLUMNS], *range(_JUDGED_COLUMNS, width)[-_JUDGED_COLUMNS:]]
+    under = ((row[at], [other[at] for other in rows if at < len(other)]) for at in judged)
+    return [(cell, [each for each in column if each not in MISSING_AMONG_NUMBERS]) for cell, column in under]
 
 
 def _is_word(cell: str) -> bool:

@@ -26,14 +26,16 @@ SHAPE = str.maketrans(_NINES | {odd: _NINES.get(usual, usual) for odd, usual in 
 _WITHOUT_GROUPS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _USUAL_LETTERS = str.maketrans(_TYPOGRAPHY)
 
-_AMOUNT = re.compile(r"([-+( $€£¥₹]*)([.,]?[09](?:[09.,' ]*[09])?\.?)([eE][+-]?[09]+)?([-) %$€£¥₹]*)")
+# Without its blank, kr1 is more likely a name.
+_UNIT = re.compile("|".join(map(re.escape, sorted(traits.UNITS - {"kr"}))) + r"|\bkr\b\.?")
+_AMOUNT = re.compile(r"([-+( ¤]*)([.,]?[09](?:[09.,' ]*[09])?\.?)([eE][+-]?[09]+)?([-) %¤]*)")
 _AROUND_DIGITS = re.compile(r"[+-]?U?#|U[+-]#|[+-]?#U|U?#-|#-U|\(U?#\)|\(#U\)|U\(#\)")
 _GROUPS = r"[09]*|9[09]{0,2}(?:(?: [09]{3})+|(?:'[09]{3})+)"
 _DIGITS = {
     ".": re.compile(rf"(?:{_GROUPS}|9[09]{{0,2}}(?:,[09]{{2}})*(?:,[09]{{3}})+)(?:\.[09]*)?"),
     ",": re.compile(rf"(?:{_GROUPS}|9[09]{{0,2}}(?:\.[09]{{3}})+)(?:,[09]+)?"),
 }
-_MEASURE = r"[+-]?[09][09.,]* ?(?:[^\W\d]|°)(?:[^\W\d]|/){0,7}|[A-Z]{3} [+-]?[09][09.,]*"
+_MEASURE = r"[+-]?[09][09.,' ]*(?:[^\W\d]|°)(?:[^\W\d]|/){0,7}|[A-Z]{3} [+-]?[09][09.,' ]*"
 
 
 class _Form(NamedTuple):
@@ -95,14 +97,18 @@ def _form_of(text: str) -> _Form:
 def _form(shape: str) -> _Form:
     if re.fullmatch(r"(?i)[+-]?inf(inity)?", shape):
         return _Form(frozenset([traits.FRACTION]), ".,", slice(None))
-    if re.fullmatch("[$€£¥₹] *-|- *[$€£¥₹]", shape):  # An accountant's zero.
-        return _Form(traits.UNITS.intersection(shape), ".,")
-    if not (parts := _AMOUNT.fullmatch(shape)):
+    units = frozenset(unit.rstrip(".") for unit in _UNIT.findall(shape))
+    signed = _UNIT.sub(
+        lambda unit: "%" if unit[0] == "%" else "¤".ljust(len(unit[0])), shape.replace("¤", "?")
+    )
+    if re.fullmatch("¤ *-|- *¤ *", signed):  # An accountant's zero.
+        return _Form(units, ".,")
+    if not (parts := _AMOUNT.fullmatch(signed)):
         return _Form(frozenset([traits.NOT_NUMBER])) if re.fullmatch(_MEASURE, shape) else _WORD
     before, digits, exponent, after = parts.groups("")
-    around, units = f"{before}#{after}".replace(" ", ""), traits.UNITS.intersection(shape)
+    around = f"{before}#{after}".replace(" ", "")
     marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
-    if not marks or not _AROUND_DIGITS.fullmatch(re.sub("[%$€£¥₹]", "U", around)) or (exponent and units):
+    if not marks or not _AROUND_DIGITS.fullmatch(re.sub("[%¤]", "U", around)) or (exponent and units):
         return _WORD
     shown = {
         traits.CODE: re.fullmatch(r"0[09]+|\+[09]{9,}", shape),

@@ -25,7 +25,7 @@ _REMARK = (
     r"|(copyright|©|\*+) .*|\(?[0-9,]+ (rows?|records?)\b.*|(total|end of) (rows|records|report|data)\b.*"
 )
 _BLANK = "left out as blank; a row of missing values needs a ? in one cell"
-_UNITS = "holds units, and is left out; --skip-rows 0 keeps it"
+_SUBHEADING = "left out as units or other headings under the names; --skip-rows 0 keeps it"
 _RAGGED = (
     "quote cells that hold the separator. --skip-rows and --skip-footer leave out text around the table, "
     "--separator names the separator, and --repair pads short rows and drops long ones"
@@ -193,8 +193,7 @@ class Sheet:
             tell(f"the text above the table ({title[:60]!r}) is kept as a comment; --skip-rows 0 reads it")
         if layout.names is None and self.options.get("header") is None:
             tell("the first row is read as data, not as names; --header says otherwise")
-        units = {_UNITS: [layout.last_place] * layout.has_units}
-        for what, places in (units | self._changes | self._totals).items():
+        for what, places in ({_SUBHEADING: layout.subheadings} | self._changes | self._totals).items():
             listing = ", ".join(map(str, places[:_PLACES_SHOWN]))
             more = f" and {len(places) - _PLACES_SHOWN:,} more" * (len(places) > _PLACES_SHOWN)
             if places:

@@ -14,7 +14,7 @@ FRACTION, HAS_COMMA, NO_UNIT = "fraction", "has a comma", "no unit"
 NO_LIST = "no list"  # 0,5 or 1.234,5 or 1,5 €, unlike 1,5, cannot be several answers to one question.
 UNSEEN = "unseen"  # Parsed by the CSV library with a decimal point, so perhaps like 1.234.
 ACCOUNTING = "accounting"  # (5) or 5-
-UNITS = frozenset("%$€£¥₹")  # Each is a trait.
+UNITS = frozenset([*"%$€£¥₹₽₩₺₪", "R$", "kr", "zł", "Kč"])  # Each is a trait.
 
 DATE, NOT_DATE, SERIAL = "date", "not a date", "serial"  # 45322 is a serial, as spreadsheets count days.
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ORDERS = ("day-first", "month-first", "year-first")

@@ -21,16 +21,16 @@ _SERIAL = re.compile("99999([.,]9+)?")
 _NAME = f"(?P<MMM>(?:{'|'.join(name[:3] for name in MONTHS)})[a-z]*)"
 # The groups are named by their pattern letters. A, B and C are the day, month and year in some order.
 _DAYS = (
-    rf"(?P<y>9999)[-/.年](?:(?P<M>99?)|{_NAME})[-/.月](?P<d>99?)日?",
+    rf"(?P<y>9999)(?:[-/年]|\. ?)(?:(?P<M>99?)|{_NAME})(?:[-/月]|\. ?)(?P<d>99?)[日.]?",
     rf"(?P<d>99?)(?:st|nd|rd|th|\.)?[- /]?{_NAME}[.,]?[- /]?(?P<y>9999|99)",
     rf"{_NAME}\.? (?P<d>99?)(?:st|nd|rd|th)?,? (?P<y>9999)",
     r"(?P<A>99?)(?:/|(?:-|\. ?)(?=99?[-. ]+9999))(?P<B>99?)(?:[-/]|\. ?)(?P<C>9999|99)",
     r"(?P<A>99)\.(?P<B>99)\.(?P<C>99)",  # Without the padding, version 1.2.10 would be a date.
 )
 _WEEKDAY = r"(?:(?P<E>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),? )?"
-_CLOCK = (
-    r"(?:(?:T|,? +)(?P<H>99?):(?P<m>99)(?::(?P<s>99)(?:[.,](?P<S>9+))?)?(?:\s?(?P<a>[ap]m))?"
-    r"(?: ?(?P<z>z|(?:utc|gmt)?[+-]99?(?::?99)?|utc|gmt))?)?"
+_CLOCK = (  # CST is left out, since it is both Chicago's time and China's.
+    r"(?:(?:[T:]|,? +)(?P<H>99?):(?P<m>99)(?::(?P<s>99)(?:[.,](?P<S>9+))?)?(?:\s?(?P<a>[ap]m))?"
+    r"(?: ?(?P<z>z|(?:utc|gmt)?[+-]99?(?::?99)?|utc|gmt|[emp][sd]t|[wce]es?t))?)?"
 )
 _MONTHS = (r"(?P<y>9999)[-/](?P<M>99)", rf"(?:(?P<M>99)/|{_NAME}[- ])(?P<y>9999)")
 _LETTERS = dict(zip(traits.ORDERS, ("dMy", "Mdy", "yMd"), strict=True))
