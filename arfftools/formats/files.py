@@ -5,6 +5,7 @@ from typing import Unpack
 
 from arfftools.core.arguments import one_or_many
 from arfftools.core.atomic import PathLike
+from arfftools.core.collector import collector_paused
 from arfftools.core.joining import concatenate
 from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table
@@ -13,6 +14,7 @@ from arfftools.formats.options import ReadOptions, WriteOptions, check_options
 from arfftools.formats.registry import ARFF, LIBSVM, input_format, output_format
 
 
+@collector_paused()
 def read(path: PathLike, *, like: Table | PathLike | None = None, **options: Unpack[ReadOptions]) -> Table:
     """Read a data file of any format, or a folder of texts with a subfolder for each class.
 

@@ -55,13 +55,14 @@ def parsed(
     from arfftools.formats.sheets.attributes import completed
     from arfftools.formats.sheets.column_reader import ColumnReader
     from arfftools.formats.sheets.columns import Conventions, Words
+    from arfftools.formats.sheets.spelling import find_proofs
     from arfftools.formats.sheets.survey import Evidence, Survey
 
     texts, codes = as_text(column, found)
     cells = np.array([*texts, ""], dtype=object)[label_codes(codes)].tolist()
     words, evidence = Words.of(cells, np.arange(len(cells)) + 1, Conventions(options)), Evidence()
     evidence.add(words)
-    survey = Survey(where, options, ",", {found.name: evidence})
+    find_proofs(survey := Survey(where, options, ",", {found.name: evidence}))
     reader = ColumnReader(survey, wanted := completed(wanted, [survey]), set(wanted.spelling.split()))
     survey.tell_remarks()
     return replace(wanted, spelling=" ".join(sorted(reader.spelling))), reader.read(words, misfits)[0]

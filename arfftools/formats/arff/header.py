@@ -1,6 +1,5 @@
 """Reading a header."""
 
-import gc
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ from typing import cast
 
 import numpy as np
 
+from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.attribute_types import TypeReader, split_name
@@ -118,13 +118,8 @@ def _set_fields(attribute: Attribute) -> _Fields:
 
 def _named(names: list[str], types: list[_Fields]) -> list[Attribute]:
     """A frozen dataclass's constructor sets every field, which would be most of a wide header's time."""
-    collecting = gc.isenabled()
-    gc.disable()  # So many new objects would set off searches of the whole heap for cycles.
-    try:
+    with collector_paused():
         attributes = list(map(object.__new__, repeat(Attribute, len(names))))
-    finally:
-        if collecting:
-            gc.enable()
     deque(map(object.__setattr__, attributes, repeat("name"), names), maxlen=0)
     for attribute, others in compress(zip(attributes, types, strict=True), types):
         for field, value in others:

@@ -14,7 +14,7 @@ from arfftools.formats.csv.dialect import Dialect
 from arfftools.formats.csv.records import check_quotes
 from arfftools.formats.sheets import traits
 from arfftools.formats.sheets.cells import Cells, Row
-from arfftools.formats.sheets.columns import Block, Conventions, Numbers, Words, clean_numbers
+from arfftools.formats.sheets.columns import Block, Conventions, Numbers, Words, clean_numbers, number_columns
 from arfftools.formats.sheets.layout import Layout
 from arfftools_native.arrays import Bytes, Flags, Indices
 
@@ -23,6 +23,7 @@ _QUOTE, _LINE_FEED, _RETURN, _ZERO, _PLUS, _COMMA = b'"\n\r0+,'
 _ENDINGS = {"": "", ".": r"(\.[0-9]+)?([eE][+-]?[0-9]+)?", ",": "(,[0-9]+)?"}
 _CLEAN = {mark: f"^-?(0|[1-9][0-9]*){ending}$" for mark, ending in _ENDINGS.items()}
 _ISO_DATES = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S")
+_TRAITS = {".": {traits.UNSEEN: (0, "")}, **{pattern: {traits.DATE: (0, "")} for pattern in _ISO_DATES}}
 _GREGORIAN = -1.2e13  # Before 1590, polars' calendar may not be Java's.
 _PROBED_ROWS, _CACHED_BYTES = 500, 1 << 17
 
@@ -57,12 +58,15 @@ class TypedBlocks:
         rows = [cells for place, cells in sample if place > layout.last_place and len(cells) >= layout.width]
         self._width = min(map(len, rows), default=layout.width)
         columns = [*zip(*rows, strict=False)][: layout.width]
-        commas = dialect.separator == ";" or any(map(_has_decimal_commas, columns))
-        marks = {at: self._mark(cells, commas) for at, cells in enumerate(columns) if at not in texts}
+        commas = dialect.separator == ";" or any(map(_has_decimal_commas, rows))
+        columns_left = {at: cells for at, cells in enumerate(columns) if at not in texts}
+        clean = clean_numbers(columns_left, np.arange(len(rows)), rules) if rows else {}
+        marks = {at: self._mark(cells, clean.get(at), commas) for at, cells in columns_left.items()}
         self._marks = {at: mark for at, mark in marks.items() if mark is not None}
         typed = {at: pl.Float64 if mark else pl.Int64 for at, mark in self._marks.items() if mark in "."}
         self._schema = {str(at): typed.get(at, pl.String) for at in range(self._width)}
-        self._nulls = {str(at): text for at in typed for text in rules.missing & {*columns[at]} if text}
+        gappy = (at for at in typed if at not in clean or clean[at].filled < len(rows))
+        self._nulls = {str(at): text for at in gappy for text in rules.missing & {*columns[at]} if text}
 
     def piece(self, text: bytes, line: int, where: str) -> Piece | None:
         """The rows that are whole in `text`, if their quotes and line ends are standard."""
@@ -92,11 +96,12 @@ class TypedBlocks:
         cells = cells or self._parsed(piece, typed=False)
         if not cells or not self._is_full(cells, piece):
             return None
-        numbers = {at: found for at, mark in self._marks.items() if (found := self._numbers(cells[at], mark))}
+        numbers = self._numbers(cells)
         words = self._words({at: cells[at] for at in range(self._layout.width) if at not in numbers}, piece)
         blank = np.arange(len(cells[0]))
         for clean in numbers.values():
-            blank = blank[~clean.is_filled[blank]]
+            if not len(blank := blank[np.isnan(clean.values[blank])]):
+                break
         for each in words.values():
             blank = blank[np.isin(each.codes[blank], [at for at, text in each.gaps.items() if not text])]
         names = [] if numbers else self._layout.names
@@ -106,8 +111,8 @@ class TypedBlocks:
         columns = [numbers.get(at) or words[at] for at in range(self._layout.width)]
         return None if len(blank) or has_names or is_long else Block(piece.lines[:-1], columns)
 
-    def _mark(self, cells: Cells, beside_commas: bool) -> str | None:
-        if clean := clean_numbers(cells, np.arange(len(cells)), self._conventions):
+    def _mark(self, cells: Cells, clean: Numbers | None, beside_commas: bool) -> str | None:
+        if clean:
             is_open = beside_commas and traits.POINT not in clean.traits
             return "." if not is_open else None if traits.DOUBTFUL_POINT in clean.traits else ""
         shape = re.sub("[0-9]", "9", max(cells)) if self._conventions.zone == "UTC" else ""
@@ -131,18 +136,25 @@ class TypedBlocks:
         within = sum(int(each.str.count_matches(separator, literal=True).sum()) for each in texts)
         return piece.text.count(piece.separator) - within == len(cells[0]) * (self._width - 1)
 
-    def _numbers(self, cells: pl.Series, mark: str) -> Numbers | None:
+    def _numbers(self, cells: list[pl.Series]) -> dict[int, Numbers]:
+        columns = {at: self._values(cells[at], mark) for at, mark in self._marks.items()}
+        clean = {at: each for at, each in columns.items() if each is not None}
+        values = pl.DataFrame([*clean.values()]).to_numpy().T.astype(np.float64, copy=False)
+        found = (_TRAITS.get(self._marks[at], {}) for at in clean)
+        return (
+            dict(zip(clean, number_columns(values, found, self._conventions), strict=True)) if clean else {}
+        )
+
+    def _values(self, cells: pl.Series, mark: str) -> pl.Series | None:
         if mark in _ISO_DATES:
             times = cells.str.to_datetime(mark, time_unit="ms", strict=False, cache=False).to_physical()
-            dates = Numbers(times.cast(pl.Float64).to_numpy(), {traits.DATE: (0, "")}, self._conventions)
-            return dates if dates.count == cells.count() and dates.extremes[0] > _GREGORIAN else None
-        if cells.dtype == pl.String:
-            cells = cells.str.strip_chars()
-            if not (cells.str.contains(_CLEAN[mark]) | cells.is_in(list(self._conventions.missing))).all():
-                return None
-            cells = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-        found = {traits.UNSEEN: (0, "")} if mark == "." else {}
-        return Numbers(cells.to_numpy().astype(np.float64, copy=False), found, self._conventions)
+            return times if times.count() == cells.count() and (times > _GREGORIAN).all() else None
+        if cells.dtype != pl.String:
+            return cells
+        cells = cells.str.strip_chars()
+        if not (cells.str.contains(_CLEAN[mark]) | cells.is_in(list(self._conventions.missing))).all():
+            return None
+        return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
     def _words(self, columns: dict[int, pl.Series], piece: Piece) -> dict[int, Words]:
         frame, found = pl.DataFrame([*columns.values()]).fill_null(""), {}

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from arfftools.core.atomic import PathLike
+from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError, UsageError, note, suggestion
 from arfftools.formats import text
 from arfftools.formats.endings import stem
@@ -30,6 +31,7 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ElementTree.
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(\d+)H(?:(\d+)M)?(?:([\d.]+)S)?")
 
 
+@collector_paused()
 def open_excel(path: PathLike, options: ReadOptions) -> Source:
     """Cells become text that spells their exact values, and are then typed as a CSV file's are."""
     where, content = text.input_name(path), b"".join(text.byte_blocks(path))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError, note
 from arfftools.core.matching import label_codes
 from arfftools.core.misfits import Misfit, Misfits
@@ -13,6 +14,7 @@ from arfftools.core.table import Attribute, Table
 from arfftools.formats.flattening import iso_dates, refuse_bags
 
 
+@collector_paused()
 def to_liac(table: Table) -> dict[str, Any]:
     """Give a table in liac-arff's form.
 
@@ -47,7 +49,7 @@ def to_liac(table: Table) -> dict[str, Any]:
             )
             for each in table.attributes
         ],
-        "data": [list(row) for row in zip(*columns, strict=True)],
+        "data": list(map(list, zip(*columns, strict=True))),
     }
 
 

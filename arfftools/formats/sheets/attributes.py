@@ -28,11 +28,12 @@ _DATE_OBSTACLES = {traits.NOT_DATE: "is not a date", traits.TYPED_LATE: "has ano
 def kind_of(name: str, surveys: Sequence[Survey]) -> str:
     """Date, numeric or string. A file may have no dates in a column of dates, or only serial numbers."""
     found = _traits(name, surveys)
-    dated = [survey.columns[name] for survey in surveys if survey.columns[name].has(traits.DATE)]
-    if dated and all(map(holds_dates, dated)) and traits.NOT_DATE not in found:
-        return "date"
+    if traits.DATE in found and traits.NOT_DATE not in found:
+        columns = (survey.columns[name] for survey in surveys)
+        if all(holds_dates(each) for each in columns if each.has(traits.DATE)):
+            return "date"
     are_numbers = all(holds_numbers(survey, survey.columns[name]) for survey in surveys)
-    return "numeric" if are_numbers and len(found & traits.UNITS - {"%"}) < 2 else "string"
+    return "numeric" if are_numbers and len((found & traits.UNITS) - {"%"}) < 2 else "string"
 
 
 def may_be_labels(name: str, surveys: Sequence[Survey]) -> bool:
@@ -45,28 +46,31 @@ def _traits(name: str, surveys: Sequence[Survey]) -> set[str]:
     return {trait for survey in surveys for trait in survey.columns[name].traits}
 
 
-def inferred(name: str, surveys: Sequence[Survey], *, is_class: bool, is_last: bool) -> Attribute:
+def inferred(name: str, kind: str, surveys: Sequence[Survey], *, is_class: bool, is_last: bool) -> Attribute:
     """Dates, numbers, texts that repeat, or else strings. A chosen class is nominal wherever it can be."""
-    columns, kind = [survey.columns[name] for survey in surveys], kind_of(name, surveys)
+    columns = [survey.columns[name] for survey in surveys]
     values = sum(each.values for each in columns)
     if kind == "date":
-        return completed(Attribute(name, "date", date_format=""), surveys)
+        return completed(Attribute(name, "date", date_format="", is_guessed=True), surveys)
     if kind == "string":
         _explain_text(name, surveys, values)
         has_many = any(len(each.labels) > rules.MOST_INFERRED_LABELS for each in columns)
         labels = () if has_many and not is_class else _labels(name, surveys, is_declared=False)
         if is_class or (not has_many and rules.is_categorical(labels, values, is_last=is_last)):
             _point_out_twins(name, labels, surveys[0])
-            return Attribute.nominal(name, labels)
-        return Attribute(name, "string")
+            return Attribute(name, "nominal", labels, is_guessed=True)
+        return Attribute(name, "string", is_guessed=True)
     if values and traits.NOT_DATE not in _traits(name, surveys) and re.search(_DATE_NAME, name):
         filled = next(each for each in surveys if each.columns[name].values)
         problem = "may be a date as spreadsheets count them, or a number"
         raise filled.doubt(name, traits.VALUE, problem, "say which with --date NAME or --numeric NAME")
-    spelled = _labels(name, surveys, is_declared=False) if is_class and may_be_labels(name, surveys) else ()
-    needs = surveys[0].options.get("needs") or Needs()
-    classes = rules.class_labels(name, spelled, values, needs.class_types)
-    return Attribute.nominal(name, classes) if classes else Attribute(name)
+    classes: Sequence[str] = ()
+    if is_class and may_be_labels(name, surveys):
+        needs = surveys[0].options.get("needs") or Needs()
+        classes = rules.class_labels(
+            name, _labels(name, surveys, is_declared=False), values, needs.class_types
+        )
+    return Attribute(name, "nominal" if classes else "numeric", tuple(classes), is_guessed=True)
 
 
 def completed(given: Attribute, surveys: Sequence[Survey], *, is_declared: bool = True) -> Attribute:

@@ -2,22 +2,24 @@
 
 import math
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, compress, count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from arfftools.formats.date_pattern import DEFAULT_CENTURY
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets import traits
-from arfftools.formats.sheets.cells import MISSING, MISSING_AMONG_NUMBERS, Cells, Quoted, Row
-from arfftools.formats.sheets.numbers import SHAPE, alike, is_number, number_of, number_traits, numbers_of
+from arfftools.formats.sheets.cells import MISSING, MISSING_AMONG_NUMBERS, Cells, Quoted, Row, Stored
+from arfftools.formats.sheets.numbers import alike, is_number, number_of, number_traits, numbers_of, shapes_of
 from arfftools.formats.sheets.written_dates import Dates, looks_like_date, read_dates
 from arfftools_native.arrays import Floats, Indices
 
 CLEAN = frozenset([traits.POINT, traits.DOUBTFUL_POINT, traits.FRACTION, traits.NO_UNIT])
+_BITS = {trait: 2 << at for at, trait in enumerate(sorted(CLEAN))}  # The lowest bit marks any number.
+_UNCLEAN = 1 << 7
 _PROBED = 10
 
 
@@ -32,14 +34,22 @@ class Conventions:
         self.missing_numbers = [number_of(text, ".") for text in self.missing if is_number(text)]
 
 
-class Numbers:
+class Numbers(NamedTuple):
     """A clean column, of numbers or dates. Its values are known, but of their spelling only some `traits`."""
 
-    def __init__(self, values: Floats, found: traits.Traits, conventions: Conventions) -> None:
-        if conventions.missing_numbers:  # -999 may also be written -999.0.
-            values = np.where(np.isin(values, conventions.missing_numbers), np.nan, values)
-        self.values, self.traits, self.is_filled = values, found, ~np.isnan(values)
-        self.count, self.extremes = int(np.count_nonzero(self.is_filled)), extremes(values)
+    values: Floats
+    traits: traits.Traits
+    filled: int
+    extremes: tuple[float, float]
+
+
+def number_columns(values: Floats, found: Iterable[traits.Traits], conventions: Conventions) -> list[Numbers]:
+    """One for each row of `values`."""
+    if conventions.missing_numbers:  # -999 may also be written -999.0.
+        values = np.where(np.isin(values, conventions.missing_numbers), np.nan, values)
+    lows, highs = (each.tolist() for each in extremes(values))
+    counts = values.shape[1] - np.isnan(values).sum(axis=1)
+    return list(map(Numbers, values, found, counts.tolist(), zip(lows, highs, strict=True)))
 
 
 class Words:
@@ -53,11 +63,6 @@ class Words:
         self.gaps = {at: text for at, text in suspects if text in gaps}
         self.is_value = np.ones(len(written), dtype=bool)
         self.is_value[[at for at, gap in self.gaps.items() if (gap, type(gap)) != ("?", Quoted)]] = False
-        # If none of the first few values is a number or a date, the others need not be looked at.
-        first = islice((at for at in range(len(written)) if self.is_value[at]), _PROBED)
-        self.probe = {at: self.texts[at].strip() for at in first}
-        self.has_numbers = any(map(is_number, self.probe.values()))
-        self.has_dates = any(looks_like_date(text, or_serial=True) for text in self.probe.values())
 
     @classmethod
     def of(cls, cells: Cells, places: Indices, conventions: Conventions) -> "Words":
@@ -67,6 +72,20 @@ class Words:
 
     def example(self, position: int) -> traits.Example:
         return int(self.places[np.argmax(self.codes == position)]), self.texts[position]
+
+    @cached_property
+    def probe(self) -> dict[int, str]:
+        """The first few values. If none is a number or a date, the others need not be looked at."""
+        first = islice((at for at in range(len(self.texts)) if self.is_value[at]), _PROBED)
+        return {at: self.texts[at].strip() for at in first}
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        return any(map(is_number, self.probe.values()))
+
+    @cached_property
+    def has_dates(self) -> bool:
+        return any(looks_like_date(text, or_serial=True) for text in self.probe.values())
 
     @cached_property
     def trimmed(self) -> list[str]:
@@ -101,17 +120,22 @@ class Block(NamedTuple):
     @classmethod
     def of(cls, rows: Sequence[Row], as_text: Collection[int], conventions: Conventions) -> "Block":
         """Rows of one length. The columns `as_text` keep their spelling even if they are clean numbers."""
-        block = cls(np.array([row.place for row in rows]), [])
-        for index, cells in enumerate(zip(*(row.cells for row in rows), strict=True)):
-            clean = None if index in as_text else clean_numbers(cells, block.places, conventions)
-            block.columns.append(clean or Words.of(cells, block.places, conventions))
-        return block
+        places, columns = (
+            np.array([row.place for row in rows]),
+            [*zip(*(row.cells for row in rows), strict=True)],
+        )
+        clean = clean_numbers(
+            {at: each for at, each in enumerate(columns) if at not in as_text}, places, conventions
+        )
+        return cls(
+            places, [clean.get(at) or Words.of(each, places, conventions) for at, each in enumerate(columns)]
+        )
 
     def without(self, places: Sequence[int], conventions: Conventions) -> "Block":
         if (kept := ~np.isin(self.places, places)).all():
             return self
         columns = [
-            Numbers(each.values[kept], each.traits, conventions)
+            number_columns(each.values[None, kept], [each.traits], conventions)[0]
             if isinstance(each, Numbers)
             else Words.of([each.written[code] for code in each.codes[kept]], self.places[kept], conventions)
             for each in self.columns
@@ -119,22 +143,50 @@ class Block(NamedTuple):
         return Block(self.places[kept], columns)
 
 
-def clean_numbers(cells: Cells, places: Indices, conventions: Conventions) -> Numbers | None:
-    """The column, if its cells are all missing or numbers as programs write them, and some are numbers."""
+def clean_numbers(
+    columns: Mapping[int, Cells], places: Indices, conventions: Conventions
+) -> dict[int, Numbers]:
+    """The columns whose cells are all missing or numbers as programs write them, and not all missing.
+
+    They are judged all at once, since a wide table has few cells in each.
+    """
+    missing = conventions.missing
+    hopeful = [at for at, each in columns.items() if each[0] in missing or is_number(each[0].strip())]
+    cells = list(chain.from_iterable(map(columns.__getitem__, hopeful)))
+    firsts: dict[object, int] = {}  # A cell's kind is the position of the first that has its shape.
+    kinds = np.fromiter(map(firsts.setdefault, shapes_of(cells), count()), np.intp, len(cells))
+    shown = np.zeros(len(cells) + 1, np.uint8)  # The traits of each kind, as bits. Missing cells have none.
+    shown[list(firsts.values())] = [_trait_bits(cells[at]) for at in firsts.values()]
+    for at in () if missing.isdisjoint(cells) else compress(count(), map(missing.__contains__, cells)):
+        if type(cells[at]) is not Quoted:
+            kinds[at], cells[at] = -1, "nan"
+    bits = shown[kinds].reshape(len(hopeful), len(places))
+    is_clean = (bits.max(axis=1) < _UNCLEAN) & bits.any(axis=1)
+    if not is_clean.all():
+        cells, bits = list(compress(cells, is_clean.repeat(len(places)).tolist())), bits[is_clean]
+    found, lines = {at: traits.Traits() for at in compress(hopeful, is_clean.tolist())}, places.tolist()
+    for trait, bit in _BITS.items():
+        has = (bits & bit) > 0
+        for at, row in compress(
+            zip(found, has.argmax(axis=1).tolist(), strict=True), has.sum(axis=1).tolist()
+        ):
+            found[at][trait] = lines[row], columns[at][row].strip()
+    values = np.fromiter(map(float, cells), np.float64, len(cells)).reshape(bits.shape)
+    return dict(zip(found, number_columns(values, found.values(), conventions), strict=True))
+
+
+def _trait_bits(cell: str) -> int:
     try:
-        values = np.array([math.nan if cell in conventions.missing else float(cell) for cell in cells])
+        float(cell)
     except ValueError:
-        return None
-    known = [cell for cell in cells[::-1] if cell not in conventions.missing or type(cell) is Quoted]
-    shapes, found = "\0".join(known).translate(SHAPE).split("\0"), traits.Traits()
-    for cell in dict(zip(zip(shapes, map(type, known), strict=False), known, strict=False)).values():
-        for trait in number_traits(cell.strip() if type(cell) is str else cell).difference(found):
-            found[trait] = int(places[cells.index(cell)]), cell.strip()
-    return Numbers(values, found, conventions) if known and found.keys() <= CLEAN else None
+        return _UNCLEAN
+    shown = number_traits(cell if type(cell) is Stored else cell.strip())
+    return 1 + sum(map(_BITS.__getitem__, shown)) if shown <= CLEAN else _UNCLEAN
 
 
-def extremes(values: Floats) -> tuple[float, float]:
-    return np.fmin.reduce(values, initial=math.inf), np.fmax.reduce(values, initial=-math.inf)
+def extremes(values: Floats) -> tuple[Any, Any]:
+    """The least and the greatest along the last axis."""
+    return np.fmin.reduce(values, -1, initial=math.inf), np.fmax.reduce(values, -1, initial=-math.inf)
 
 
 def _tidied(texts: list[str]) -> list[str]:

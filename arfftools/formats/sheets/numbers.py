@@ -21,8 +21,7 @@ _TYPOGRAPHY = {
     "\N{FULLWIDTH FULL STOP}": ".",
     "\N{RIGHT SINGLE QUOTATION MARK}": "'",
 }
-_NINES = dict.fromkeys("12345678", "9")
-SHAPE = str.maketrans(_NINES | {odd: _NINES.get(usual, usual) for odd, usual in _TYPOGRAPHY.items()})
+_SHAPE = str.maketrans("12345678", "9" * 8)
 _WITHOUT_GROUPS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _USUAL_LETTERS = str.maketrans(_TYPOGRAPHY)
 
@@ -65,15 +64,18 @@ def number_of(text: str, mark: str) -> float:
     return numbers_of([text], mark)[0]
 
 
-def alike(texts: Sequence[str]) -> list[list[int]]:
-    """The positions of trimmed texts, in groups that differ only in their digits."""
-    shapes: Sequence[object] = "\0".join(texts).translate(SHAPE).split("\0")
+def shapes_of(texts: Sequence[str]) -> Sequence[object]:
+    """Keys that are equal where texts differ only in their digits."""
+    shapes = "\0".join(texts).translate(_SHAPE).split("\0")
     if len(shapes) != len(texts):  # Some hold a zero byte.
-        shapes = [text.translate(SHAPE) for text in texts]
-    if Stored in (types := list(map(type, texts))):
-        shapes = list(zip(shapes, types, strict=True))
+        shapes = [text.translate(_SHAPE) for text in texts]
+    return list(zip(shapes, map(type, texts), strict=True)) if Stored in set(map(type, texts)) else shapes
+
+
+def alike(texts: Sequence[str]) -> list[list[int]]:
+    """The positions of trimmed texts, in groups of one shape."""
     groups = defaultdict(list)
-    for at, shape in enumerate(shapes):
+    for at, shape in enumerate(shapes_of(texts)):
         groups[shape].append(at)
     return list(groups.values())
 
@@ -90,11 +92,12 @@ def numbers_of(texts: Sequence[str], mark: str) -> list[float]:
 
 
 def _form_of(text: str) -> _Form:
-    return _form(text.translate(SHAPE)) if len(text) <= _LONGEST else _WORD
+    return _form(text.translate(_SHAPE)) if len(text) <= _LONGEST else _WORD
 
 
 @lru_cache(maxsize=1 << 15)
 def _form(shape: str) -> _Form:
+    shape = shape.translate(_USUAL_LETTERS).translate(_SHAPE)
     if re.fullmatch(r"(?i)[+-]?inf(inity)?", shape):
         return _Form(frozenset([traits.FRACTION]), ".,", slice(None))
     units = frozenset(unit.rstrip(".") for unit in _UNIT.findall(shape))

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError
 from arfftools.core.matching import source_columns, with_extras
 from arfftools.core.misfits import Misfits
@@ -20,7 +21,6 @@ from arfftools.formats.sheets.attributes import completed, inferred, kind_of, ma
 from arfftools.formats.sheets.column_reader import ColumnReader
 from arfftools.formats.sheets.columns import CLEAN, Block
 from arfftools.formats.sheets.sheet import Sheet, Source
-from arfftools.formats.sheets.spelling import proven_spelling
 from arfftools_native.runtime.threads import parallel_map
 
 _PLAIN = CLEAN | {traits.VALUE, traits.NOT_DATE, traits.SERIAL, traits.UNSEEN}
@@ -31,6 +31,7 @@ Sheets = list[Sheet]
 Readers = dict[str, ColumnReader]
 
 
+@collector_paused()
 def read_sheets(
     sources: Sequence[Source], options: ReadOptions, *, like: Table | None, streaming: bool
 ) -> list[Batches]:
@@ -41,6 +42,7 @@ def read_sheets(
     return _read(dict.fromkeys(sheets, _inferred_header(sheets, sheets[0].names, options, {})))
 
 
+@collector_paused()
 def read_sheets_separately(
     sources: Sequence[Source], options: ReadOptions, types: Mapping[str, str]
 ) -> list[Batches]:
@@ -93,8 +95,9 @@ def _inferred_header(sheets: Sheets, names: list[str], options: ReadOptions, tex
         sheet.examine(types)
     found = {name: completed(a, surveys[name], is_declared=name in declared) for name, a in given.items()}
     for name in (name for name in names if name not in given):
-        guess = inferred(name, surveys[name], is_class=name == chosen, is_last=name == names[-1])
-        found[name] = replace(guess, is_guessed=True)
+        # The columns that were not numbers may have been read again, in their own spelling.
+        kind = "numeric" if types[name] == "numeric" else kind_of(name, surveys[name])
+        found[name] = inferred(name, kind, surveys[name], is_class=name == chosen, is_last=name == names[-1])
     return header.replace(attributes=[found[name] for name in names])
 
 
@@ -114,7 +117,7 @@ def _read(headers: dict[Sheet, Table], relation: str | None = None) -> list[Batc
     known: dict[str, set[str]] = defaultdict(set)
     for sheet, header in headers.items():
         for each in (each for each in header.attributes if each.is_numeric and each.name in sheet.positions):
-            known[each.name] |= {*each.spelling.split(), *proven_spelling(sheet.survey, each.name)}
+            known[each.name] |= {*each.spelling.split(), *sheet.survey.proven[each.name]}
     readers, results = {sheet: _readers(sheet, header, known) for sheet, header in headers.items()}, []
     for sheet, header in headers.items():
         words = {name: " ".join(sorted(known[name])) for name in header.names}
@@ -154,6 +157,7 @@ def _batches(sheet: Sheet, empty: Table, readers: Readers) -> Batches:
     misfits.settle(repair=bool(sheet.options.get("repair")))
 
 
+@collector_paused()
 def _table(blocks: list[Block], sheet: Sheet, empty: Table, readers: Readers, misfits: Misfits) -> Table:
     """Each block is emptied once it is read, so that the table takes its place in memory."""
     starts, names = [0, *accumulate(len(block.places) for block in blocks)], empty.names

@@ -57,9 +57,12 @@ class Sheet:
             hint = "check that it was saved in full; --skip-rows passes over a long empty stretch"
             raise DataError("the file holds no data", where=source.where, hint=hint)
         self.layout = find_layout(source.sample, options, known, commas=source.separator == ",")
-        texts = {name for name, kind in (options.get("types") or {}).items() if kind != "numeric"}
+        types = options.get("types") or {}
+        texts = {name for name, kind in types.items() if kind != "numeric"}
         texts.update(name for name, is_text in known.items() if is_text)
         self._as_text = {at for at, name in enumerate(self.layout.names or ()) if name in texts}
+        strings = {name for name, kind in types.items() if kind == "string" and known.get(name, True)}
+        self._verbatim = {at for at, name in enumerate(self.layout.names or ()) if name in strings}
         self._every_label, self._totals = set[int](), dict[str, list[int]]()
         self.kept: list[Block] | None = None
         if self._survey() and options.get("skip_footer") is None:
@@ -99,7 +102,10 @@ class Sheet:
 
     def _survey(self) -> bool:
         """Gather the evidence, and tell whether any row may be a total."""
-        self._evidence = [Evidence(every_label=at in self._every_label) for at in range(self.layout.width)]
+        self._evidence = [
+            Evidence(every_label=at in self._every_label, is_verbatim=at in self._verbatim)
+            for at in range(self.layout.width)
+        ]
         self.rows, is_labelled = 0, False
         for block in self:
             self.rows += len(block.places)

@@ -14,51 +14,58 @@ from arfftools.formats.sheets.traits import COMMA, DAY_FIRST, MONTH_FIRST, POINT
 
 _MARKS = {POINT, COMMA}
 _AMOUNTS = "amounts"  # Numbers without a unit, and too large to be percentages written as fractions.
+_ANY_UNIT = UNITS | {_AMOUNTS}
 _CHOICES = re.compile(r"([1-9][0-9]?)(?:,([2-9]|1[0-2]))?")
 _LONGEST_RUN = 80 * 365 * DAY
 
 
 def find_proofs(survey: Survey) -> None:
-    """Record which columns prove a spelling that the file's other columns may borrow."""
-    survey.proofs = {}
+    """Record what each column proves of its spelling, and what the file's other columns may borrow."""
+    survey.proofs, survey.proven = {}, {}
     for name, column in reversed(survey.columns.items()):
-        is_address = column.has(COMMA) and not column.has(traits.HAS_COMMA)
+        survey.proven[name] = proven = _proven_spelling(survey, name)
+        is_address = COMMA in column.traits and not column.has(traits.HAS_COMMA)
         if holds_dates(column) or (_spells_numbers(column) and not is_address):
-            survey.proofs.update(dict.fromkeys(proven_spelling(survey, name), name))
+            survey.proofs.update(dict.fromkeys(proven, name))
 
 
-def proven_spelling(survey: Survey, name: str) -> set[str]:
+def _proven_spelling(survey: Survey, name: str) -> set[str]:
     if holds_dates(column := survey.columns[name]):
         orders = set(_possible_orders(column)) - {YEAR_FIRST} or {YEAR_FIRST}
         return orders if len(orders) == 1 else set()
     low, high = column.extremes.get(NUMBER, (0, 0))
     units = UNITS.intersection(column.traits) or ({_AMOUNTS} if low < -1 or high > 1 else set())
-    return (_MARKS - {COMMA} if _may_list_choices(survey, column) else _MARKS) & column.traits.keys() | units
+    marks = _MARKS.intersection(column.traits)
+    return (marks - {COMMA} if COMMA in marks and _may_list_choices(survey, column) else marks) | units
 
 
 def holds_numbers(survey: Survey, column: Evidence) -> bool:
     if given := survey.options.get("decimal"):
         return _spells_numbers(column) and not column.has(COMMA if given == "." else POINT)
     # Without a comma, 10.100.200.100 is an address. Beside decimal points, "1,2" is a list.
-    is_odd = not column.has(traits.HAS_COMMA) or (survey.separator == "," and POINT in survey.proofs)
-    is_text = column.has(COMMA) and is_odd and survey.separator != ";" and not column.has(traits.NO_LIST)
+    is_odd = traits.HAS_COMMA not in column.traits or (survey.separator == "," and POINT in survey.proofs)
+    is_text = COMMA in column.traits and is_odd and survey.separator != ";" and not column.has(traits.NO_LIST)
     return _spells_numbers(column) and not is_text
 
 
 def holds_dates(column: Evidence) -> bool:
-    return column.has(traits.NO_SEASON) and not column.has(traits.NOT_DATE) and bool(_possible_orders(column))
+    return (
+        traits.NO_SEASON in column.traits
+        and not column.has(traits.NOT_DATE)
+        and bool(_possible_orders(column))
+    )
 
 
 def number_spelling(survey: Survey, name: str, known: set[str], *, is_declared: bool) -> set[str]:
     """The decimal mark, if one matters, and the unit."""
-    column, own = survey.columns[name], proven_spelling(survey, name)
-    units = (own | known) & {*UNITS, _AMOUNTS}
+    column, own = survey.columns[name], survey.proven[name]
+    units = (own | known) & _ANY_UNIT
     if not is_declared and own & units and (len(units & UNITS) > 1 or {"%", _AMOUNTS} <= units):
         hint = "write them alike; --numeric NAME takes each as it stands, 5% as 0.05 and 5 as 5"
         raise survey.doubt(name, traits.VALUE, "has another unit than in the other data", hint)
     if given := survey.options.get("decimal"):
         return own - _MARKS | {POINT if given == "." else COMMA}
-    own |= _MARKS.intersection(column.traits)
+    own = own | _MARKS.intersection(column.traits)
     if COMMA in own and COMMA not in {*known, *survey.proofs} and _may_list_choices(survey, column):
         hint = "--decimal , reads the column as numbers, and --decimal . as text"
         raise survey.doubt(name, COMMA, "may be a number or a list of choices", hint)
@@ -90,14 +97,14 @@ def date_spelling(survey: Survey, name: str, known: set[str], stated: str | None
 def _order(survey: Survey, name: str, known: set[str]) -> str | None:
     column, possible = survey.columns[name], _possible_orders(survey.columns[name])
     if YEAR_FIRST in possible and len(possible) > 1 and column.has(traits.SHORT_YEAR):
-        if len(shared := known.intersection(possible)) == 1 and shared != proven_spelling(survey, name):
+        if len(shared := known.intersection(possible)) == 1 and shared != survey.proven[name]:
             return shared.pop()
         spans = {order: column.extremes[order][1] - column.extremes[order][0] for order in possible}
         if spans.pop(YEAR_FIRST) < min(spans.values()):  # 24/01/15 and 24/01/31 are hardly 16 years apart.
             pattern = re.sub(r"\D*\d+(\D)\d+(\D).*", r"yy\1MM\2dd", column.traits[traits.SHORT_YEAR][1])
             hint = f"say which with --date NAME={pattern} or {' or '.join(f'--{order}' for order in spans)}"
             raise survey.doubt(name, traits.SHORT_YEAR, "may have the year first or last", hint)
-    if (proven := proven_spelling(survey, name) & {*possible}) or not column.has(traits.DOUBTFUL_DATE):
+    if (proven := survey.proven[name] & {*possible}) or not column.has(traits.DOUBTFUL_DATE):
         return min(proven, default=None)
     if order := _borrowed(survey, name, traits.DOUBTFUL_DATE, known, {DAY_FIRST, MONTH_FIRST}):
         return order
@@ -133,9 +140,14 @@ def _may_list_choices(survey: Survey, column: Evidence) -> bool:
 
 
 def _spells_numbers(column: Evidence) -> bool:
-    units, has = UNITS.intersection(column.traits), column.has
-    is_long = has(traits.LONG) and max(map(abs, column.extremes.get(NUMBER, (0,)))) >= EXACT_INTEGERS
-    is_label = (is_long or (has(traits.ACCOUNTING) and not units)) and not has(traits.FRACTION)
-    is_mixed = (has(POINT) and has(COMMA)) or len(units) > 1 or ("%" in units and has(traits.NO_UNIT))
-    is_word = has(traits.NOT_NUMBER, traits.CODE) or (has(traits.MISSING_WORD) and not has(traits.VALUE))
-    return not (is_label or is_mixed or is_word)
+    shown = column.traits
+    units = UNITS.intersection(shown)
+    is_long = traits.LONG in shown and max(map(abs, column.extremes.get(NUMBER, (0,)))) >= EXACT_INTEGERS
+    is_label = (is_long or (traits.ACCOUNTING in shown and not units)) and traits.FRACTION not in shown
+    is_mixed = (
+        (POINT in shown and COMMA in shown) or len(units) > 1 or ("%" in units and traits.NO_UNIT in shown)
+    )
+    is_word = traits.NOT_NUMBER in shown or traits.CODE in shown
+    return not (
+        is_label or is_mixed or is_word or (traits.MISSING_WORD in shown and traits.VALUE not in shown)
+    )

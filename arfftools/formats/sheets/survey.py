@@ -15,16 +15,22 @@ from arfftools.formats.sheets.numbers import number_traits
 from arfftools.formats.sheets.written_dates import SERIALS
 
 NUMBER = "number"
+_NUMERALS = b"0123456789+-.eE"
 
 
 class Evidence:
-    """One column, over all the blocks that were added. Past a limit, labels are kept only on request."""
+    """One column, over all the blocks that were added. Past a limit, labels are kept only on request.
 
-    def __init__(self, *, every_label: bool = False) -> None:
-        self.traits, self.every_label = traits.Traits(), every_label
+    A column that `is_verbatim` stays text in any case, so its plain numbers are only counted.
+    """
+
+    def __init__(self, *, every_label: bool = False, is_verbatim: bool = False) -> None:
+        self.traits: traits.Traits = {}
+        self.every_label, self._is_verbatim = every_label, is_verbatim
         self.extremes: dict[str, tuple[float, float]] = {}  # As a `NUMBER`, and in each order of dates.
         self.labels: dict[str, None] = {}  # In order of appearance.
-        self.quoted, self.bare = set[str](), traits.Traits()  # Spellings of missing, in quotes and without.
+        self.quoted: set[str] = set()  # Spellings of missing in quotes,
+        self.bare: traits.Traits = {}  # and without.
         self.values = self.numbers = self.dates = 0
         self.typed: set[str] = set()  # The types as which some cells came, without their spelling.
 
@@ -35,16 +41,19 @@ class Evidence:
         if isinstance(part, Words):
             self._add_words(part)
         elif traits.DATE in part.traits:
-            self.values, self.dates = self.values + part.count, self.dates + part.count
+            self.values, self.dates = self.values + part.filled, self.dates + part.filled
             self.typed.add("date")
         else:
-            self.values, self.numbers = self.values + part.count, self.numbers + part.count
+            self.values, self.numbers = self.values + part.filled, self.numbers + part.filled
             self.typed.add("numeric")
-            self._widen(NUMBER, *part.extremes)
-            are_serials = SERIALS[0] <= part.extremes[0] and part.extremes[1] <= SERIALS[1]
-            implied = [traits.VALUE, traits.SERIAL if are_serials else traits.NOT_DATE] * bool(part.count)
-            first = min(part.traits.values(), default=(0, "0"))
-            self.traits = dict.fromkeys(implied, first) | part.traits | self.traits
+            low, high = part.extremes
+            self._widen(NUMBER, low, high)
+            are_serials = SERIALS[0] <= low and high <= SERIALS[1]
+            kind = traits.SERIAL if are_serials else traits.NOT_DATE
+            if part.filled and (kind not in self.traits or traits.VALUE not in self.traits):
+                first = min(part.traits.values(), default=(0, "0"))
+                self.traits = {traits.VALUE: first, kind: first} | self.traits
+            self.traits = part.traits | self.traits
 
     def _add_words(self, part: Words) -> None:
         counts, firsts = np.bincount(part.codes, minlength=len(part.texts)) * part.is_value, dict[str, int]()
@@ -58,6 +67,9 @@ class Evidence:
                 self.bare[text] = part.example(at)
             if isinstance(text, Quoted) or text not in part.conventions.missing:
                 firsts.setdefault(traits.MISSING_WORD, at)
+        if self._is_verbatim and counts.any() and not "".join(part.texts).encode().translate(None, _NUMERALS):
+            self.traits.setdefault(traits.VALUE, part.example(int(counts.argmax())))
+            return
         kinds: dict[frozenset[str], list[int]] = {}
         texts = part.trimmed if part.has_numbers else part.probe
         groups = part.groups if part.has_numbers else [[at] for at in part.probe]
@@ -92,6 +104,7 @@ class Survey:
     options: ReadOptions
     separator: str | None
     columns: dict[str, Evidence] = field(default_factory=dict)
+    proven: dict[str, set[str]] = field(default_factory=dict)  # What each column proves of its spelling.
     proofs: dict[str, str] = field(default_factory=dict)  # The first column that proves each spelling.
     remarks: dict[str, traits.Traits] = field(default_factory=dict)
 

@@ -99,7 +99,10 @@ def _candidates(blocks: Iterable[Block], columns: list[int], rows: int) -> Itera
 
 def _tallied(column: Numbers | Words) -> Floats:
     if isinstance(column, Numbers):
-        is_filled, values = column.is_filled, [column.values * (np.nan if DATE in column.traits else 1)] * 2
+        is_filled, values = (
+            ~np.isnan(column.values),
+            [column.values * (np.nan if DATE in column.traits else 1)] * 2,
+        )
     else:
         is_filled = column.is_value[column.codes]
         values = [column.numbers(mark) if column.has_numbers else is_filled * np.nan for mark in ".,"]
