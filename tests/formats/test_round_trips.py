@@ -243,3 +243,17 @@ def test_a_failure_midway_leaves_the_old_file(tmp_path, ending):
     with pytest.raises(DataError, match="midway"):
         write_batches(batches(), path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(("separator", "label"), [(";", "a"), ("\t", "0,5"), (",", "0,5")])
+def test_three_decimals_come_back_where_decimal_commas_may_be_expected(tmp_path, separator, label):
+    table = Table([Attribute("x"), Attribute.nominal("y", [label])], [[1.234, 0]])
+    write(table, tmp_path / "a.csv", separator=separator)
+    assert read(tmp_path / "a.csv").column("x").tolist() == [1.234]
+
+
+@pytest.mark.parametrize("name", ["Na", "None", "NA", "-"])
+def test_a_name_that_spells_a_missing_value_stays_a_name(tmp_path, name):
+    table = Table([Attribute(name), Attribute.nominal("y", ["?"])], [[1.5, 0], [2.5, 0]])
+    write(table, tmp_path / "a.csv")
+    assert columns(read(tmp_path / "a.csv")) == {name: [1.5, 2.5], "y": ["?", "?"]}

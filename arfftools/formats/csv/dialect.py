@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arfftools.core.errors import UsageError
 from arfftools.formats.sheets.cells import MISSING, Quoted, Row
-from arfftools.formats.sheets.layout import is_figure
+from arfftools.formats.sheets.layout import is_figure, is_word
 from arfftools.formats.sheets.totals import LABEL
 
 # Text that a spreadsheet would run gets an apostrophe from our writer: any =, and a sign or @ before a call,
@@ -67,8 +67,8 @@ def exact_texts(sample: list[Row]) -> frozenset[str] | None:
 
     Others quote all text, as R does, so that only NA differs from "NA"; or every cell, which tells nothing.
     """
-    # A name may be quoted to set it apart from numbers, so those do not count.
-    cells = [cell for at, row in enumerate(sample) for cell in row.cells if at or not is_figure(cell)]
+    # A name may be quoted to set it apart from numbers and missing values, so those do not count.
+    cells = [cell for at, row in enumerate(sample) for cell in row.cells if at or is_word(str(cell))]
     words = (cell for cell in cells if isinstance(cell, Quoted) and cell not in MISSING)
     has_needless = any(re.fullmatch(_PLAIN_WORDS, word) and not LABEL.fullmatch(word) for word in words)
     bare = {cell for cell in cells if cell and not isinstance(cell, Quoted)}

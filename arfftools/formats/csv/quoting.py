@@ -36,7 +36,7 @@ class Quoter:
         formulas = matching(FORMULA) if self._guard_formulas else []
         for places in (*map(matching, self._patterns), formulas, list(also)):
             needed[places] = True
-        for at in matching(r"[^\x00-\x7f]"):
+        for at in np.flatnonzero(~np.fromiter(map(str.isascii, cells), bool, len(cells))).tolist():
             needed[at] |= not unicodedata.is_normalized("NFC", cells[at])
         for at in formulas:
             cells[at], self.guarded = f"'{cells[at]}", True
@@ -47,7 +47,7 @@ class Quoter:
 
 def _searcher(texts: list[str]) -> Callable[[str], list[int]]:
     """Gives the positions of the texts in which a pattern is found."""
-    if sum(map(len, texts)) // 50 + len(texts) <= _FEW_TEXTS:
+    if len(texts) <= _FEW_TEXTS and sum(map(len, texts)) // 50 + len(texts) <= _FEW_TEXTS:
         return lambda pattern: [
             at for at, found in enumerate(map(re.compile(pattern).search, texts)) if found
         ]

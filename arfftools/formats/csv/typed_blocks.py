@@ -139,11 +139,12 @@ class TypedBlocks:
     def _numbers(self, cells: list[pl.Series]) -> dict[int, Numbers]:
         columns = {at: self._values(cells[at], mark) for at, mark in self._marks.items()}
         clean = {at: each for at, each in columns.items() if each is not None}
-        values = pl.DataFrame([*clean.values()]).to_numpy().T.astype(np.float64, copy=False)
+        # Long columns are taken as they lie, and short ones in one copy, which spares a call for each.
+        parts = [pl.DataFrame([*clean.values()])] if len(clean) > len(cells[0]) // 20 else clean.values()
+        arrays = (np.atleast_2d(each.to_numpy().T).astype(np.float64, copy=False) for each in parts)
         found = (_TRAITS.get(self._marks[at], {}) for at in clean)
-        return (
-            dict(zip(clean, number_columns(values, found, self._conventions), strict=True)) if clean else {}
-        )
+        numbers = (each for values in arrays for each in number_columns(values, found, self._conventions))
+        return dict(zip(clean, numbers, strict=True))
 
     def _values(self, cells: pl.Series, mark: str) -> pl.Series | None:
         if mark in _ISO_DATES:

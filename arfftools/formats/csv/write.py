@@ -1,5 +1,6 @@
 """Writing CSV that other programs read as usual, and that our reader takes back without a doubt."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -14,7 +15,7 @@ from arfftools.formats.csv.quoting import Quoter
 from arfftools.formats.flattening import dense_slices, iso_pattern, refuse_bags
 from arfftools.formats.names import WEIGHT_COLUMN
 from arfftools.formats.read_ahead import read_ahead
-from arfftools.formats.sheets.layout import is_figure
+from arfftools.formats.sheets.layout import is_word
 from arfftools.formats.sheets.traits import COMMA
 from arfftools.formats.text import open_output
 from arfftools_native.arrays import Bytes, Floats
@@ -24,6 +25,7 @@ from arfftools_native.text.format_rows import NEVER_THREE_DECIMALS, NO_LABELS, C
 from arfftools_native.text.pool import joined_pools, pool_of
 
 _CELLS_WORTH_A_THREAD = 50_000
+_COMMA_NUMBER = re.compile(rb'"-?[0-9.]+,[0-9]')
 
 
 def write_csv(
@@ -39,7 +41,7 @@ def write_csv(
     refuse_bags(header, "CSV")
     quoter = Quoter(separator := checked_separator(separator), guard_formulas=guard_formulas)
     # A name that could pass for a value is quoted, which marks its row as the header.
-    like_values = (at for at, a in enumerate(header.attributes) if is_figure(a.name) or a.name in a.labels)
+    like_values = (at for at, a in enumerate(header.attributes) if not is_word(a.name) or a.name in a.labels)
     names = [WEIGHT_COLUMN] * weighted + quoter.cells(header.names, also=like_values)
 
     def texts() -> Iterator[list[Bytes]]:
@@ -67,9 +69,11 @@ class _RowWriter:
         self._labels = pool_of(quoter.cells(chain.from_iterable(each.labels for each in attributes)))
         self._counts = np.array([len(each.labels) for each in attributes], np.intp)
         self._firsts = np.cumsum(self._counts) - self._counts
+        # Where a reader may expect decimal commas, 1.234 could be taken for thousands.
+        has_commas = separator == ";" or _COMMA_NUMBER.search(self._labels.data.data)
         for at, each in enumerate(attributes):
             if each.is_numeric:
-                self._firsts[at] = NEVER_THREE_DECIMALS if COMMA in each.spelling else NO_LABELS
+                self._firsts[at] = NEVER_THREE_DECIMALS if has_commas or COMMA in each.spelling else NO_LABELS
         self._sizes = np.diff(self._labels.starts)
         long_labels = np.flatnonzero(self._sizes > LONGEST_IN_SHEET)
         self._long = np.unique(np.searchsorted(np.cumsum(self._counts), long_labels, side="right"))

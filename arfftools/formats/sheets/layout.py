@@ -89,7 +89,7 @@ def _end_of_settings(rows: list[Cells], places: list[int], start: int) -> int | 
         if is_figure(rows[at - 1][0]):
             break
         is_apart = places[at] > places[at - 1] + 1 or not any(rows[at - 1][1:])
-        if is_apart and all(map(_is_word, rows[at])) and len(rows[at]) > 1:
+        if is_apart and all(map(is_word, rows[at])) and len(rows[at]) > 1:
             columns = _columns(rows[at], rows[at + 1 :])
             if all(column and all(map(is_figure, column)) for _, column in columns):
                 return at
@@ -104,7 +104,7 @@ def _stands_above(row: Cells, following: list[Cells], *, is_apart: bool) -> bool
         return False
     over_figures = [name for name, column in _columns(names, below) if _are_figures(column)]
     is_full = all(names) and len(set(names)) == len(names) and len(over_figures) > 1
-    return {*map(_is_word, over_figures)} == {True} and (is_full or is_apart or is_comment(row))
+    return {*map(is_word, over_figures)} == {True} and (is_full or is_apart or is_comment(row))
 
 
 def _has_row_names(row: Cells, below: list[Cells], *, commas: bool) -> bool:
@@ -123,7 +123,7 @@ def _is_header(row: Cells, below: list[Cells], *, evidently: bool = False) -> bo
     """A header has words over columns of figures. Among words alone, it has words that do not recur."""
     columns = _columns(row, [other for other in below if other != row] or below)
     over_figures = [cell for cell, column in columns if _are_figures(column)]
-    if words := sum(map(_is_word, over_figures)):  # One stray word does not make names of measurements.
+    if words := sum(map(is_word, over_figures)):  # One stray word does not make names of measurements.
         numbers = _numbers([cell for cell in over_figures if not isinstance(cell, Quoted)])
         return words >= len(numbers) or _rise(numbers) or _rise(numbers[::-1])
     if any(looks_like_date(cell) and each and not any(map(looks_like_date, each)) for cell, each in columns):
@@ -169,7 +169,7 @@ def _describe_columns(names: Cells, heads: list[Cells], below: list[Cells]) -> b
         return False
     columns = [_columns(row, below) for row in heads]
     figures = [at for at, (_, column) in enumerate(columns[0]) if column and all(map(is_figure, column))]
-    words = [[cell for at in figures if _is_word(cell := each[at][0])] for each in columns]
+    words = [[cell for at in figures if is_word(cell := each[at][0])] for each in columns]
     if not all(words):
         return False
     if not heads[0][0] and len(set(names) - {""}) < len(names) - (not names[0]):
@@ -203,8 +203,10 @@ def _columns(row: Cells, below: list[Cells]) -> list[tuple[str, list[str]]]:
     return [(cell, [each for each in column if each not in MISSING_AMONG_NUMBERS]) for cell, column in under]
 
 
-def _is_word(cell: str) -> bool:
-    return cell not in MISSING_AMONG_NUMBERS and not is_figure(cell)
+def is_word(cell: str) -> bool:
+    """Neither a figure nor, unless quotes keep it exact, a spelling of missing."""
+    is_missing = cell in MISSING_AMONG_NUMBERS and not (cell and isinstance(cell, Quoted))
+    return not is_missing and not is_figure(cell)
 
 
 def _are_figures(column: list[str]) -> bool:
