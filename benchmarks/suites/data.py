@@ -32,6 +32,9 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     yield from _csv_races("500,000 x 11 pixels", table, path)
     yield from _csv_races("100,000 x 40 nominal", nominal(100_000), path)
     yield from _csv_races("200,000 x 7 with dates and text", _mixed(200_000), path)
+    write(_expressions(100, 20_000), path)
+    ours, pandas = best_time(lambda: read(path), runs=2), best_time(lambda: pd.read_csv(path), runs=2)
+    yield Race("Read 100 x 20,000 gene expressions as CSV", ours, {"pandas": pandas}, {"pandas": 1})
     for what, make in {"rows": lambda n: pixels(50_000 * n), "columns": lambda n: wide(200, 500 * n)}.items():
         small, large = (_read_time(make(size), path) for size in (1, 10))
         yield Figure(f"Reading CSV with ten times the {what}", large / small, "times as long", at_most=15)
@@ -55,6 +58,12 @@ def _mixed(rows: int) -> Table:
     ]
     values = np.column_stack([days, times, rng.gamma(2, 50, rows).round(2), rng.integers(0, 50, rows)])
     return side_by_side([Table(attributes, values), text])
+
+
+def _expressions(rows: int, genes: int) -> Table:
+    levels = np.random.default_rng(7).normal(5, 3, (rows, genes)).round(4)
+    attributes = [*(Attribute(f"gene{at}") for at in range(genes)), Attribute.nominal("tumour", ("no", "yes"))]
+    return Table(attributes, np.column_stack([levels, np.arange(rows) % 2]))
 
 
 def _csv_races(what: str, table: Table, path: Path) -> Iterator[Race | Figure]:

@@ -11,10 +11,10 @@ from arfftools.formats.sheets.cells import MISSING
 from arfftools.formats.sheets.layout import RULED
 from arfftools.formats.sheets.totals import LABEL
 
-# Any separator, since the reader has to find which one is used.
-_SPECIAL_LETTERS = ',;|\t"\r\n\xa0'
+# Any separator, since the reader has to find which one is used. Weka ends a row at a bare apostrophe.
+_SPECIAL_LETTERS = ",;|\t\"'\r\n\xa0"
 # What the reader would trim, or take for a comment, a ruled line or a missing value.
-_SPECIAL_START = f"^(?:[\\s\x1c-\x1f'#%<`\ufeff]|//|sep=|{RULED})"
+_SPECIAL_START = f"^(?:[\\s\x1c-\x1f#%<`\ufeff]|//|sep=|{RULED})"
 _SPECIAL_END = r"[\s\x1a\x1c-\x1f]$"
 _MISSING = f"^(?:{'|'.join(map(re.escape, sorted(MISSING)))})$"
 _TOTAL = f"^(?:{LABEL.pattern.removeprefix('(?i)')})$"

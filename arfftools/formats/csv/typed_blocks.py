@@ -1,9 +1,11 @@
 """The bulk of a large file, through polars. Text with anything irregular in it is left to `records`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -25,7 +27,7 @@ _CLEAN = {mark: f"^-?(0|[1-9][0-9]*){ending}$" for mark, ending in _ENDINGS.item
 _ISO_DATES = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S")
 _TRAITS = {".": {traits.UNSEEN: (0, "")}, **{pattern: {traits.DATE: (0, "")} for pattern in _ISO_DATES}}
 _GREGORIAN = -1.2e13  # Before 1590, polars' calendar may not be Java's.
-_PROBED_ROWS, _CACHED_BYTES = 500, 1 << 17
+_PROBED_ROWS, _SHORT_COLUMN, _CACHED_BYTES = 500, 5000, 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,25 +139,30 @@ class TypedBlocks:
         return piece.text.count(piece.separator) - within == len(cells[0]) * (self._width - 1)
 
     def _numbers(self, cells: list[pl.Series]) -> dict[int, Numbers]:
-        columns = {at: self._values(cells[at], mark) for at, mark in self._marks.items()}
-        clean = {at: each for at, each in columns.items() if each is not None}
-        # Long columns are taken as they lie, and short ones in one copy, which spares a call for each.
-        parts = [pl.DataFrame([*clean.values()])] if len(clean) > len(cells[0]) // 20 else clean.values()
-        arrays = (np.atleast_2d(each.to_numpy().T).astype(np.float64, copy=False) for each in parts)
-        found = (_TRAITS.get(self._marks[at], {}) for at in clean)
-        numbers = (each for values in arrays for each in number_columns(values, found, self._conventions))
-        return dict(zip(clean, numbers, strict=True))
+        """Short columns of one kind are joined end to end, since each call costs as much as a long one."""
+        numbers, groups, rows = dict[int, Numbers](), defaultdict(list), len(cells[0])
+        for at, mark in self._marks.items():
+            groups[mark, at if rows > _SHORT_COLUMN else 0].append(at)
+        for (mark, _), group in groups.items():
+            values, odd = self._values(pl.concat([cells[at] for at in group], rechunk=len(group) > 1), mark)
+            table = values.to_numpy().astype(np.float64, copy=False).reshape(len(group), rows)
+            columns = number_columns(table, repeat(_TRAITS.get(mark, {})), self._conventions)
+            unclean = set(np.unique(odd // rows).tolist())
+            numbers.update(pair for n, pair in enumerate(zip(group, columns, strict=True)) if n not in unclean)
+        return numbers
 
-    def _values(self, cells: pl.Series, mark: str) -> pl.Series | None:
+    def _values(self, cells: pl.Series, mark: str) -> tuple[pl.Series, Indices]:
+        """The values, and the positions of the cells that are not clean."""
         if mark in _ISO_DATES:
-            times = cells.str.to_datetime(mark, time_unit="ms", strict=False, cache=False).to_physical()
-            return times if times.count() == cells.count() and (times > _GREGORIAN).all() else None
-        if cells.dtype != pl.String:
-            return cells
-        cells = cells.str.strip_chars()
-        if not (cells.str.contains(_CLEAN[mark]) | cells.is_in(list(self._conventions.missing))).all():
-            return None
-        return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+            values = cells.str.to_datetime(mark, time_unit="ms", strict=False, cache=False).to_physical()
+            is_clean = (values > _GREGORIAN).fill_null(False) | cells.is_null()
+        elif cells.dtype == pl.String:
+            cells = cells.str.strip_chars()
+            values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+            is_clean = cells.str.contains(_CLEAN[mark]) | cells.is_in(list(self._conventions.missing))
+        else:
+            return cells, np.arange(0)
+        return values, (~is_clean).arg_true().to_numpy()
 
     def _words(self, columns: dict[int, pl.Series], piece: Piece) -> dict[int, Words]:
         frame, found = pl.DataFrame([*columns.values()]).fill_null(""), {}

@@ -44,7 +44,7 @@ class Numbers(NamedTuple):
 
 
 def number_columns(values: Floats, found: Iterable[traits.Traits], conventions: Conventions) -> list[Numbers]:
-    """One for each row of `values`, which takes the next of `found`."""
+    """One for each row of `values`."""
     if conventions.missing_numbers:  # -999 may also be written -999.0.
         values = np.where(np.isin(values, conventions.missing_numbers), np.nan, values)
     lows, highs = (each.tolist() for each in extremes(values))

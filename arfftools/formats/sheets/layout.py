@@ -85,8 +85,8 @@ def _table_start(rows: list[Cells], places: list[int], width: int) -> int:
 
 def _end_of_settings(rows: list[Cells], places: list[int], start: int) -> int | None:
     """Instruments list settings by name, and then, set apart, a table of nothing but figures."""
-    for at in range(start + 1, len(rows) - 2):
-        if is_figure(rows[at - 1][0]):
+    for at in range(start + 2, len(rows) - 2):
+        if is_figure(rows[at - 2][0]) or is_figure(rows[at - 1][0]):
             break
         is_apart = places[at] > places[at - 1] + 1 or not any(rows[at - 1][1:])
         if is_apart and all(map(is_word, rows[at])) and len(rows[at]) > 1:
