@@ -8,8 +8,8 @@ from contextlib import contextmanager
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """New lists and objects set off searches of the whole heap, which can take longer than making them."""
-    collecting = gc.isenabled()
-    gc.disable()
+    if collecting := gc.isenabled():  # Otherwise it is another thread's or the caller's to turn back on.
+        gc.disable()
     try:
         yield
     finally:

@@ -62,7 +62,10 @@ def _mixed(rows: int) -> Table:
 
 def _expressions(rows: int, genes: int) -> Table:
     levels = np.random.default_rng(7).normal(5, 3, (rows, genes)).round(4)
-    attributes = [*(Attribute(f"gene{at}") for at in range(genes)), Attribute.nominal("tumour", ("no", "yes"))]
+    attributes = [
+        *(Attribute(f"gene{at}") for at in range(genes)),
+        Attribute.nominal("tumour", ("no", "yes")),
+    ]
     return Table(attributes, np.column_stack([levels, np.arange(rows) % 2]))
 
 

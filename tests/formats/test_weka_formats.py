@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from arfftools import Attribute, DataError, Note, Table, diff, read, to_polars, write
+from tests.formats.sheet_samples import columns
 from tests.oracles.weka_files import weka_read, weka_write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -205,3 +206,10 @@ def test_a_label_that_differs_only_in_how_its_accent_is_stored_is_explained():
 
     with pytest.raises(DataError, match="stores its accents differently"):
         read("a.arff")
+
+
+def test_wekas_loader_reads_our_csv(tmp_path):
+    labels = ["it's", "'a'", "b c", " a", "a,b", "a;b", "5%", "---", "NA"]
+    table = Table([Attribute.nominal("c", labels), Attribute("n")], [[n, n / 8] for n in range(len(labels))])
+    write(table, tmp_path / "a.csv")
+    assert columns(weka_read(tmp_path / "a.csv")) == columns(table)

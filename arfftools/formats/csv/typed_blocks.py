@@ -148,7 +148,9 @@ class TypedBlocks:
             table = values.to_numpy().astype(np.float64, copy=False).reshape(len(group), rows)
             columns = number_columns(table, repeat(_TRAITS.get(mark, {})), self._conventions)
             unclean = set(np.unique(odd // rows).tolist())
-            numbers.update(pair for n, pair in enumerate(zip(group, columns, strict=True)) if n not in unclean)
+            numbers.update(
+                pair for n, pair in enumerate(zip(group, columns, strict=True)) if n not in unclean
+            )
         return numbers
 
     def _values(self, cells: pl.Series, mark: str) -> tuple[pl.Series, Indices]:
