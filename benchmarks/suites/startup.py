@@ -32,6 +32,7 @@ _NUMBAS_COMPILER = """import numba.extending
 from arfftools_native.runtime.compiler import compiling, translating
 def compiled(function, options, kinds, prepare):
     prepare()
+    options.pop("unrolls", None)
     return numba.njit(function, nogil=True, **options), ()
 compiling.compiled = compiled
 translating.register_subkernel = lambda each, options: numba.extending.register_jitable(**options)(each)

@@ -9,7 +9,7 @@ import pytest
 
 # Each program prints its result, the kernels that it compiled itself, and the processes that it started.
 WATCH = """
-import atexit, json, subprocess, sys
+import atexit, json, subprocess, sys, time
 import numpy as np
 started, here, result = [], [], None
 atexit.register(lambda: print(json.dumps([result, here, [each.poll() is not None for each in started]])))
@@ -18,6 +18,7 @@ class Watched(subprocess.Popen):
         super().__init__(*args, **kwargs)
         started.append(self)
 subprocess.Popen = Watched
+from arfftools_native.runtime import background
 from arfftools_native.runtime.cache import KernelFiles
 save = KernelFiles.save
 KernelFiles.save = lambda self, *rest: (here.append(self._name.rpartition(".")[2]), save(self, *rest))
@@ -25,6 +26,9 @@ from arfftools_native.weka.java_random import _shuffle, seeded
 def shuffle(steps):
     _shuffle.sized(steps)(order := np.arange(10), seeded(1))
     return order.tolist()
+def wait():
+    while not background.orders.are_done():
+        time.sleep(0.01)
 """
 JAVAS_ORDER = [6, 9, 7, 8, 4, 2, 0, 3, 1, 5]
 MIDDLING, LARGE = 100_001, 10**8
@@ -44,7 +48,13 @@ def run(tmp_path):
 
 
 def test_a_middling_job_is_compiled_elsewhere_and_the_next_run_is_warm(run):
-    assert run(f"result = shuffle({MIDDLING})") == (JAVAS_ORDER, [], [True], True)
+    assert run(f"result = shuffle({MIDDLING}); wait()") == (JAVAS_ORDER, [], [True], True)
+    assert run(f"result = shuffle({LARGE})") == (JAVAS_ORDER, [], [], False)
+
+
+def test_what_is_still_waiting_at_exit_is_compiled_then(run):
+    never_ready = "background._PROGRAM = 'input()'"
+    assert run(f"{never_ready}; result = shuffle({MIDDLING})") == (JAVAS_ORDER, ["_shuffle"], [True], True)
     assert run(f"result = shuffle({LARGE})") == (JAVAS_ORDER, [], [], False)
 
 
@@ -64,7 +74,6 @@ def test_a_job_is_done_where_no_second_process_can_start(run):
 
 def test_the_second_process_ends_when_it_is_idle(run):
     program = f"""
-from arfftools_native.runtime import background
 background._IDLE_SECONDS = 0.1
 shuffle({MIDDLING})
 started[0].wait(100)
@@ -75,7 +84,7 @@ result = shuffle({LARGE})
 
 def test_the_second_process_imports_nothing_from_the_current_folder(run, tmp_path):
     (tmp_path / "numba.py").write_text("raise SystemExit")
-    run(f"import os; sys.path.remove(''); os.chdir({str(tmp_path)!r}); shuffle({MIDDLING})")
+    run(f"import os; sys.path.remove(''); os.chdir({str(tmp_path)!r}); shuffle({MIDDLING}); wait()")
     assert run(f"result = shuffle({LARGE})") == (JAVAS_ORDER, [], [], False)
 
 
@@ -83,6 +92,7 @@ def test_a_rehearsal_has_the_kernels_of_its_tiny_job_compiled(run):
     program = f"""
 from arfftools_native.weka.tolerance import _majorities
 _majorities.rehearse({LARGE}, lambda: shuffle(1))
+wait()
 """
     assert run(program) == (None, [], [True], True)
     assert run(f"result = shuffle({LARGE})") == (JAVAS_ORDER, [], [], False)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arfftools_native.arrays import Flags, Floats, Indices, Int32s
-from arfftools_native.runtime.jit import kernel
+from arfftools_native.runtime.allocation_free import bare_kernel
 from arfftools_native.runtime.threads import map_ranges
 
 _CELLS_WORTH_A_THREAD = 200_000
@@ -72,7 +72,7 @@ def _share_rows(work: Callable[[slice], None], cells: Floats) -> None:
     map_ranges(lambda start, stop: work(slice(start, stop)), len(cells), smallest=smallest)
 
 
-@kernel
+@bare_kernel
 def _rescale(cells: Floats, columns: Int32s, rules: Floats, out: Floats) -> None:
     for row in range(len(cells)):
         for place in range(len(columns)):
@@ -81,7 +81,7 @@ def _rescale(cells: Floats, columns: Int32s, rules: Floats, out: Floats) -> None
             out[row, place] = share * rules[column, 2] + rules[column, 3]
 
 
-@kernel
+@bare_kernel
 def _fill(cells: Floats, columns: Int32s, fillers: Floats, out: Floats) -> None:
     for row in range(len(cells)):
         for place in range(len(columns)):
@@ -89,7 +89,7 @@ def _fill(cells: Floats, columns: Int32s, fillers: Floats, out: Floats) -> None:
             out[row, place] = value if value == value else fillers[columns[place]]
 
 
-@kernel
+@bare_kernel
 def _step(
     cells: Floats, columns: Int32s, starts: NDArray[np.uintp], tops: Floats, results: Floats, out: Floats
 ) -> None:
@@ -109,7 +109,7 @@ def _step(
             out[row, place] = results[below]
 
 
-@kernel
+@bare_kernel
 def _indicate(values: Floats, starts: Indices, is_spread: Flags, cumulative: bool, out: Floats) -> None:
     for row in range(len(values)):
         for column in range(values.shape[1]):

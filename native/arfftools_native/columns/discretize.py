@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined, long_kernel
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.weka.sort import sorted_like_weka
 from arfftools_native.weka.tolerance import TOLERANCE
@@ -81,7 +81,7 @@ def _tabulate(table: Floats) -> None:
         table[count] = count * math.log(count) if count else 0.0
 
 
-@bare_kernel
+@long_kernel
 def _find_cuts(
     values: Floats,
     labels: Indices,

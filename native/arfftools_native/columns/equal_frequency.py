@@ -3,7 +3,7 @@
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
-from arfftools_native.runtime.jit import kernel
+from arfftools_native.runtime.allocation_free import bare_kernel
 from arfftools_native.weka.sums import in_order
 
 
@@ -21,7 +21,7 @@ def equal_frequency_cuts(ordered: Floats, weights: Floats, *, bins: int, bin_wei
     return cuts
 
 
-@kernel
+@bare_kernel
 def _close_bins(
     ordered: Floats, weights: Floats, unseen: float, share: float, wanted: int, ends: Indices
 ) -> int:

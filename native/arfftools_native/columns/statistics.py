@@ -6,7 +6,6 @@ import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Int32s
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
-from arfftools_native.runtime.jit import kernel
 from arfftools_native.runtime.vectors import (
     VECTOR,
     aligned_zeros,
@@ -104,7 +103,7 @@ def means_and_deviations(values: Floats, weights: Floats) -> tuple[Floats, Float
     return found.means, found.deviations
 
 
-@kernel
+@bare_kernel
 def _extents(data: Floats, indices: Int32s, indptr: Indices, low: Floats, high: Floats) -> None:
     for row in range(len(indptr) - 1):
         start = indptr[row]
@@ -116,7 +115,7 @@ def _extents(data: Floats, indices: Int32s, indptr: Indices, low: Floats, high: 
                 high[column] = data[entry]
 
 
-@kernel
+@bare_kernel
 def _tally(
     data: Floats,
     indices: Int32s,

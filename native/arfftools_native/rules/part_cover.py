@@ -7,7 +7,7 @@ from arfftools_native.arrays import Floats, Indices
 from arfftools_native.rules.part_split import Chooser, add_rows
 from arfftools_native.rules.partial_tree import IS_INNER, PartialTree, grow_partial_tree
 from arfftools_native.rules.rule_list import ABOVE, AT_MOST, EQUAL, UNEQUAL
-from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
+from arfftools_native.runtime.allocation_free import bare_subkernel, long_kernel
 from arfftools_native.sample import Sample
 from arfftools_native.trees.flat import BY_LABEL, EQUALS
 from arfftools_native.trees.members import FREE, START, STOP, children, members_of
@@ -33,7 +33,7 @@ class Found(NamedTuple):
     counts: Floats
 
 
-@bare_kernel
+@long_kernel
 def cover(
     sample: Sample, chooser: Chooser, partial: PartialTree, remaining: Floats, found: Found
 ) -> tuple[int, int]:

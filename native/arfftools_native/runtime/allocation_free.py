@@ -23,6 +23,11 @@ def bare_kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return kernel_with(_nrt=False)(function)
 
 
+def long_kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """`@bare_kernel` with many loops that gain nothing from being unrolled. It compiles a third sooner."""
+    return kernel_with(_nrt=False, unrolls=False)(function)
+
+
 def bare_subkernel(function: F) -> F:
     """`@subkernel` for what a bare kernel calls."""
     return subkernel_with(_nrt=False)(function)

@@ -5,6 +5,7 @@ only ever a head start: whatever it fails to deliver is compiled here, if it is 
 """
 
 import atexit
+import concurrent.futures.thread  # noqa: F401  numba needs it, and Python will not import it while exiting.
 import contextlib
 import os
 import subprocess
@@ -25,7 +26,7 @@ _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; import arfftools_native.runt
 class Orders:
     """The kernels that are still to be compiled. Each is a line for the second process.
 
-    That takes the longest first. When this process would otherwise wait for it, it takes the shortest.
+    That takes the longest first. Rather than stand idle, this process takes some too.
     """
 
     def __init__(self) -> None:
@@ -58,28 +59,25 @@ class Orders:
         """Return when the second process has either finished this kernel or will never start it."""
         with self._changed:
             self._waiting.pop(line, None)
-        self._work_until(lambda: self._in_hand != line)
+        self._work_until(lambda: self._in_hand != line, min)
 
     def finish(self) -> None:
         """Leave the cache complete for the next run, and no process behind."""
-        try:
-            with contextlib.suppress(KeyboardInterrupt):
-                self._work_until(self.are_done)
-        finally:
-            if process := self._process:
-                process.kill()
-                process.wait()
+        with contextlib.suppress(BaseException):  # The job is done, so a signal only cuts this short.
+            self._work_until(self.are_done, max)
+        if process := self._process:
+            process.kill()
+            process.wait()
 
-    def _work_until(self, is_done: Callable[[], bool]) -> None:
+    def _work_until(self, is_done: Callable[[], bool], pick: Callable[..., str]) -> None:
         while True:
             with self._changed:
                 if is_done():
                     return
-                # Loading the compiler here too would take about as long as waiting does.
-                if not (self._waiting and "arfftools_native.runtime.compiler.compiling" in sys.modules):
+                if not self._waiting:
                     self._changed.wait(0.1)  # In short spells, so that Ctrl-C gets in on Windows.
                     continue
-                _, compile_here = self._waiting.pop(min(self._waiting, key=self._length))
+                _, compile_here = self._waiting.pop(pick(self._waiting, key=self._length))
             compile_here()
 
     def _length(self, line: str) -> int:

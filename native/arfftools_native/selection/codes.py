@@ -4,7 +4,7 @@ import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices, Int32s
 from arfftools_native.columns.discretize import mark_cuts, x_log_x_table
-from arfftools_native.runtime.allocation_free import bare_kernel
+from arfftools_native.runtime.allocation_free import long_kernel
 from arfftools_native.runtime.interruption import spend, work_meter
 from arfftools_native.runtime.threads import map_ranges
 from arfftools_native.sample import Positions
@@ -34,7 +34,7 @@ def discretised(values: Floats, label_counts: Indices, target: int) -> tuple[Int
     return columns.ranks.view(np.int32), columns.about[:, LEVELS].copy()
 
 
-@bare_kernel
+@long_kernel
 def _recode(
     ranks: Positions,
     about: Indices,

@@ -70,7 +70,12 @@ def parse_number(text: Bytes, start: int) -> tuple[float, int]:
 @inlined
 def _scaled(digits: int, power: int) -> float:
     """For digits that a double holds exactly."""
-    return digits / float_at(EXACT_TENS, -power) if -22 <= power <= 0 else _nearest_double(digits, power)
+    return digits / float_at(EXACT_TENS, -power) if -22 <= power <= 0 else _far_scaled(digits, power)
+
+
+@outlined
+def _far_scaled(digits: int, power: int) -> float:
+    return _nearest_double(digits, power)
 
 
 @inlined

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel
+from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel, long_kernel
 from arfftools_native.runtime.threads import map_ranges, parallel_map, thread_count
 from arfftools_native.sample import Positions, Sample, flags_of, numeric_features
 from arfftools_native.trees.c45_sparse import Cells, new_cells, weigh_sparse
@@ -185,7 +185,7 @@ def _select(presorted: SortedColumns, wanted: Flags, columns: SortedColumns) -> 
             kept += 1 if wanted[row] else 0
 
 
-@bare_kernel
+@long_kernel
 def _grow(
     sample: Sample,
     rules: Rules,

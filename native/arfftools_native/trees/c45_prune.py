@@ -7,7 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_kernel, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import (
+    OutOfRoomError,
+    bare_kernel,
+    bare_subkernel,
+    inlined,
+    long_kernel,
+)
 from arfftools_native.sample import Sample
 from arfftools_native.trees.flat import LEAF, FlatTree
 from arfftools_native.trees.members import (
@@ -91,7 +97,7 @@ def find_parents(draft: Draft, parents: Indices) -> None:
                 parents[child] = node
 
 
-@bare_kernel
+@long_kernel
 def prune(sample: Sample, draft: Draft, members: Members, pruning: Pruning) -> None:
     """From the bottom up, make each node a leaf, or its heaviest branch, if that promises to be as good."""
     tree, stack = draft.tree, pruning.stacks[0]
@@ -123,7 +129,7 @@ def prune(sample: Sample, draft: Draft, members: Members, pruning: Pruning) -> N
             waiting += 1
 
 
-@bare_kernel
+@long_kernel
 def prune_by_holdout(
     sample: Sample,
     draft: Draft,

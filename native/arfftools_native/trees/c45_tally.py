@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
+from arfftools_native.runtime.allocation_free import bare_subkernel, long_kernel
 from arfftools_native.runtime.interruption import spend, work_meter
 from arfftools_native.sample import Sample, cell
 from arfftools_native.trees.c45_prune import Draft
@@ -56,7 +56,7 @@ def new_sorting(sample: Sample, numeric: Indices, careful: Flags) -> Sorting:
     return Sorting(careful, numeric, np.empty(len(sample.values)), pending, stack, work_meter())
 
 
-@bare_kernel
+@long_kernel
 def recount(sample: Sample, draft: Draft, members: Members, sorting: Sorting, tally: Tally) -> None:
     """Count the careful nodes again, and their branches. The parent of a careful node must be one too."""
     tree, stack = draft.tree, sorting.stack

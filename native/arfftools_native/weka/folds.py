@@ -3,7 +3,8 @@
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Int32s
-from arfftools_native.runtime.jit import kernel, subkernel
+from arfftools_native.runtime.allocation_free import bare_kernel
+from arfftools_native.runtime.jit import subkernel
 
 
 def stratified_folds(rows: Indices, classes: Floats, folds: int) -> list[Indices]:
@@ -14,7 +15,7 @@ def stratified_folds(rows: Indices, classes: Floats, folds: int) -> list[Indices
     return [order[fold::folds].copy() for fold in range(folds)]
 
 
-@kernel
+@bare_kernel
 def _group_by_class(order: Indices, codes: Int32s) -> None:
     group_by_class(order, codes)
 

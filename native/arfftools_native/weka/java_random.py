@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arfftools_native.arrays import Indices
-from arfftools_native.runtime.allocation_free import inlined
-from arfftools_native.runtime.jit import kernel, subkernel
+from arfftools_native.runtime.allocation_free import bare_kernel, inlined
+from arfftools_native.runtime.jit import subkernel
 
 RandomState = NDArray[np.int64]
 
@@ -81,7 +81,7 @@ def shuffled(rows: NDArray[np.integer], state: RandomState) -> Indices:
     return order.astype(np.intp)
 
 
-@kernel
+@bare_kernel
 def _shuffle(order: NDArray[np.uint32], state: RandomState) -> None:
     shuffle_in_place(order, state)
 

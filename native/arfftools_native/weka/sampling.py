@@ -3,7 +3,7 @@
 import numpy as np
 
 from arfftools_native.arrays import Flags, Indices
-from arfftools_native.runtime.jit import kernel
+from arfftools_native.runtime.allocation_free import bare_kernel
 from arfftools_native.weka.java_random import RandomState, next_int
 
 
@@ -28,7 +28,7 @@ def draw_until_distinct(rows: Indices, count: int, state: RandomState) -> Indice
     return rows[positions]
 
 
-@kernel
+@bare_kernel
 def _draw_distinct(is_taken: Flags, state: RandomState, positions: Indices) -> None:
     for draw in range(len(positions)):
         position = next_int(state, len(is_taken))
@@ -37,13 +37,13 @@ def _draw_distinct(is_taken: Flags, state: RandomState, positions: Indices) -> N
         positions[draw], is_taken[position] = position, True
 
 
-@kernel
+@bare_kernel
 def _draw(bound: int, shrinkage: int, state: RandomState, positions: Indices) -> None:
     for draw in range(len(positions)):
         positions[draw] = next_int(state, bound - draw * shrinkage)
 
 
-@kernel
+@bare_kernel
 def _move_to_end(order: Indices, positions: Indices) -> None:
     for draw in range(len(positions)):
         chosen, last = positions[draw], len(order) - 1 - draw

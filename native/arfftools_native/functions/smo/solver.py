@@ -28,7 +28,7 @@ from arfftools_native.functions.smo.similarity import (
     new_cache,
 )
 from arfftools_native.functions.smo.step import may_rise, take_step
-from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import bare_subkernel, inlined, long_kernel
 from arfftools_native.runtime.interruption import spend
 from arfftools_native.runtime.machine_words import float_at, int_at, set_float, trailing_zeros
 from arfftools_native.runtime.vectors import VECTOR
@@ -79,7 +79,7 @@ def solve(points: Rows, signs: Floats, bounds: Floats, settings: Settings, *, co
     return Solution((signs * machine.multipliers)[rows], rows, bias, evaluations_and_hits(cache))
 
 
-@bare_kernel
+@long_kernel
 def _optimise(machine: Machine, up_row: int, low_row: int, tolerance: float, epsilon: float) -> float:
     """`up` is the least error of rows whose output may rise, and `low` the greatest where it may fall."""
     count, free, up, low, visits_all = len(machine.signs), machine.lists.free, -1.0, 1.0, True

@@ -28,11 +28,10 @@ def compiled(
     with global_compiler_lock, _collector_paused():
         prepare()
         load_compiler()
-        lowered = Translation(function, tuple(map(_numba_type, kinds)), options).callable_from_python()
-        program, names = (
-            Program(lowered.library, counts_references=lowered.context.enable_nrt),
-            lowered.fndesc,
-        )
+        numbas = {name: value for name, value in options.items() if name != "unrolls"}
+        lowered = Translation(function, tuple(map(_numba_type, kinds)), numbas).callable_from_python()
+        names, counts = lowered.fndesc, lowered.context.enable_nrt
+        program = Program(lowered.library, counts_references=counts, unrolls=options.get("unrolls", True))
         entry = cpu_target.target_context.get_executable(program, names, lowered.env)
     code = MachineCode(
         program._get_compiled_object(),
@@ -74,4 +73,7 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            if not gc.get_freeze_count():  # This makes them old, or else the next collection visits them all.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

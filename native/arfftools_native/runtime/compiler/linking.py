@@ -7,6 +7,7 @@ of calls above it.
 from typing import Any
 
 from llvmlite import binding as llvm
+from numba.core import config
 from numba.core.codegen import JITCodeLibrary
 
 
@@ -31,9 +32,9 @@ class Part:
 class Program(JITCodeLibrary):  # type: ignore[misc]
     """A kernel's part, linked with all that it calls."""
 
-    def __init__(self, kernel: Part, *, counts_references: bool) -> None:
+    def __init__(self, kernel: Part, *, counts_references: bool, unrolls: bool) -> None:
         super().__init__(kernel.codegen, kernel.name)
-        self._counts_references = counts_references
+        self._counts_references, self._unrolls = counts_references, unrolls
         self.enable_object_caching()
         self._link(kernel)
         entries, parts = self._defined(), [kernel]
@@ -68,6 +69,9 @@ class Program(JITCodeLibrary):  # type: ignore[misc]
         self._optimize_functions(self._final_module)  # Without this first round, loops run half as fast.
         if self._counts_references:
             super()._optimize_final_module()  # This has one more round, which removes needless counting.
-        else:
-            passes, builder = self._codegen._module_pass_manager()
-            passes.run(self._final_module, builder)
+            return
+        tuning = llvm.create_pipeline_tuning_options(speed_level=int(config.OPT))
+        tuning.loop_vectorization, tuning.slp_vectorization = config.LOOP_VECTORIZE, config.SLP_VECTORIZE
+        tuning.loop_unrolling = self._unrolls
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
