@@ -9,15 +9,14 @@ from arfftools_native.arrays import Floats, Indices
 from arfftools_native.bayes.naive_bayes_fit import Estimates
 from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
 from arfftools_native.runtime.threads import map_ranges
+from arfftools_native.weka.normal import normal_below
 
 _FLOOR = 1e-75  # No factor is smaller, and products are scaled up when they all are.
 _CEILING = 2.0**800  # Products are scaled down past this. A power of two changes none of their digits.
 _KERNEL_ERROR = 0.01  # A sum over kernels stops when the rest can add no more than this share.
 _LARGEST_MEMO = 1 << 24
-_LOG_OF_LARGEST = 709.782712893384
 _NARROW = 0.2  # The first term that the series leaves out is this to the sixth, over 322,560.
 _PEAK = 1 / math.sqrt(2 * math.pi)
-_ROOT_HALF = math.sqrt(0.5)
 
 
 class _Memo(NamedTuple):
@@ -157,6 +156,7 @@ def _mass(distance: float, step: float, deviation: float) -> float:
 
     That difference loses its digits in the upper tail and in very narrow cells, and Weka's answers show it.
     Where it keeps nine, a narrow cell's series around its middle gives the same for a fifth of the work.
+    Its last bits are not Weka's, but classes tie only on coarse grids.
     """
     width, z = step / deviation, distance / deviation
     if width * max(abs(z), 2.0) < _NARROW and width > 1e-5 and z > -30:
@@ -165,13 +165,4 @@ def _mass(distance: float, step: float, deviation: float) -> float:
         mass = width * _PEAK * math.exp(-0.5 * z2) * series
         if z < 0 or mass > 1e-7:
             return mass
-    return _below((distance + step / 2) / deviation) - _below((distance - step / 2) / deviation)
-
-
-@bare_subkernel
-def _below(z: float) -> float:
-    x = z * _ROOT_HALF
-    if abs(x) < _ROOT_HALF:
-        return 0.5 + 0.5 * math.erf(x)
-    tail = 0.5 * math.erfc(abs(x)) if x * x <= _LOG_OF_LARGEST else 0.0
-    return 1.0 - tail if x > 0 else tail
+    return normal_below((distance + step / 2) / deviation) - normal_below((distance - step / 2) / deviation)
