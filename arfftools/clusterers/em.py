@@ -19,7 +19,7 @@ from arfftools.core.table import Table, label_counts
 from arfftools.filters.base import FittedFilter
 from arfftools.filters.missing import ReplaceMissingValues
 from arfftools.prepare.folds import CrossValidationFolds
-from arfftools.schemes.capabilities import check_labels, too_large
+from arfftools.schemes.capabilities import check_labels, refuse_beyond
 from arfftools.schemes.options import value
 from arfftools.schemes.storage import restore
 from arfftools_native.arrays import Floats, Indices
@@ -58,6 +58,7 @@ class EM(NativeClusterer):
             raise UsageError("EM -N must be 1 or more, or -1 to have it chosen")
 
     def clustered(self, table: Table) -> EMClustering:
+        refuse_beyond("EM", table, _LARGEST_VALUE)
         filling = ReplaceMissingValues().fit(table)
         if any(each.is_nominal and not each.labels for each in table.attributes):
             raise NotNativeError("the native EM takes no attribute without labels", hint="use --engine weka")
@@ -110,6 +111,10 @@ class EM(NativeClusterer):
 
         If a cluster runs empty, Weka starts again with the next seed, and from `everything` even in a fold.
         """
+        if len(points) > 1 and in_order(points.weights) <= 1:
+            raise NotNativeError(
+                "EM's rows weigh too little in all to have a deviation", hint="scale the weights up"
+            )
         improve = partial(
             mixtures.improve,
             points.values,
@@ -122,6 +127,8 @@ class EM(NativeClusterer):
         )
         mixture, restarts = self._start(points, count, 0), 0
         while (passes := improve(mixture)) < 0:
+            if passes == -self.max_passes:  # Weka notices only when it uses the mixture.
+                raise NotNativeError("a cluster of EM ran empty in the last iteration", hint="raise -I")
             restarts += 1
             count = mixture.shape[1] - (restarts % _RESTARTS_FOR_EACH_COUNT == 0)
             if not count:
@@ -179,7 +186,6 @@ class EMClustering(FittedClustering):
 
 
 def _checked(filled: Table) -> Table:
-    for at in np.flatnonzero(~(np.abs(filled.to_numpy()).max(axis=0, initial=0) < _LARGEST_VALUE)):
-        raise too_large("EM", filled.attributes[at])
+    refuse_beyond("EM", filled, _LARGEST_VALUE)
     check_labels(filled, range(len(filled.attributes)))
     return filled

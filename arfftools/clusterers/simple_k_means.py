@@ -10,10 +10,10 @@ from arfftools.core.errors import DataError
 from arfftools.core.fitted import Arrays, State
 from arfftools.core.progress import job
 from arfftools.core.scheme import PART
-from arfftools.core.sparse import SparseRows, stored_cells, without_zeros
 from arfftools.core.table import Table, label_counts
 from arfftools.filters.base import FittedFilter
 from arfftools.filters.missing import ReplaceMissingValues
+from arfftools.schemes.capabilities import refuse_beyond
 from arfftools.schemes.distances import EuclideanDistance
 from arfftools.schemes.options import nested, value
 from arfftools.schemes.storage import restore
@@ -23,12 +23,12 @@ from arfftools_native.clusters.kmeans.lloyd import iterate
 from arfftools_native.clusters.kmeans.nearest import nearest_centres
 from arfftools_native.clusters.kmeans.points import Points
 from arfftools_native.clusters.kmeans.weka_runs import squared_error
-from arfftools_native.weka.ranges import reaches, seen_ranges
 
 MOST_PASSES = 500
 _START_NAMES = {0: "random", 1: "k-means++", 3: "farthest first"}
 # Weka puts a row whose squared distance to every centre is larger than this in the first cluster.
 _FARTHEST_CONSIDERED = 2**31 - 1
+_LARGEST_VALUE = 1e290  # Its weighted sum over all the rows must be finite.
 
 
 class SimpleKMeans(NativeClusterer):
@@ -64,10 +64,11 @@ class SimpleKMeans(NativeClusterer):
         return made
 
     def clustered(self, table: Table) -> KMeansClustering:
+        refuse_beyond(self.name(), table, _LARGEST_VALUE)
         filling = ReplaceMissingValues().fit(table)
         points = k_means_points(filling.output)
         starts, order = self._starting_rows(points)
-        first_centres, points = points.values[starts], points.take(order)
+        first_centres, points = points.values[starts], points.shuffled(order)
         with job("Clustering") as advance:
             found = iterate(points, first_centres, max_passes=self.max_passes, after_pass=advance)
         centroids = filling.output.replace(values=found.centres, weights=found.sizes)
@@ -121,9 +122,10 @@ class KMeansClustering(FittedClustering):
 
     def _assign(self, table: Table) -> Indices:
         nominal = np.array([attribute.is_nominal for attribute in self.header.attributes])
-        scaled = self._scaled(self._filling.apply(table))
-        nearest, _ = nearest_centres(scaled, self.scaled_centres, nominal)
-        squared = (((scaled - self.scaled_centres[nearest]) ** 2)[:, ~nominal]).sum(axis=1)
+        with np.errstate(all="ignore"):  # A row at no finite distance goes to the first cluster too.
+            scaled = self._scaled(self._filling.apply(table))
+            nearest, _ = nearest_centres(scaled, self.scaled_centres, nominal)
+            squared = (((scaled - self.scaled_centres[nearest]) ** 2)[:, ~nominal]).sum(axis=1)
         return np.where(squared < _FARTHEST_CONSIDERED, nearest, 0)
 
     def _scaled(self, table: Table) -> Floats:
@@ -133,15 +135,4 @@ class KMeansClustering(FittedClustering):
 
 def k_means_points(table: Table) -> Points:
     """Rows without missing values, scaled as Weka's distance scales them."""
-    points = Points.normalised(table.to_numpy(), table.weights, label_counts(table), _ranges(table))
-    if np.isinf(points.low).any() or np.isnan(points.scaled).any():
-        raise DataError("an infinite value has no distance to others", hint="remove it, or make it missing")
-    return points
-
-
-def _ranges(table: Table) -> tuple[Floats, Floats] | None:
-    if not isinstance(table.values, SparseRows):
-        return None
-    rows = without_zeros(table.values)
-    cells = stored_cells(rows)
-    return seen_ranges(cells, reaches(cells), rows.width)
+    return Points.normalised(table.to_numpy(), table.weights, label_counts(table), as_sparse=table.is_sparse)

@@ -45,6 +45,7 @@ def _centroid_lines(data: Table, centroids: Table) -> list[str]:
     if width <= len("Full Data"):
         width = len("Full Data") + 2
     lines = [row[0].ljust(name_width) + "".join(cell.rjust(width) for cell in row[1:]) for row in rows]
+    lines[1] = sizes[0].rjust(name_width + width) + "".join(size.rjust(width) for size in sizes[1:])
     rule = "=" * (name_width + width * (len(centroids) + 1))
     return ["Cluster#".rjust(name_width + 2 * width), *lines[:2], rule, *lines[2:]]
 
@@ -59,7 +60,8 @@ def _room(attribute: Attribute, value: float) -> int:
     """The width that Weka reserves for a value, which for a number is only an estimate."""
     if attribute.is_nominal:
         return len(attribute.labels[int(value)])
-    return 6 + (int(math.log10(abs(value))) if 1 <= abs(value) < math.inf else 1)
+    # Not log10: Weka's quotient falls just short at some powers of ten.
+    return int(6 + (math.log(abs(value)) / math.log(10) if 1 <= abs(value) < math.inf else 1))
 
 
 def _cell(attribute: Attribute, value: float) -> str:

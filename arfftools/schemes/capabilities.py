@@ -152,6 +152,18 @@ def too_large(user: str, attribute: Attribute) -> DataError:
     )
 
 
+def refuse_beyond(user: str, table: Table, limit: float) -> None:
+    """Refuse values so far from 0 that `user`'s sums or differences of them could overflow."""
+    values = table.values
+    if isinstance(values, SparseRows):
+        columns = values.indices[np.abs(values.data) > limit]
+    else:
+        low, high = (each.reduce(values, initial=0) for each in (np.fmin, np.fmax))
+        columns = np.flatnonzero(np.maximum(-low, high) > limit)
+    if len(columns):
+        raise too_large(user, table.attributes[columns.min()])
+
+
 def refuse_types(user: str, table: Table, types: Collection[str] = ("string", "relational")) -> None:
     """Raise one error for all the attributes of these types, the class aside."""
     if found := _of_types(table, types):

@@ -89,8 +89,9 @@ def improve(
     least_gain: float,
     most_passes: int,
 ) -> int:
-    """Change `mixture` until the log likelihood stops rising. Returns the passes, or -1 if a cluster empties.
+    """Change `mixture` until the log likelihood stops rising. Returns the passes.
 
+    They are negated if a cluster empties in the last of them.
     A deviation of `least_deviation` or less is replaced by its attribute's entry in `fallbacks`.
     """
     numbers, count = values[:, label_counts == 0], mixture.shape[1]
@@ -182,7 +183,7 @@ def _improve(
             _copy(before if gain < 0 else mixture, mixture)
             return done - 1 if gain < 0 else done
         if not _maximise(rows, sums, fallbacks, least_deviation, following):
-            return -1
+            return -1 - done
         _copy(mixture, before)
         _copy(following, mixture)
     return most_passes

@@ -22,6 +22,7 @@ class Points:
     low: Floats
     width: Floats
     scaled: Floats
+    as_sparse: bool = False
 
     @classmethod
     def plain(cls, values: Floats, weights: Floats) -> Points:
@@ -31,23 +32,33 @@ class Points:
 
     @classmethod
     def normalised(
-        cls,
-        values: Floats,
-        weights: Floats,
-        label_counts: Indices,
-        ranges: tuple[Floats, Floats] | None = None,
+        cls, values: Floats, weights: Floats, label_counts: Indices, *, as_sparse: bool = False
     ) -> Points:
-        """Numeric columns scaled from 0 to 1, over `ranges` if given. A constant one never counts."""
-        least, greatest = ranges or (values.min(axis=0), values.max(axis=0))
+        """Numeric columns scaled from 0 to 1. A constant one never counts.
+
+        With `as_sparse`, as in Weka, the ranges see no zero at the end of any row but the first.
+        """
+        seen: Flags | bool = True
+        if as_sparse:
+            seen = np.logical_or.accumulate(values[:, ::-1] != 0, axis=1)[:, ::-1]
+            seen[0] = True
+        least = values.min(axis=0, initial=np.inf, where=seen)
+        greatest = values.max(axis=0, initial=-np.inf, where=seen)
         low = np.where(label_counts > 0, 0.0, least)
         width = np.where(label_counts > 0, 1.0, greatest - low)
         width[width == 0] = np.inf
         scaled = values - low
         scaled /= width
-        return cls(values, weights, label_counts, low, width, scaled)
+        return cls(values, weights, label_counts, low, width, scaled, as_sparse)
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def shuffled(self, order: Indices) -> Points:
+        """All the rows in another order. Weka measures its ranges only after it has shuffled them."""
+        if self.as_sparse and order[0]:
+            return self.normalised(self.values[order], self.weights[order], self.label_counts, as_sparse=True)
+        return self.take(order)
 
     def take(self, rows: Indices) -> Points:
         values, scaled = self.values.take(rows, axis=0), self.scaled.take(rows, axis=0)

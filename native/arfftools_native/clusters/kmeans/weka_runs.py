@@ -30,7 +30,7 @@ def best_of_random_runs(
 
     def run(seed: int) -> tuple[Points, Clusters]:
         starts, order = random_rows(points, k, seed)
-        ordered = points.take(order)
+        ordered = points.shuffled(order)
         return ordered, iterate(ordered, points.values[starts], max_passes=max_passes)
 
     return min(map(run, seeds), key=lambda found: squared_error(found[0], found[1].centres)[0])
