@@ -290,7 +290,12 @@ class Table:
                 raise UsageError(f"a mask for {len(self):,} rows cannot have the shape {chosen.shape}")
             chosen = np.flatnonzero(chosen)
         chosen = chosen.astype(np.intp, copy=False)
-        return self.replace(values=taken_rows(self.values, chosen), weights=self.weights[chosen])
+        try:
+            weights = self.weights[chosen]
+        except IndexError:
+            outside = chosen[(chosen < -len(self)) | (chosen >= len(self))][0]
+            raise UsageError(f"there is no row at position {outside}: the data has {len(self):,}") from None
+        return self.replace(values=taken_rows(self.values, chosen), weights=weights)
 
     def select(self, attributes: Sequence[int | str]) -> Table:
         """Choose attributes.
