@@ -18,8 +18,12 @@ class ColumnRange:
     text: str
     is_inverted: bool
 
-    def listed(self, width: int, *, may_fall: bool = False) -> list[int]:
-        """The positions from 0 that -R names, once each and in its order. 3-1 rises unless it `may_fall`."""
+    def listed(self, width: int) -> list[int]:
+        """The positions from 0 that -R names, once each and in its order."""
+        return list(dict.fromkeys(self.spelled(width)))
+
+    def spelled(self, width: int, *, may_fall: bool = False) -> list[int]:
+        """`listed` with any repeats. 3-1 rises unless it `may_fall`."""
         positions: list[int] = []
         for part in filter(None, map(str.strip, self.text.lower().split(","))):
             if (span := _SPAN.fullmatch(part)) is None:
@@ -30,7 +34,7 @@ class ColumnRange:
             first, last = (_position(end, width) for end in (span[1], span[2] or span[1]))
             rising = range(min(first, last), max(first, last) + 1)
             positions += reversed(rising) if may_fall and first > last else rising
-        return list(dict.fromkeys(positions))
+        return positions
 
     def unlisted(self, width: int) -> list[int]:
         return sorted(set(range(width)).difference(self.listed(width)))

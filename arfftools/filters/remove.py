@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from arfftools.core.errors import UsageError
+from arfftools.core.scheme import NotNativeError
 from arfftools.core.table import Table
 from arfftools.filters.base import Learned, NativeFilter, learned_floats
 from arfftools.filters.cells import whole_columns
@@ -74,8 +75,10 @@ class Reorder(NativeFilter):
     columns: str = columns_option("first-last")
 
     def transform(self, table: Table, learned: Learned) -> Table:
-        if not (order := ColumnRange(self.columns, False).listed(len(table.attributes), may_fall=True)):
+        if not (order := ColumnRange(self.columns, False).spelled(len(table.attributes), may_fall=True)):
             raise UsageError(f"{self.scheme} would leave no attribute")
+        if len(set(order)) < len(order):
+            raise NotNativeError("the native Reorder does not copy attributes", hint="use --engine weka")
         return table.select(order)
 
 

@@ -111,6 +111,13 @@ class NativeLearner(WithCommonOptions, Learner):
         """`capabilities`, unless they depend on the options, as a wrapper's do."""
         return self.capabilities
 
+    def is_changed_by_asking(self, *, about_known_rows: bool = False) -> bool:
+        """Whether Weka's model is changed by the rows that it predicts, or even by those that it learned.
+
+        A member of a wrapper may not know all the rows that the wrapper does.
+        """
+        return any(each.is_changed_by_asking() for each in self.members() if isinstance(each, NativeLearner))
+
     def class_types(self) -> Collection[str]:
         return self.takes().classes
 
@@ -166,6 +173,14 @@ class NativeLearner(WithCommonOptions, Learner):
             if self.checks_capabilities:
                 raise
             raise NotNativeError(error.message, hint=error.hint) from error
+
+
+def refuse_if_asking_changes(learner: NativeLearner, asker: str, *, knows_rows: bool) -> None:
+    """Leave to Weka a job that tests a model on training rows, and then goes on to use it."""
+    if learner.is_changed_by_asking(about_known_rows=knows_rows):
+        raise NotNativeError(
+            f"the rows that {asker} tests would widen IBk's ranges for good", hint="use --engine weka"
+        )
 
 
 def _positions(rows: Indices, table: Table) -> Indices:

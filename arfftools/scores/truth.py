@@ -47,8 +47,9 @@ def truth_of_parts(table: Table, tests: Sequence[Indices]) -> Truth:
     own = _class_sums(tested, len(tests))
     # Those before plus those after. Taking a part from the whole would lose small sums beside a huge one.
     others = np.zeros_like(own)
-    others[1:] += own.cumsum(axis=0)[:-1]
-    others[:-1] += own[::-1].cumsum(axis=0)[-2::-1]
+    with np.errstate(all="ignore"):
+        others[1:] += own.cumsum(axis=0)[:-1]
+        others[:-1] += own[::-1].cumsum(axis=0)[-2::-1]
     return _with_priors(tested, others)
 
 
@@ -66,9 +67,9 @@ def _class_sums(truth: Truth, count: int) -> Floats:
     if (is_missing := np.isnan(actual)).any():
         actual, weights = np.where(is_missing, 0, actual), np.where(is_missing, 0, weights)
     if labels == 0:
-        return np.column_stack(
-            [np.bincount(truth.folds, each, count) for each in (actual * weights, weights)]
-        )
+        with np.errstate(all="ignore"):
+            terms = actual * weights, weights
+        return np.column_stack([np.bincount(truth.folds, each, count) for each in terms])
     cells = truth.folds * labels
     np.add(cells, actual, out=cells, casting="unsafe")
     return np.bincount(cells, weights, count * labels).astype(np.float64).reshape(count, labels)

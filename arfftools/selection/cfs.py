@@ -1,6 +1,7 @@
 """The native twin of Weka's CfsSubsetEval."""
 
 import shlex
+import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from arfftools.core.errors import DataError
 from arfftools.core.table import Table
-from arfftools.schemes.capabilities import Capabilities
+from arfftools.schemes.capabilities import Capabilities, refuse_beyond
 from arfftools.schemes.options import switch, value
 from arfftools.selection.base import Judge, Subset, SubsetEvaluator, spreads_missing_option
 from arfftools.selection.coding import class_position, coded, variables, with_a_class
@@ -36,6 +37,7 @@ class CfsSubsetEval(SubsetEvaluator):
     def judge(self, table: Table) -> Judge:
         table, target = with_a_class(table), class_position(table)
         if table.class_attribute.is_nominal:
+            refuse_beyond(self.name(), table, sys.float_info.max)
             codes, sizes = coded(table)
 
             def uncertainties(column: int) -> Singles:

@@ -6,13 +6,15 @@ from arfftools.core.errors import DataError
 from arfftools.core.table import Table, label_counts
 from arfftools.filters.base import labelled_rows
 from arfftools.filters.cells import as_rows, whole_columns
-from arfftools.schemes.capabilities import too_large
+from arfftools.schemes.capabilities import refuse_beyond
 from arfftools_native.arrays import Indices, Int32s
 from arfftools_native.columns.statistics import means_and_modes
 from arfftools_native.selection.codes import discretised
 from arfftools_native.selection.correlation import Variable
 from arfftools_native.weka.sums import in_order
 from arfftools_native.weka.tolerance import TOLERANCE
+
+_LARGEST_VALUE = 1e70  # Two sums of its squares are multiplied.
 
 
 def with_a_class(table: Table) -> Table:
@@ -37,6 +39,7 @@ def coded(table: Table) -> tuple[Int32s, Indices]:
 
 def variables(user: str, table: Table, *, fills_labels: bool = True, averages_again: bool) -> list[Variable]:
     """Each attribute with its missing values as the mean or the mode, or else as a label of their own."""
+    refuse_beyond(user, table, _LARGEST_VALUE)
     counts, found = label_counts(table), []
     centres = means_and_modes(as_rows(table), table.weights, counts, least_weight=TOLERANCE)
     for at, column in enumerate(whole_columns(table, range(len(counts)))):
@@ -47,6 +50,4 @@ def variables(user: str, table: Table, *, fills_labels: bool = True, averages_ag
             found.append(Variable.nominal(filled))
             continue
         found.append(Variable.numeric(filled, in_order(filled) / len(filled) if averages_again else filler))
-        if not np.isfinite(found[-1].squares).all():
-            raise too_large(user, attribute)
     return found

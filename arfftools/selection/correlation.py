@@ -25,9 +25,11 @@ class CorrelationAttributeEval(AttributeEvaluator):
 
 
 def _merit(attribute: Variable, target: Variable) -> float:
-    if len(target.values) > 1 and not attribute.squares.all():  # Weka calls no lone value constant.
-        return 0.0
     found, rows = attribute.correlations(target), len(target.values)
+    # Weka calls no lone number constant, and keeps the correlation that a constant's rounded mean leaves.
+    is_constant = (attribute.values == attribute.values[0]).all() or not attribute.squares.all()
+    if is_constant and (attribute.is_nominal or rows > 1):
+        found = np.where(found == 1, 0.0, found)
     if target.is_nominal:
         found = sums_in_order(np.abs(found) * target.counts, 1)[:, None] / rows
     if attribute.is_nominal:

@@ -6,7 +6,7 @@ from arfftools.core.errors import note
 from arfftools.core.progress import job
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Table, label_counts
-from arfftools.schemes.capabilities import Capabilities, too_large
+from arfftools.schemes.capabilities import Capabilities, refuse_beyond
 from arfftools.schemes.options import switch, value
 from arfftools.selection.base import AttributeEvaluator
 from arfftools.selection.coding import class_position, with_a_class
@@ -15,6 +15,8 @@ from arfftools_native.selection.relief import relief_scores
 from arfftools_native.weka.java_math import java_exps
 from arfftools_native.weka.java_random import seed_draw, seeded
 from arfftools_native.weka.tolerance import TOLERANCE
+
+_LARGEST_VALUE = 1e307  # Past this a range could overflow.
 
 
 class ReliefFAttributeEval(AttributeEvaluator):
@@ -68,12 +70,11 @@ class ReliefFAttributeEval(AttributeEvaluator):
 
     def _scaled(self, table: Table) -> Floats:
         """Numbers from 0 to 1. In Weka a sparse row's zeros are not in the range, and dates never differ."""
+        refuse_beyond(self.name(), table, _LARGEST_VALUE)
         values = table.to_numpy()
         seen = np.where(values == 0, np.nan, values) if isinstance(table.values, SparseRows) else values
         low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
         types = np.array([each.type for each in table.attributes])
-        for at in np.flatnonzero(np.isinf(low) | np.isinf(high)):
-            raise too_large(self.name(), table.attributes[at])
         varies, is_nominal = (high - low >= TOLERANCE) & (types == "numeric"), types == "nominal"
         scaled = (values - np.where(varies, low, 0)) / np.where(
             varies, high - low, np.where(is_nominal, 1, np.inf)

@@ -34,7 +34,7 @@ def selection_text(table: Table, found: Found, evaluator_text: str, *, scores_su
 def folds_text(table: Table, attributes: Sequence[AcrossFolds], folds: int, seed: int) -> str:
     stratified = "(stratified), " * table.class_attribute.is_nominal
     lines = [f"\n\n=== Attribute selection {folds} fold cross-validation {stratified}seed: {seed} ===\n"]
-    is_ranking, width = any(each.rank for each in attributes), _position_width(table)
+    is_ranking, width = all(each.rank for each in attributes), _position_width(table)
     lines.append(
         "average merit      average rank  attribute" if is_ranking else "number of folds (%)  attribute"
     )

@@ -59,7 +59,9 @@ class WrapperSubsetEval(SubsetEvaluator):
 
     def takes(self) -> Capabilities:
         inner: Capabilities = self.classifier.takes()
-        return replace(inner, weights="refused", fewest_rows=self.folds)
+        # Weka's passes weights on to its classifier, but tells the schemes around it that it takes none.
+        weights: Any = "unlike Weka" if inner.weka_takes_weights else "refused"
+        return replace(inner, weights=weights, fewest_rows=self.folds)
 
     def judge(self, table: Table) -> Judge:
         measure, kind = self._measure(table), "nominal" if table.class_attribute.is_nominal else "numeric"
@@ -110,8 +112,9 @@ class _Judge(Judge):
         for folds, truth in self._repeats:
             outputs = np.concatenate([*self._scheme.classifier.fold_distributions(table, folds)])
             found = np.append(found, _MEASURES[self._measure][2](Scores(truth, outputs)))
-            mean = in_order(found) / len(found)
-            deviation = float(np.sqrt(in_order((found - mean) ** 2) / len(found)))
+            with np.errstate(all="ignore"):  # An error may be infinite.
+                mean = in_order(found) / len(found)
+                deviation = float(np.sqrt(in_order((found - mean) ** 2) / len(found)))
             if len(found) > 1 and not ratio(deviation, mean) > self._scheme.threshold:
                 break
         return {"ACC": 1 - mean, "RMSE": -mean, "MAE": -mean}.get(self._measure, mean)

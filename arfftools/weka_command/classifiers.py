@@ -6,15 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
+
 from arfftools.core.atomic import write_bytes
 from arfftools.core.errors import UsageError
 from arfftools.core.numbers import weka_number
 from arfftools.core.overwriting import check_outputs
-from arfftools.core.scheme import CLASSIFIER, NotNativeError, weka_words
+from arfftools.core.scheme import CLASSIFIER, NotNativeError
 from arfftools.core.table import Table
 from arfftools.evaluation import protocols
-from arfftools.learners.native import NativeLearner
-from arfftools.scores.costs import costs_text
+from arfftools.learners.native import NativeLearner, refuse_if_asking_changes
+from arfftools.scores.costs import costs_text, read_costs
 from arfftools.scores.metrics import Scores
 from arfftools.scores.text import class_details_text, confusion_text, summary_text
 from arfftools.weka_command.arguments import Arguments, read_arff, timed
@@ -47,6 +49,12 @@ class _Testing:
             arguments.switch("-preserve-order"),
             not arguments.switch("-no-cv"),
         )
+
+    def costs_section(self, train: Table) -> str:
+        if self.costs is None:
+            return ""
+        matrix = read_costs(self.costs, train.class_attribute)
+        return f"\n=== Evaluation Cost Matrix ===\n\n{costs_text(matrix)}"
 
     def on_training(self, train: Table) -> _Test:
         return _Test.on("training data", protocols.on_training_data(train).with_costs(self.costs))
@@ -116,20 +124,23 @@ def main(arguments: Arguments) -> Iterable[str]:
         return [_graph(learner, train), "\n"]
     test = testing.held_out(train, needs_classes=layout.listing is None)
     check_outputs(filter(None, [layout.curve_path]))
+    costs = testing.costs_section(train)
     if layout.listing is None:
-        options = (
-            [f"\nOptions: {weka_words(arguments.words)} \n"] if arguments.words and layout.has_model else []
-        )
-        return [*options, *_figures(learner, train, test, testing, layout), "\n"]
+        if testing.test_path and layout.has_training:
+            all_learned = not np.isnan(train.class_values()).any()
+            refuse_if_asking_changes(learner, "the command line", knows_rows=all_learned)
+        words = "".join(f'"{word}" ' if " " in word else f"{word} " for word in arguments.words if word)
+        options = [f"\nOptions: {words}\n"] if arguments.words and layout.has_model else []
+        return [*options, *_figures(learner, train, test, testing, layout, costs), "\n"]
     test = test or testing.on_training(train)
     scores = test.protocol.evaluate(learner)
     lines = layout.listing.lines(scores, train if test.protocol.test is None else test.protocol.test)
     layout.save_curve(scores)
-    return chain([f"\n\n=== Predictions {test.listed} ===\n\n"], lines, ["\n"])
+    return chain([costs, f"\n\n=== Predictions {test.listed} ===\n\n"], lines, ["\n"])
 
 
 def _figures(
-    learner: NativeLearner, train: Table, test: _Test | None, testing: _Testing, layout: _Layout
+    learner: NativeLearner, train: Table, test: _Test | None, testing: _Testing, layout: _Layout, costs: str
 ) -> Iterable[str]:
     tests = [*([testing.on_training(train)] if layout.has_training else []), *([test] if test else [])]
     model = None
@@ -138,8 +149,7 @@ def _figures(
         if layout.has_model:
             yield f"\n=== Classifier model (full training set) ===\n\n{model.describe()}\n"
             yield f"\nTime taken to build model: {weka_number(seconds, 2)} seconds\n"
-    if tests and (costs := tests[0].protocol.truth.costs) is not None:
-        yield f"\n=== Evaluation Cost Matrix ===\n\n{costs_text(costs)}"
+    yield costs
     for each in tests:
         scores, seconds = timed(each.protocol.evaluate, learner, model)
         yield layout.section(each, scores, seconds)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -62,18 +63,26 @@ class Listing:
         for number, actual, predicted, shares, row in zip(*(each.tolist() for each in rows), strict=True):
             cells, beside = outcome(scores, actual, predicted, shares), list(map(value_text, attributes, row))
             if self.is_csv:
-                yield ",".join([str(number), *cells, *beside]) + "\n"
+                yield ",".join([str(number), *cells]) + self._after_comma(beside)
             else:
                 yield " ".join([f"{number:>9}", *cells, f"({','.join(beside)})" if beside else ""]) + "\n"
+
+    @property
+    def _has_range(self) -> bool:
+        """True even if the range holds only the class, which is never shown."""
+        return self.columns not in ("", "0")
 
     def _heading(self, scores: Scores, names: list[str]) -> str:
         last = "distribution" if self.has_distribution else "prediction"
         if self.is_csv:
             spread = [""] * (len(scores.labels) - 1) * self.has_distribution
             shares = [last, *spread] if scores.is_nominal else []
-            return ",".join(["inst#", "actual", "predicted", "error", *shares, *names]) + "\n"
+            return ",".join(["inst#", "actual", "predicted", "error", *shares]) + self._after_comma(names)
         start = "    inst#     actual  predicted " + (f"error {last}" if scores.is_nominal else "     error")
-        return start + (f" ({','.join(names)})\n" if names else "\n")
+        return start + (f" ({','.join(names)})\n" if self._has_range else "\n")
+
+    def _after_comma(self, cells: list[str]) -> str:
+        return f",{','.join(cells)}\n" if self._has_range else "\n"
 
     def _nominal(self, scores: Scores, actual: float, predicted: float, shares: list[float]) -> list[str]:
         has_class, has_answer = actual == actual, predicted == predicted
@@ -96,6 +105,7 @@ class Listing:
         return [*(each.rjust(7 + self.decimals) for each in labels), f"{mark:^5}", figures]
 
     def _numeric(self, _: Scores, actual: float, predicted: float, __: list[float]) -> list[str]:
+        predicted = predicted or math.nan  # Weka lists a prediction of exactly 0 as no answer.
         width = 0 if self.is_csv else 7 + self.decimals
         return [
             aligned_number(value, width, self.decimals) if value == value else "?".rjust(width)

@@ -68,8 +68,8 @@ def test_a_classifiers_capabilities_are_wekas(text):
     claimed = {kind for kind in ANY_TYPE if f"{kind.upper()}_CLASS" in theirs}
 
     if text.startswith("AttributeSelectedClassifier"):
-        inner = ours.classifier.takes()  # Weka claims classes and weights that its parts go on to refuse.
-        claimed, theirs = claimed & {*inner.classes, *inner.classes_in_weka}, theirs - {"WEIGHTS"}
+        inner = ours.classifier.takes()  # Weka claims classes that its classifier goes on to refuse.
+        claimed &= {*inner.classes, *inner.classes_in_weka}
 
     assert classes == claimed
     assert set(takes.attributes) == {kind for kind in ANY_TYPE if f"{kind.upper()}_ATTRIBUTES" in theirs}

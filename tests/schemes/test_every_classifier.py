@@ -26,6 +26,8 @@ def table_for(scheme, seed, rows=None):
     table = parity_table(seed, made.takes(), rows=rows)
     if made.slow_on_wide_tables and "id" in table.names and len(table) > 25:
         return parity_table(seed, made.takes(), rows=25)  # An identifier gives an input for each row.
+    if hasattr(made, "evaluator") and "Wrapper" not in scheme:
+        return table.replace(weights=None)  # Weka's evaluator refuses them before the rows are drawn.
     return table
 
 

@@ -8,10 +8,12 @@ from arfftools.core.sparse import SparseRows, as_sparse
 from arfftools.core.table import Table
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import Bag, TrainingData
-from arfftools.schemes.capabilities import Capabilities, too_large
+from arfftools.schemes.capabilities import Capabilities, refuse_beyond
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.weka.java_math import java_exps, java_logs
 from arfftools_native.weka.sums import in_order, sums_in_order
+
+_LARGEST_COUNT = 1e290  # Its weighted sums must be finite.
 
 
 class MultinomialModel(NativeModel):
@@ -38,6 +40,7 @@ class MultinomialModel(NativeModel):
         ) + "".join("\t".join(row) + "\t\n" for row in rows)
 
     def outputs(self, table: Table) -> Floats:
+        refuse_beyond(self.learner.name(), table, _LARGEST_COUNT)
         words = _words(table)
         rows, counts = words.entry_rows(), np.where(np.isnan(words.data), 0, words.data)
         # bincount adds in order, as Weka does.
@@ -67,10 +70,7 @@ class NaiveBayesMultinomial(NativeLearner):
 
     def fitter(self, data: TrainingData) -> Fitter:
         words, classes = _words(data.table), len(data.header.class_attribute.labels)
-        if (is_huge := words.data > 1e300).any():
-            raise too_large(
-                self.name(), data.header.attributes[data.header.feature_indices[words.indices[is_huge][0]]]
-            )
+        refuse_beyond(self.name(), data.table, _LARGEST_COUNT)
 
         def fit(bag: Bag) -> MultinomialModel:
             bag = data.labelled(bag)

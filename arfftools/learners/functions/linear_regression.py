@@ -19,6 +19,7 @@ from arfftools_native.arrays import Floats
 from arfftools_native.columns.statistics import Rows
 from arfftools_native.functions.dot_products import dot_products
 from arfftools_native.functions.least_squares import GREEDY, KEEP_ALL, SMALLEST_FIRST, fit_line
+from arfftools_native.weka.sums import in_order
 
 _SELECTIONS = {"m5": SMALLEST_FIRST, "none": KEEP_ALL, "greedy": GREEDY}
 _MAX_INPUTS = int((MAX_DENSE_CELLS / 2.5) ** 0.5)
@@ -78,7 +79,7 @@ class LinearRegression(NativeLearner):
         def fit(bag: Bag) -> LinearRegressionModel:
             is_lone, bag = len(bag) == 1, data.labelled(bag)
             prepared = Prepared(name, expansion, rows_at(values, bag.rows), bag.weights, fill="means")
-            if bag.weights.sum() <= 1 and len(expansion.features) and not is_lone:
+            if in_order(bag.weights) <= 1 and len(expansion.features) and not is_lone:
                 note(f"{name} predicts nothing, as in Weka: its rows must weigh more than 1 in all.")
                 return LinearRegressionModel(
                     self, prepared.inputs, np.full(len(expansion.features) + 1, np.nan)

@@ -18,7 +18,7 @@ from arfftools_native.columns.statistics import Rows
 from arfftools_native.functions.dot_products import dot_products
 from arfftools_native.functions.logistic import fit_logistic
 from arfftools_native.weka.java_math import java_exps
-from arfftools_native.weka.sums import sums_in_order
+from arfftools_native.weka.sums import in_order, sums_in_order
 
 MAX_COEFFICIENTS = 20_000  # The optimiser keeps a number for each pair of them, which is then 1.6 GB.
 
@@ -99,7 +99,7 @@ class Logistic(NativeLearner):
 
         def fit(bag: Bag) -> LogisticModel:
             bag = data.labelled(bag)
-            if len(bag) > 1 and bag.weights.sum() <= 1:
+            if len(bag) > 1 and in_order(bag.weights) <= 1:
                 raise DataError(
                     "Logistic needs row weights that add up to more than 1",
                     hint="multiply the weights by the number of rows",

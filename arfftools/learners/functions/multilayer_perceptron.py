@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from arfftools.core.errors import DataError, UsageError
 from arfftools.core.fitted import State
 from arfftools.core.numbers import java_double
 from arfftools.core.progress import job
+from arfftools.core.scheme import NotNativeError
 from arfftools.core.table import Table
 from arfftools.learners.inputs import Expansion, Inputs, Prepared
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
@@ -132,6 +134,9 @@ class MultilayerPerceptron(NativeLearner):
             )
         self.hidden_layers = ", ".join(words)
 
+    def with_seed(self, seed: int) -> Self:
+        return self if seed < 0 else super().with_seed(seed)
+
     def fitter(self, data: TrainingData) -> Fitter:
         expansion = self._expansion(data.header)
         expansion.check_size(self.name(), len(data.table))
@@ -212,7 +217,7 @@ class MultilayerPerceptron(NativeLearner):
             Examples(*(each[part] for each in examples)) for part in (np.s_[:held], np.s_[held:])
         )
         if not training.weights.any():
-            raise DataError(f"{self.name()} has no row with a class and a weight above 0 left to train on")
+            raise NotNativeError(f"{self.name()} has no row with a class and some weight left to train on")
         first, rate = first_layers(sizes, random), self.learning_rate
         while True:
             with job("Training the network", self.epochs) as advance:

@@ -30,6 +30,7 @@ from arfftools_native.functions.smo.similarity import cache_fits, is_linear
 from arfftools_native.functions.smo.solver import Settings, Solution, solve
 from arfftools_native.runtime.threads import parallel_map
 from arfftools_native.weka.java_random import seeded, shuffled
+from arfftools_native.weka.sums import in_order
 
 MAX_CLASSES = 1_000
 
@@ -166,7 +167,7 @@ class SMO(NativeLearner):
             gathered(
                 kernel, points, [(pair.rows, each) for pair, each in zip(pairs, solutions, strict=True)]
             ),
-            np.array([pair.weights.sum() for pair in pairs], np.float64),
+            np.array([in_order(pair.weights) for pair in pairs], np.float64),
             [calibrator for _, calibrator in trained if calibrator is not None],
             np.array([solution.counts for solution in solutions], np.intp).reshape(-1, 2)
             if counts or kernel.is_radial

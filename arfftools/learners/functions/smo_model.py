@@ -90,6 +90,7 @@ class SmoModel(NativeModel):
             parts.append(f"Classifier for classes: {first}, {second}")
             if not weight:
                 parts.append("BinarySMO: No model built yet.\n")
+                parts += ["No calibration model has been fit.\n"] * bool(self.calibrators)
                 continue
             parts += ["BinarySMO", body, _counts_text(*counts)]
             if self.calibrators:

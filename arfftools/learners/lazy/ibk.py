@@ -8,7 +8,7 @@ import numpy as np
 
 from arfftools.core.fitted import State
 from arfftools.core.progress import track
-from arfftools.core.scheme import PART
+from arfftools.core.scheme import PART, NotNativeError
 from arfftools.core.sparse import SparseRows, as_sparse, stored_cells, without_zeros
 from arfftools.core.table import Table
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
@@ -121,7 +121,12 @@ class IBk(NativeLearner):
     )
     search: LinearNNSearch = nested("-A", PART, "LinearNNSearch", "How neighbours are found", inert=True)
 
+    def is_changed_by_asking(self, *, about_known_rows: bool = False) -> bool:
+        return not about_known_rows
+
     def fitter(self, data: TrainingData) -> Fitter:
+        if self.weighting != "uniform" and not data.header.feature_indices:
+            raise NotNativeError("IBk has no attribute to weight its votes by", hint="use --engine weka")
         measured = _Measured(data.header)
         return lambda bag: IBkModel(self, data.table_of(data.labelled(bag)), measured)
 

@@ -13,7 +13,7 @@ from arfftools.core.numbers import hundredths
 from arfftools.core.scheme import CLASSIFIER
 from arfftools.core.table import Table
 from arfftools.learners.meta.wrapper import ANY_DATA, WrapperModel, member_progress, restored_members, within
-from arfftools.learners.native import Fitter, NativeLearner, NativeModel
+from arfftools.learners.native import Fitter, NativeLearner, NativeModel, refuse_if_asking_changes
 from arfftools.learners.resampling import resampled
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.ranked_data import require_features
@@ -54,6 +54,8 @@ class AdaBoostM1(NativeLearner):
 
     def fitter(self, data: TrainingData) -> Fitter:
         require_features(self.name(), data)
+        takes_all = not self.resamples and self.weight_percent >= 100
+        refuse_if_asking_changes(self.classifier, self.name(), knows_rows=takes_all)
         fit_member = self.classifier.prepared(data)
         return lambda bag: self._boosted(fit_member, data, data.labelled(bag))
 

@@ -14,6 +14,7 @@ from arfftools.core.table import Table
 from arfftools.formats.arff.weka_text import header_text
 from arfftools.learners.meta.wrapper import ANY_DATA, WrapperModel, restored_members, within
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
+from arfftools.learners.resampling import resampled
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.schemes.capabilities import Capabilities
 from arfftools.schemes.options import nested, wrapped
@@ -21,6 +22,7 @@ from arfftools.selection.base import NativeEvaluator, NativeSearch
 from arfftools.selection.native_engine import select_natively
 from arfftools.selection.results import as_removed, with_class
 from arfftools_native.arrays import Floats
+from arfftools_native.weka.java_random import next_double, seeded
 
 
 class AttributeSelectedClassifier(NativeLearner):
@@ -40,13 +42,17 @@ class AttributeSelectedClassifier(NativeLearner):
 
     def takes(self) -> Capabilities:
         judged = self.evaluator.takes()
-        both = within(replace(judged, weights="refused"), [self.classifier])
-        return replace(both, attributes=judged.attributes, fewest_rows=1)
+        both = within(judged, [self.classifier])
+        return replace(both, attributes=judged.attributes, weights="taken", fewest_rows=1)
 
     def fitter(self, data: TrainingData) -> Fitter:
         def fit(bag: Bag) -> AttributeSelectedModel:
-            rows = data.table_of(bag)
-            found = select_natively(self.evaluator, self.search, rows)
+            even, judged = _evened(bag), self.evaluator.takes()
+            even_rows = data.table_of(even)
+            shown = even_rows.replace(weights=None) if judged.weights == "refused" else even_rows
+            found = select_natively(self.evaluator, self.search, shown)
+            keeps_weights = even is not bag and self.classifier.takes().weka_takes_weights
+            rows = data.table_of(bag) if keeps_weights else even_rows
             reduced = as_removed(rows, found.indices).replace(relation=_relation(rows, found.indices))
             inner = TrainingData(reduced, for_folds=data.for_folds)
             model = self.classifier.prepared(inner)(inner.bag())
@@ -65,11 +71,16 @@ class AttributeSelectedClassifier(NativeLearner):
 class AttributeSelectedModel(WrapperModel):
     """`chosen` are the positions of the attributes that its one member sees, and `text` says why."""
 
+    learner: AttributeSelectedClassifier
+
     def __init__(
         self, learner: NativeLearner, header: Table, chosen: Sequence[int], text: str, base: NativeModel
     ) -> None:
         super().__init__(learner, header, [base])
         self.chosen, self.text = tuple(chosen), text
+
+    def as_configured(self) -> NativeLearner:
+        return replace(self.learner, classifier=self.members[0].as_configured())
 
     def describe(self) -> str:
         (base,) = self.members
@@ -85,6 +96,16 @@ class AttributeSelectedModel(WrapperModel):
     def state(self) -> State:
         arrays = {"chosen": np.array(self.chosen, np.intp)}
         return self.state_with(fields={"text": self.text}, arrays=arrays, children=self.members)
+
+
+def _evened(bag: Bag) -> Bag:
+    """Rows of equal weight, for an evaluator. If they must be drawn, no option changes the seed."""
+    if (bag.weights == bag.weights[:1]).all():
+        return bag
+    random = seeded(1)
+    for _ in range(10):  # Weka throws these away.
+        next_double(random)
+    return resampled(bag, random)
 
 
 def _relation(header: Table, chosen: Sequence[int]) -> str:

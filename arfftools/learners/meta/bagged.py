@@ -20,7 +20,7 @@ from arfftools.learners.meta.out_of_bag import (
     restored_out_of_bag,
 )
 from arfftools.learners.meta.wrapper import member_progress, restored_members
-from arfftools.learners.native import NativeLearner, NativeModel
+from arfftools.learners.native import NativeLearner, NativeModel, refuse_if_asking_changes
 from arfftools.learners.resampling import chances_of, sample_size
 from arfftools.learners.training import Bag, TrainingData
 from arfftools.learners.trees.grown_tree import GrownTree, GrownTreeModel, GrownTrees, summed_in_blocks
@@ -72,6 +72,8 @@ class Bagged(NativeLearner):
 
     def fit_members(self, data: TrainingData) -> Callable[[Bag], Ensemble]:
         member, share_out = self.member(), self.sharing(data.table)
+        if self.out_of_bag:
+            refuse_if_asking_changes(member, f"{self.name()} -O", knows_rows=False)
         fit_part = _tree_fitter(member, data) if isinstance(member, GrownTree) else _any_fitter(member, data)
 
         def fit(bag: Bag) -> Ensemble:

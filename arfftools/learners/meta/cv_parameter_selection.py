@@ -149,6 +149,9 @@ class CVParameterSelectionModel(OneMemberModel):
         super().__init__(learner, header, [member])
         self.best_options, self._fold_rows = best_options, fold_rows
 
+    def as_configured(self) -> CVParameterSelection:
+        return replace(self.learner, classifier=self.members[0].as_configured())
+
     def describe(self) -> str:
         sizes = len(self.header.attributes), self._fold_rows
         return (

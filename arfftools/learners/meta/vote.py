@@ -55,11 +55,13 @@ class Vote(NativeLearner):
         return within(replace(ANY_DATA, classes=_CLASSES.get(self.rule, ANY_DATA.classes)), self.classifiers)
 
     def check(self) -> None:
-        if not (takes := self.takes()).classes and not takes.classes_in_weka:
+        try:
+            self.takes()
+        except UsageError:
             raise UsageError(
                 f"no type of class suits both Vote's {self.rule} rule and all its members",
                 hint="MED needs a numeric class, and PROD and MAJ a nominal one",
-            )
+            ) from None
 
     def fitter(self, data: TrainingData) -> Fitter:
         fitters = [(member, member.prepared(data)) for member in self.classifiers]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
+from arfftools.core.errors import UsageError
 from arfftools.core.fitted import State
 from arfftools.core.learning import Fold
 from arfftools.core.progress import Advance, job
@@ -44,10 +45,16 @@ class OneMemberModel(WrapperModel):
 
 def within(own: Capabilities, members: Iterable[NativeLearner]) -> Capabilities:
     """`own`, without the data that any of these members refuses."""
-    for takes in (member.takes() for member in members):
+    for member in members:
+        takes = member.takes()
         anywhere = (*takes.classes, *takes.classes_in_weka)
         either = [kind for kind in (*own.classes, *own.classes_in_weka) if kind in anywhere]
         native = tuple(kind for kind in own.classes if kind in takes.classes)
+        if not native:
+            raise UsageError(
+                f"no type of class suits both {member.name()} and the scheme that it is part of",
+                hint=f"{member.name()} needs a {takes.classes[0]} class; put another classifier in its place",
+            )
         own = replace(
             own,
             classes=native,

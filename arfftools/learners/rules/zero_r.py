@@ -52,8 +52,9 @@ class ZeroR(NativeLearner):
             total = weight_in_order(bag.weights, start=classes)
             if labels is None:
                 terms = data.targets.take(bag.rows)
-                terms *= bag.weights
-                weighted = terms.cumsum(out=terms)[-1:].sum()  # In row order, and 0 if there are no rows.
+                with np.errstate(all="ignore"):  # As in Weka, the mean may be infinite or missing.
+                    terms *= bag.weights
+                    weighted = terms.cumsum(out=terms)[-1:].sum()  # In row order, and 0 without rows.
                 answer = np.array([weighted / (total if total > TOLERANCE else 1)])
             else:
                 answer = np.ones(classes)

@@ -48,6 +48,10 @@ class GrownTree(NativeLearner):
     def text(self, branches: str, size: int) -> str:
         """The model's text around the listing of its branches."""
 
+    def settled(self, header: Table) -> GrownTree:
+        """With the options that Weka fills in once it has seen the data."""
+        return self
+
     def batch_fitter(self, data: TrainingData) -> BatchFitter:
         """`fitter` for many bags at once, which saves Python's time on each."""
         growth, all_have_class = self.growth(data.header), data.has_class.all()
@@ -95,6 +99,9 @@ class GrownTreeModel(TreeModel):
     @cached_property
     def tree(self) -> FlatTree:  # type: ignore[override]
         return self.grove.flat()
+
+    def as_configured(self) -> GrownTree:
+        return self.learner.settled(self.header)
 
     def describe(self) -> str:
         return self.learner.text(self.indented_lines(" : "), len(self.grove.figures))

@@ -1,5 +1,7 @@
 """The native twin of Weka's RandomTree."""
 
+from dataclasses import replace
+
 from arfftools.core.errors import UsageError
 from arfftools.core.table import Table
 from arfftools.learners.native import NativeLearner
@@ -61,6 +63,9 @@ class RandomTree(RandomTreeOptions, GrownTree):
             first_drawn_wins=self.breaks_ties_randomly,
             abstains=self.abstains,
         )
+
+    def settled(self, header: Table) -> GrownTree:
+        return replace(self, max_features=self.growth(header).tries)
 
     def generators(self, data: TrainingData, bags: Bags, seeds: Indices) -> RandomState:
         return data_generators(data, bags, seeds)

@@ -1,4 +1,4 @@
-"""Sums as Weka forms them."""
+"""Sums as Weka forms them: from 0, so that none is minus zero."""
 
 from typing import Any
 
@@ -10,12 +10,12 @@ from arfftools_native.arrays import Floats
 
 def in_order(terms: NDArray[Any]) -> float:
     """A sum from left to right, so that what ties in Weka ties here. NumPy's own adds in pairs."""
-    return float(terms.cumsum()[-1]) if len(terms) else 0.0
+    return 0.0 + float(terms.cumsum()[-1]) if len(terms) else 0.0
 
 
 def sums_in_order(terms: NDArray[Any], axis: int) -> Floats:
     """`in_order` along one axis of an array."""
-    sums: Floats = terms.cumsum(axis).take(-1, axis)
+    sums: Floats = 0 + terms.cumsum(axis).take(-1, axis)
     return sums
 
 
