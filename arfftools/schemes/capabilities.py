@@ -156,7 +156,7 @@ def refuse_beyond(user: str, table: Table, limit: float) -> None:
     """Refuse values so far from 0 that `user`'s sums or differences of them could overflow."""
     values = table.values
     if isinstance(values, SparseRows):
-        columns = values.indices[np.abs(values.data) > limit]
+        columns = values.indices[np.abs(values.data) > limit].astype(np.intp)
     else:
         low, high = (each.reduce(values, initial=0) for each in (np.fmin, np.fmax))
         columns = np.flatnonzero(np.maximum(-low, high) > limit)
