@@ -54,7 +54,7 @@ def compile_all() -> None:
     """Compile the native code of every scheme and command, and prepare Java's class archive.
 
     Without this, each part is compiled when it is first needed, which takes a few seconds each time. Run it
-    once when you build a container or a lab's image. It takes a few minutes, on all cores.
+    once when you build a container or a lab's image. It takes a minute or two, on all cores.
     """
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(thread_count()) as pool:
         _write_inputs(Path(folder))

@@ -44,6 +44,8 @@ def summed_outputs(groves: Sequence[Grove], rows: Floats) -> tuple[Floats, Float
 
     `rows` must have every feature that the trees test.
     """
+    rows = rows.view()
+    rows.flags.writeable = False  # Or else the kernel would be compiled twice.
     totals, answers = np.zeros((len(rows), groves[0].trees.output.shape[1])), np.zeros(len(rows))
     trees = sum(len(grove.roots) - 1 for grove in groves)
     run = _add_outputs.sized(len(rows) * trees * (25 + totals.shape[1]))

@@ -9,9 +9,10 @@ import numpy as np
 from arfftools_native.arrays import Floats
 from arfftools_native.runtime.allocation_free import OutOfRoomError
 from arfftools_native.trees.grove import Grove, blank_grove
+from arfftools_native.trees.predict import summed_outputs
 from arfftools_native.trees.ranked.batch import Batch, Nodes, Rule
 from arfftools_native.trees.ranked.choose import Choice
-from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, Columns
+from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, POSITION, Columns
 from arfftools_native.trees.ranked.finish import Finish, finish
 from arfftools_native.trees.ranked.grow import NODE_COUNT, grow
 from arfftools_native.trees.ranked.held_out import send_down, set_aside
@@ -84,9 +85,7 @@ class Grower:
         trees, rows = len(states), max(bags.sizes())
         tries = self._growth.tries or len(self._columns.about)
         steps = job_trees * (10 + 4 * tries) * rows * math.log2(rows + 2)
-        grow.rehearse(
-            steps, lambda: Grower(self._columns, self._growth).grown(_sliver(bags), states[:1].copy())
-        )
+        grow.rehearse(steps, lambda: self._grow_and_use_a_sliver(bags, states))
         whole = self._wholeness.of(bags)
         batch = self._batch(bags, states, rows, whole.weights and whole.targets, steps)
         while True:
@@ -98,6 +97,12 @@ class Grower:
             else:
                 self._idle_rooms.append(room)
                 return found
+
+    def _grow_and_use_a_sliver(self, bags: Bags, states: RandomState) -> None:
+        size = min(bags.sizes()[0], 4)
+        sliver = Bags(bags.rows[:size], bags.weights[:size], np.array([0, size], np.intp))
+        grove = Grower(self._columns, self._growth).grown(sliver, states[:1].copy()).grove
+        summed_outputs([grove], np.full((1, self._columns.about[:, POSITION].max(initial=0) + 1), np.nan))
 
     def _batch(self, bags: Bags, states: RandomState, rows: int, is_whole: bool, steps: float) -> Batch:
         columns, growth = self._columns, self._growth
@@ -194,9 +199,3 @@ class Grower:
             return self._idle_rooms.pop()
         except IndexError:  # Looking first would let another thread take it in between.
             return None
-
-
-def _sliver(bags: Bags) -> Bags:
-    """One bag, with a few rows of the first."""
-    size = min(bags.sizes()[0], 4)
-    return Bags(bags.rows[:size], bags.weights[:size], np.array([0, size], np.intp))
