@@ -88,6 +88,21 @@ def test_further_headings_under_the_names_are_left_out(tmp_path, top):
 
 
 @pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        (",h,h\n,mean,max\ncity,,", ["city", "h mean", "h max"]),
+        (",h,h\nk,x,y\ncity,,", ["city", "h x", "h y"]),
+        (",,h,w\n,,x,x\na,b,,", ["a", "b", "h x", "w x"]),
+    ],
+)
+def test_the_levels_of_names_that_pandas_writes_are_joined(tmp_path, top, names):
+    body = "".join(f"\n{f'{label},' * (len(names) - 2)}{n},{n}.5" for n, label in enumerate("pqrs"))
+    table = read(saved(tmp_path, top + body))
+    assert table.names == names
+    assert table.column(-1).tolist() == [0.5, 1.5, 2.5, 3.5]
+
+
+@pytest.mark.parametrize(
     "first", ["Al,absent,absent,absent,", "Al,absent,ill,,was away", "Bo,none,few,many,", "+++,++,+,-,"]
 )
 def test_a_first_row_with_words_among_figures_stays(tmp_path, first):

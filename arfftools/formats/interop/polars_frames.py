@@ -246,9 +246,8 @@ def _encoded(column: pl.Series, attribute: Attribute) -> tuple[Attribute, pl.Ser
     elif column.dtype == pl.Duration:
         column = column.dt.total_seconds(fractional=True)
     elif column.dtype.is_decimal() and attribute.type == "numeric":
-        column = column.cast(pl.String).cast(
-            pl.Float64
-        )  # Parsing rounds correctly, where dividing by the scale may not.
+        # Parsing rounds correctly, where dividing by the scale may not.
+        column = column.cast(pl.String).cast(pl.Float64)
     elif attribute.type != "numeric":
         column = column.cast(pl.String)
         if attribute.type == "string":

@@ -50,6 +50,9 @@ def find_layout(sample: list[Row], options: ReadOptions, names: Collection[str],
         first = [first[0].removeprefix("# "), *first[1:]]
     first = ["", *first] if has_row_names else first if any(first[width:]) else first[:width]
     last = start + (_count_subheadings(first, below) if titles else 0)
+    if last > start + 1 and _names_index(first, sample[last].cells):
+        levels = zip(first, *(row.cells for row in sample[start + 1 : last + 1]), strict=True)
+        first = [index or " ".join(filter(None, names)) for *names, index in levels]
     subheadings = [row.place for row in sample[start + 1 : last + 1]]
     return Layout(above, first, len(first), subheadings, sample[last].place)
 
@@ -101,6 +104,8 @@ def _stands_above(row: Cells, following: list[Cells], *, is_apart: bool) -> bool
     names, *below = [other for other in following if not is_comment(other)] or [[]]
     is_unlike_names = not all(row[1:]) or len(set(row)) < len(names) or row[0].startswith("# ")
     if not (is_unlike_names or len(row) > len(names)) or is_figure(row[0]) or not below or names == row:
+        return False
+    if below and _names_index(row, below[0]):
         return False
     over_figures = [name for name, column in _columns(names, below) if _are_figures(column)]
     is_full = all(names) and len(set(names)) == len(names) and len(over_figures) > 1
@@ -167,16 +172,22 @@ def _describe_columns(names: Cells, heads: list[Cells], below: list[Cells]) -> b
     """Different words over all the columns of figures. "absent" in a cell or two is no heading."""
     if any(len(row) != len(names) for row in heads):
         return False
-    columns = [_columns(row, below) for row in heads]
+    has_index = len(heads) > 1 and _names_index(names, heads[-1])
+    columns = [_columns(row, below) for row in heads[: len(heads) - has_index]]
     figures = [at for at, (_, column) in enumerate(columns[0]) if column and all(map(is_figure, column))]
     words = [[cell for at in figures if is_word(cell := each[at][0])] for each in columns]
     if not all(words):
         return False
-    if not heads[0][0] and len(set(names) - {""}) < len(names) - (not names[0]):
+    if has_index or (not heads[0][0] and len(set(names) - {""}) < len(names) - (not names[0])):
         return len(figures) > 1  # Names that repeat or have gaps need more to tell them apart.
     recur = any(cell in column for each in columns for cell, column in each)
     is_full = len(words[0]) == len(figures) and len(below) > 2
     return is_full and not recur and len(set(words[0])) > (1 if len(heads) > 1 else 2)
+
+
+def _names_index(names: Cells, row: Cells) -> bool:
+    """Under several rows of names, pandas writes one that fills only the gaps of the first."""
+    return not names[0] and [not name for name in names] == list(map(bool, row))
 
 
 def _is_ruled(row: Cells) -> bool:
