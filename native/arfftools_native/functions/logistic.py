@@ -11,7 +11,7 @@ import numpy as np
 from arfftools_native.arrays import Floats, Indices
 from arfftools_native.functions.line_search import NEGLIGIBLE, Path, dot, relative_size, search_line
 from arfftools_native.functions.logistic_loss import Loss, gradient_at, loss_at, new_loss
-from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import bare_subkernel, inlined, long_kernel
 from arfftools_native.runtime.interruption import spend
 from arfftools_native.runtime.machine_words import float_at, set_float
 from arfftools_native.weka.java_math import java_log
@@ -45,7 +45,7 @@ def fit_logistic(
             return None if outcome == _FAILED else point
 
 
-@bare_kernel
+@long_kernel
 def _descend(
     loss: Loss,
     path: Path,

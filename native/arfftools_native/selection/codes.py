@@ -20,7 +20,8 @@ def discretised(values: Floats, label_counts: Indices, target: int) -> tuple[Int
     """
     (rows, width), classes = values.shape, int(label_counts[target])
     columns = ranked(values, label_counts, np.arange(width), values[:, target], classes)
-    run, table = _recode.sized(values.size * (4 + 1.5 * classes)), x_log_x_table(rows)
+    numbers = rows * np.count_nonzero(label_counts == 0)
+    run, table = _recode.sized(width + numbers * (4 + 1.5 * classes)), x_log_x_table(rows)
     labels = columns.ranks[target]
 
     def recode(start: int, stop: int) -> None:
