@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arfftools_native.arrays import Flags, Floats, Indices
-from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined, long_kernel
+from arfftools_native.runtime.allocation_free import bare_subkernel, long_kernel
 from arfftools_native.runtime.threads import parallel_map
+from arfftools_native.weka.entropy import LN2, entropy_after, entropy_before, x_log_x_table
 from arfftools_native.weka.sort import sorted_like_weka
-from arfftools_native.weka.tolerance import TOLERANCE
 
 # What naming a cut costs: the logarithm of one less than the rows (the Discretize filter and NaiveBayes -D),
 # or of the number of candidate cuts (Discretize -E and information-gain ranking).
 Penalty = Literal["rows", "candidates"]
 
-_LN_2 = math.log(2)
+# The rows of `counts`: all the values, both sides of the cut that is tried, and both sides of the best.
+_WHOLE, _SIDES, _BEST = 0, 1, 3
 _CELLS_WORTH_THREADS = 50_000
 
 
@@ -68,19 +69,6 @@ def bin_indices(values: Floats, cuts: Floats) -> Floats:
     return np.where(np.isnan(values), np.nan, np.searchsorted(cuts, values))
 
 
-def x_log_x_table(most: int) -> Floats:
-    """With the kernel's logarithm. NumPy's may differ in the last digit, which decides ties."""
-    table = np.empty(most + 1)
-    _tabulate.sized(len(table))(table)
-    return table
-
-
-@bare_kernel
-def _tabulate(table: Floats) -> None:
-    for count in range(len(table)):
-        table[count] = count * math.log(count) if count else 0.0
-
-
 @long_kernel
 def _find_cuts(
     values: Floats,
@@ -127,7 +115,7 @@ def _accepted_cut(
     values: Floats, labels: Indices, weights: Floats, charge_rows: bool, table: Floats, counts: Floats
 ) -> int:
     """How many values lie below the cut of least entropy, or 0 if it does not pay for itself."""
-    whole, sides, best_sides = counts[0], counts[1:3], counts[3:5]
+    whole, sides, best_sides = counts[_WHOLE], counts[_SIDES:_BEST], counts[_BEST:]
     total = 0.0
     for label in range(len(whole)):
         whole[label] = 0.0
@@ -137,7 +125,7 @@ def _accepted_cut(
     for label in range(len(whole)):
         sides[0, label], sides[1, label] = 0.0, whole[label]
 
-    before = least = _entropy(whole, table)
+    before = least = entropy_before(counts, 1, len(whole), table)
     cut = candidates = 0
     for row in range(len(values) - 1):
         own, weight = np.uintp(labels[row]), weights[row]
@@ -145,24 +133,30 @@ def _accepted_cut(
         sides[1, own] -= weight
         if values[row] < values[row + 1]:
             candidates += 1
-            after = _entropy_within(sides, table)
+            after = entropy_after(sides, 2, len(whole), table)
             if after < least:
                 least, cut = after, row + 1
                 for label in range(len(whole)):
                     best_sides[0, label], best_sides[1, label] = sides[0, label], sides[1, label]
     if not cut:
         return 0
-    naming = math.log(len(values) - 1 if charge_rows else candidates) / _LN_2
-    return cut if before - least > (naming + _coding_cost(whole, best_sides, table)) / total else 0
+    naming = math.log(len(values) - 1 if charge_rows else candidates) / LN2
+    return cut if before - least > (naming + _coding_cost(counts, table)) / total else 0
 
 
 @bare_subkernel
-def _coding_cost(whole: Floats, sides: Floats, table: Floats) -> float:
-    classes = _present(whole)
+def _coding_cost(counts: Floats, table: Floats) -> float:
+    classes = _present(counts[_WHOLE])
     # Past 646 classes the power overflows, in Weka too, and then no cut is accepted.
-    partitions = math.log(3.0**classes - 2) / _LN_2 if classes <= 646 else math.inf
-    saved = classes * _entropy(whole, table) - _present(sides[1]) * _entropy(sides[1], table)
-    return partitions - (saved - _present(sides[0]) * _entropy(sides[0], table))
+    partitions = math.log(3.0**classes - 2) / LN2 if classes <= 646 else math.inf
+    saved = _bits(counts[_WHOLE:], table) - _bits(counts[_BEST + 1 :], table)
+    return partitions - (saved - _bits(counts[_BEST:], table))
+
+
+@bare_subkernel
+def _bits(counts: Floats, table: Floats) -> float:
+    """The entropy of the first row, times the classes that it has."""
+    return _present(counts[0]) * entropy_before(counts, 1, counts.shape[1], table)
 
 
 @bare_subkernel
@@ -171,32 +165,3 @@ def _present(counts: Floats) -> int:
     for count in counts:
         present += 1 if count > 0 else 0
     return present
-
-
-@bare_subkernel
-def _entropy(counts: Floats, table: Floats) -> float:
-    terms = total = 0.0
-    for count in counts:
-        terms -= _x_log_x(count, table)
-        total += count
-    return (terms + _x_log_x(total, table)) / (total * _LN_2) if abs(total) >= TOLERANCE else 0.0
-
-
-@inlined
-def _entropy_within(sides: Floats, table: Floats) -> float:
-    terms = total = 0.0
-    for side in range(2):
-        weight = 0.0
-        for label in range(sides.shape[1]):
-            terms += _x_log_x(sides[side, label], table)
-            weight += sides[side, label]
-        terms -= _x_log_x(weight, table)
-        total += weight
-    return -terms / (total * _LN_2) if abs(total) >= TOLERANCE else 0.0
-
-
-@inlined
-def _x_log_x(count: float, table: Floats) -> float:
-    if 0 <= count < len(table) and count == int(count):
-        return float(table[np.uintp(int(count))])
-    return count * math.log(count) if count > 0 else 0.0

@@ -16,7 +16,6 @@ from arfftools_native.runtime.machine_words import leading_zeros
 from arfftools_native.sample import Positions, Sample
 from arfftools_native.trees.c45_split import (
     GAIN,
-    LN_2,
     SMALLEST_GAP,
     Rules,
     Search,
@@ -27,6 +26,7 @@ from arfftools_native.trees.c45_split import (
     weigh_numeric,
 )
 from arfftools_native.trees.ranked.columns import FIRST_VALUE, IS_NOMINAL, LEVELS, POSITION, Columns
+from arfftools_native.weka.entropy import LN2
 from arfftools_native.weka.tolerance import TOLERANCE, beats
 
 RADIX_BITS = 11
@@ -169,7 +169,7 @@ def _weigh_levels(
     side = least_side(rules, float(size), len(counts))
     if size < 2 or beats(2 * side, float(size)):
         return
-    before, per_bit = n_log_n[size] - cells, rules.unit * LN_2 * total
+    before, per_bit = n_log_n[size] - cells, rules.unit * LN2 * total
     margin, fewest = int(TOLERANCE * per_bit), max(1, int(side - TOLERANCE) + 1)
     to_beat, best, candidates, below, last = before - margin, (0.0, 0.0, 0.0, 0.0), 0, 0, 0
     for level in range(len(values)):

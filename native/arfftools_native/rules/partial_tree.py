@@ -9,9 +9,10 @@ from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_subker
 from arfftools_native.sample import Positions, Sample
 from arfftools_native.trees.c45_grow import set_test
 from arfftools_native.trees.c45_prune import PRUNE_SLACK, Draft, Limit, estimated_errors
-from arfftools_native.trees.c45_split import LN_2, THRESHOLD, stops_here, x_log_x
+from arfftools_native.trees.c45_split import THRESHOLD, stops_here, x_log_x
 from arfftools_native.trees.c45_tally import Sorting, Tally, count_branches
 from arfftools_native.trees.members import Members, children, count_classes, hand_down, members_of
+from arfftools_native.weka.entropy import LN2
 from arfftools_native.weka.tolerance import TOLERANCE, beats, reaches
 
 UNSEEN, IS_LEAF, IS_INNER = 0, 1, 2  # A node's `status`.
@@ -142,7 +143,7 @@ def _purest_unseen(partial: PartialTree, node: int, min_weight: float) -> int:
             entropy = x_log_x(weight)
             for count in partial.tally.counts[child]:
                 entropy -= x_log_x(count)
-            entropy /= weight * LN_2
+            entropy /= weight * LN2
             if entropy < TOLERANCE:
                 return child
             if beats(least, entropy):

@@ -1,6 +1,5 @@
 """Growing and pruning one of RIPPER's rules (Cohen, 1995), with Weka's tie rules."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,11 @@ from arfftools_native.runtime.allocation_free import OutOfRoomError, bare_subker
 from arfftools_native.runtime.interruption import spend
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, Columns
+from arfftools_native.weka.entropy import LN2
 from arfftools_native.weka.java_math import java_log
 from arfftools_native.weka.sort import sort_by_keys
 from arfftools_native.weka.tolerance import TOLERANCE, beats
 
-LN_2 = math.log(2)
 # The columns of an array of tests. A rule is some neighbouring rows of it.
 FEATURE, COMPARISON, RANK = 0, 1, 2
 TALLIED = 4  # Features counted in one loop, so that an addition need not wait for the one before.
@@ -53,7 +52,7 @@ _Offer = tuple[float, int, int, float, float]
 
 @bare_subkernel
 def log_2(x: float) -> float:
-    return java_log(x) / LN_2
+    return java_log(x) / LN2
 
 
 @bare_subkernel
@@ -210,7 +209,7 @@ def _better(best: _Offer, purity: float, comparison: int, rank: int, positive: f
     # ln(a/b) <= (a - b)/sqrt(ab), which spares most tests their logarithms.
     mine, before = (positive + 1) * (1 + 1e-9), purity * (total + 1)
     bound = positive * (mine - before)
-    if bound > 0 and bound * bound > (best[0] * LN_2) ** 2 * mine * before:
+    if bound > 0 and bound * bound > (best[0] * LN2) ** 2 * mine * before:
         gain = _gain(purity, positive, total)
         if gain > best[0]:
             return gain, comparison, rank, positive, total

@@ -3,12 +3,13 @@
 import numpy as np
 
 from arfftools_native.arrays import Flags, Floats, Indices, Int32s
-from arfftools_native.columns.discretize import mark_cuts, x_log_x_table
+from arfftools_native.columns.discretize import mark_cuts
 from arfftools_native.runtime.allocation_free import long_kernel
 from arfftools_native.runtime.interruption import spend, work_meter
 from arfftools_native.runtime.threads import map_ranges
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.columns import FIRST_VALUE, IS_NOMINAL, LEVELS, ranked
+from arfftools_native.weka.entropy import x_log_x_table
 
 _CELLS_WORTH_A_THREAD = 50_000
 

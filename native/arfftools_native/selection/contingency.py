@@ -1,19 +1,18 @@
 """Tables that count the rows with each pair of codes, and the measures of dependence that come from them."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices, Int32s, Singles
-from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel, inlined
+from arfftools_native.runtime.allocation_free import bare_kernel, bare_subkernel
 from arfftools_native.runtime.threads import map_ranges
-from arfftools_native.weka.java_math import java_log, java_logs
+from arfftools_native.weka.entropy import x_log_x, x_log_x_table
 from arfftools_native.weka.tolerance import TOLERANCE
 
 _CELLS_WORTH_A_THREAD = 1_000_000
 _TALLIES = 4  # Rows take turns among these, so that a run of equal codes does not wait on one counter.
-_TABULATED_COUNTS = 4096
+_TABULATED_COUNTS = 4095
 
 
 class _Room(NamedTuple):
@@ -27,12 +26,6 @@ class _Room(NamedTuple):
 def _room_for(height: int, width: int) -> _Room:
     cells = height * width
     return _Room(np.empty(cells), np.empty(cells * _TALLIES, np.int32), np.empty((2, max(height, width))))
-
-
-@lru_cache(16)
-def _terms_below(count: int) -> Floats:
-    """x log x of the whole numbers."""
-    return np.asarray(np.arange(count) * java_logs(np.maximum(np.arange(count), 1)))
 
 
 def gain_ratios(codes: Int32s, sizes: Indices, target: int, *, spread_missing: bool) -> Floats:
@@ -74,7 +67,7 @@ def _entropies(codes: Int32s, sizes: Indices, target: int, spread_missing: bool)
     run = _measure_columns.sized(codes.size + 8 * (sizes.sum() + width) * (sizes[target] + 1))
 
     def measure(start: int, stop: int) -> None:
-        room, terms = _room_for(tallest, sizes[target] + 1), _terms_below(min(rows + 1, _TABULATED_COUNTS))
+        room, terms = _room_for(tallest, sizes[target] + 1), x_log_x_table(min(rows, _TABULATED_COUNTS))
         run(codes, sizes, target, spread_missing, start, stop, room, terms, found)
 
     map_ranges(measure, width, smallest=_CELLS_WORTH_A_THREAD // (rows + 1) + 1)
@@ -102,14 +95,14 @@ def _measure_columns(
         _add_up(cells, height, width, margins)
         across = down = within = total = 0.0
         for second in range(width):
-            across += _x_log_x(margins[1, second], terms)
+            across += x_log_x(margins[1, second], terms)
             total += margins[1, second]
         for first in range(height):
-            down += _x_log_x(margins[0, first], terms)
+            down += x_log_x(margins[0, first], terms)
         for cell in range(height * width):
-            within += _x_log_x(cells[cell], terms)
-        across -= _x_log_x(total, terms)
-        found[0, column], found[1, column] = across - (within - down), down - _x_log_x(total, terms)
+            within += x_log_x(cells[cell], terms)
+        across -= x_log_x(total, terms)
+        found[0, column], found[1, column] = across - (within - down), down - x_log_x(total, terms)
         found[2, column] = across
 
 
@@ -159,10 +152,3 @@ def _add_up(cells: Floats, height: int, width: int, margins: Floats) -> None:
             total += cells[first * width + second]
             margins[1, second] += cells[first * width + second]
         margins[0, first] = total
-
-
-@inlined
-def _x_log_x(count: float, terms: Floats) -> float:
-    if count < len(terms) and count == int(count):
-        return float(terms[np.uintp(int(count))])
-    return count * java_log(count)

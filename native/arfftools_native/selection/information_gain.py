@@ -1,10 +1,9 @@
 """How many bits a coded attribute tells about the class, as Weka's InfoGainAttributeEval counts them."""
 
-import math
-
 import numpy as np
 
 from arfftools_native.arrays import Floats, Indices
+from arfftools_native.weka.entropy import LN2, x_log_xs
 from arfftools_native.weka.sums import in_order, sums_in_order
 from arfftools_native.weka.tolerance import TOLERANCE
 
@@ -25,10 +24,6 @@ def information_gain(
     per_code, per_class = sums_in_order(counts, 1), sums_in_order(counts, 0)
     if (total := in_order(per_class)) < TOLERANCE:
         return 0.0
-    before = in_order(np.append(-_x_log_x(per_class), _x_log_x(np.array([total]))))
-    after = -in_order(np.column_stack([_x_log_x(counts), -_x_log_x(per_code)]))
-    return before / (total * math.log(2)) - after / (in_order(per_code) * math.log(2))
-
-
-def _x_log_x(counts: Floats) -> Floats:
-    return counts * np.log(np.where(counts > 0, counts, 1.0))
+    before = in_order(np.append(-x_log_xs(per_class), x_log_xs(np.array([total]))))
+    after = -in_order(np.column_stack([x_log_xs(counts), -x_log_xs(per_code)]))
+    return before / (total * LN2) - after / (in_order(per_code) * LN2)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from arfftools_native.arrays import Flags, Floats, Indices
 from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.sample import Positions, Sample
+from arfftools_native.weka.entropy import LN2
 from arfftools_native.weka.sort import PENDING_SHAPE, sort_by_keys
 from arfftools_native.weka.tolerance import TOLERANCE, beats, majority, reaches
 
-LN_2 = math.log(2)
 SMALLEST_GAP = 1e-5  # Closer neighbours are never cut apart.
 _GAIN_SLACK = 1e-3  # A test may fall this far short of the average gain.
 # The columns of `Search.merits`. The gain is NaN where a feature offers no test.
@@ -258,7 +258,7 @@ def rate_cut(
     """Set `merit` for the best of this many cuts, unless the charge for having chosen it eats up its gain."""
     gain, below, lower, upper = cut
     if rules.mdl_correction:
-        gain -= math.log(candidates) / LN_2 / total
+        gain -= math.log(candidates) / LN2 / total
     if gain >= TOLERANCE:
         middle = (upper + lower) / 2
         merit[GAIN] = gain
@@ -279,7 +279,7 @@ def _scan_counts(
     for label in range(len(left)):
         left[label], right[label] = 0, int(search.class_weights[0, label])
         cells += table[right[label]]
-    before, per_bit = table[size] - cells, rules.unit * LN_2 * total
+    before, per_bit = table[size] - cells, rules.unit * LN2 * total
     margin, fewest = int(TOLERANCE * per_bit), max(1, int(side - TOLERANCE) + 1)
     to_beat, cut, candidates = before - margin, 0, 0
     for last in range(size - fewest):
@@ -330,14 +330,14 @@ def _scan_weights(
 @inlined
 def _gain(saved: float, known: float, total: float) -> float:
     """Bits gained per unit of the node's weight, from the nats saved on rows whose value is known."""
-    bits = saved / LN_2 / total
+    bits = saved / LN2 / total
     return bits if abs(bits * known) >= TOLERANCE else 0.0
 
 
 @bare_subkernel
 def _ratio(gain: float, sides: float, known: float, total: float) -> float:
     """Gain over split information, in which the rows with a missing value are one more branch."""
-    information = (x_log_x(total) - sides - x_log_x(total - known)) / LN_2
+    information = (x_log_x(total) - sides - x_log_x(total - known)) / LN2
     return gain * total / information if known > TOLERANCE and abs(information) >= TOLERANCE else 0.0
 
 

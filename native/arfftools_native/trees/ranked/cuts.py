@@ -12,7 +12,6 @@ from arfftools_native.arrays import Floats, Int32s
 from arfftools_native.runtime.allocation_free import bare_subkernel, inlined
 from arfftools_native.sample import Positions
 from arfftools_native.trees.ranked.impurity import (
-    LN2,
     ROUNDING,
     SQUARES,
     SUM,
@@ -20,12 +19,12 @@ from arfftools_native.trees.ranked.impurity import (
     Sums,
     clear,
     copy_rows,
-    entropy_after,
     rough_x_log_x,
     row_total,
     squared_error,
 )
 from arfftools_native.trees.ranked.node import Node
+from arfftools_native.weka.entropy import LN2, entropy_after
 from arfftools_native.weka.tolerance import TOLERANCE
 
 # Per unit of weight, twenty times the most by which a rough entropy can be wrong.

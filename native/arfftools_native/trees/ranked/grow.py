@@ -8,7 +8,7 @@ from arfftools_native.runtime.short_loops import expect_short_loops
 from arfftools_native.trees.ranked.batch import EMPTY, ERROR, LEAF, MEAN, Batch, Nodes, Rule
 from arfftools_native.trees.ranked.choose import Choice, choose
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, Columns, value_at
-from arfftools_native.trees.ranked.impurity import SUM, WEIGHT, clear, entropy_before, row_total
+from arfftools_native.trees.ranked.impurity import SUM, WEIGHT, clear, row_total
 from arfftools_native.trees.ranked.levels import Levels, order_by_place
 from arfftools_native.trees.ranked.node import (
     DEPTH,
@@ -25,6 +25,7 @@ from arfftools_native.trees.ranked.node import (
     sum_terms,
 )
 from arfftools_native.trees.ranked.splits import Search, Split, Totals, branch_weight
+from arfftools_native.weka.entropy import entropy_before
 from arfftools_native.weka.tolerance import TOLERANCE
 
 # The fields of the cursor, with which `grow` carries on where it left off.

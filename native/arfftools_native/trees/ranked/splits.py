@@ -20,14 +20,13 @@ from arfftools_native.trees.ranked.impurity import (
     WEIGHT,
     Sums,
     clear,
-    entropy_after,
-    entropy_before,
     error_after,
     row_total,
     squared_error,
 )
 from arfftools_native.trees.ranked.levels import Levels, rank_found, tally
 from arfftools_native.trees.ranked.node import Node, add_row, sum_terms
+from arfftools_native.weka.entropy import entropy_after, entropy_before
 from arfftools_native.weka.tolerance import TOLERANCE
 
 # A gain, and the ranks on either side of the cut.

@@ -15,7 +15,6 @@ from arfftools_native.trees.ranked.impurity import (
     WEIGHT,
     clear,
     copy_rows,
-    entropy_after,
     error_after,
     squared_error,
 )
@@ -29,6 +28,7 @@ from arfftools_native.trees.ranked.splits import (
     known_count,
     label_table,
 )
+from arfftools_native.weka.entropy import entropy_after
 
 # The fields of the best test so far. MEAN is that of all the rows, as Weka added them for that test.
 IMPURITY, FEATURE, POINT, MEAN = range(4)

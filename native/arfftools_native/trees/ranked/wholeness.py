@@ -6,8 +6,8 @@ import numpy as np
 
 from arfftools_native.arrays import Floats
 from arfftools_native.trees.ranked.columns import IS_NOMINAL, LEVELS, Columns
-from arfftools_native.trees.ranked.impurity import x_log_x_table
 from arfftools_native.weka.bags import Bags
+from arfftools_native.weka.entropy import x_log_x_table
 
 _MOST_TALLY_CELLS = 20_000_000
 _SMALL_TABLE = 100_000
