@@ -96,7 +96,7 @@ def choices(number, whole, small):
         max(number, -0.0),
         max(whole, number, small),
         min(whole, small),
-        max(small, True),
+        max(small, 3),
         int(small) - 8,
         int(whole / 2),
         int(whole > 0),
