@@ -5,13 +5,13 @@ from typing import Unpack
 
 from arfftools.core.arguments import one_or_many
 from arfftools.core.atomic import PathLike
-from arfftools.core.collector import collector_paused
 from arfftools.core.joining import concatenate
 from arfftools.core.table import Data, Table
 from arfftools.formats.frames import as_table
 from arfftools.formats.inputs import open_inputs
 from arfftools.formats.options import ReadOptions, WriteOptions, check_options
 from arfftools.formats.registry import ARFF, LIBSVM, input_format, output_format
+from arfftools_native.runtime.collector import collector_paused
 
 
 @collector_paused()

@@ -1,4 +1,4 @@
-"""Our shorter ways to compile must give what the same source gives in Python, or else in plain numba."""
+"""Our cut-down compiler must give what the same source gives in Python, or else in plain numba."""
 
 import itertools
 import math

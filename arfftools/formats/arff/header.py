@@ -11,13 +11,13 @@ from typing import cast
 
 import numpy as np
 
-from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.arff.attribute_types import TypeReader, split_name
 from arfftools.formats.arff.blocks import Block
 from arfftools.formats.arff.findings import Findings, Place, shown
 from arfftools.formats.arff.lines import Line, Tokens
+from arfftools_native.runtime.collector import collector_paused
 from arfftools_native.text.tokens import DOUBTFUL, OPEN, WORD
 
 _Fields = list[tuple[str, object]]

@@ -13,7 +13,6 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from arfftools.core.atomic import PathLike
-from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError, UsageError, note, suggestion
 from arfftools.formats import text
 from arfftools.formats.endings import stem
@@ -21,6 +20,7 @@ from arfftools.formats.excel.package import Package
 from arfftools.formats.options import ReadOptions
 from arfftools.formats.sheets.cells import ERRORS, SAMPLE_ROWS, Quoted, Row, Stored
 from arfftools.formats.sheets.sheet import Source
+from arfftools_native.runtime.collector import collector_paused
 
 # Our writer's keyword. It leaves missing cells empty, so every text in such a workbook is exact.
 EXACT_TEXT = "arfftools-exact-text-1"

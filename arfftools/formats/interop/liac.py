@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError, note
 from arfftools.core.matching import label_codes
 from arfftools.core.misfits import Misfit, Misfits
 from arfftools.core.sparse import SparseRows
 from arfftools.core.table import Attribute, Table
 from arfftools.formats.flattening import iso_dates, refuse_bags
+from arfftools_native.runtime.collector import collector_paused
 
 
 @collector_paused()

@@ -8,7 +8,6 @@ from itertools import accumulate
 
 import numpy as np
 
-from arfftools.core.collector import collector_paused
 from arfftools.core.errors import DataError
 from arfftools.core.matching import source_columns, with_extras
 from arfftools.core.misfits import Misfits
@@ -21,6 +20,7 @@ from arfftools.formats.sheets.attributes import completed, inferred, kind_of, ma
 from arfftools.formats.sheets.column_reader import ColumnReader
 from arfftools.formats.sheets.columns import CLEAN, Block
 from arfftools.formats.sheets.sheet import Sheet, Source
+from arfftools_native.runtime.collector import collector_paused
 from arfftools_native.runtime.threads import parallel_map
 
 _PLAIN = CLEAN | {traits.VALUE, traits.NOT_DATE, traits.SERIAL, traits.UNSEEN}

@@ -1,10 +1,9 @@
 """From a function and the types of its arguments to machine code, by numba. Only a first run imports this."""
 
-import contextlib
 import gc
 import importlib
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.np import linalg
 
+from arfftools_native.runtime.collector import collector_paused
 from arfftools_native.runtime.compiler.linking import Program
 from arfftools_native.runtime.compiler.translating import Translation
 from arfftools_native.runtime.machine_code import MachineCode
@@ -25,7 +25,7 @@ def compiled(
     prepare: Callable[[], None],
 ) -> tuple[Callable[..., Any], MachineCode]:
     """`function` for arguments of these kinds, and the same as later processes can load it."""
-    with global_compiler_lock, _collector_paused():
+    with global_compiler_lock, collector_paused():
         prepare()
         load_compiler()
         numbas = {name: value for name, value in options.items() if name != "unrolls"}
@@ -33,6 +33,7 @@ def compiled(
         names, counts = lowered.fndesc, lowered.context.enable_nrt
         program = Program(lowered.library, counts_references=counts, unrolls=options.get("unrolls", True))
         entry = cpu_target.target_context.get_executable(program, names, lowered.env)
+        _age_all_objects()
     code = MachineCode(
         program._get_compiled_object(),
         names.llvm_cpython_wrapper_name,
@@ -54,6 +55,13 @@ def load_compiler() -> None:
     cpu_target.target_context.refresh()
 
 
+def _age_all_objects() -> None:
+    """The compiler's millions stay in use, and the next search for cycles would visit every young one."""
+    if not gc.get_freeze_count():
+        gc.freeze()
+        gc.unfreeze()
+
+
 def _numba_type(kind: Any) -> Any:
     match kind:
         case "array", dtype, dimensions, order, is_read_only, is_aligned:
@@ -62,18 +70,3 @@ def _numba_type(kind: Any) -> Any:
             named = getattr(importlib.import_module(module), name)
             return types.BaseTuple.from_types([_numba_type(part) for part in parts], named)
     return types.none if kind is None else from_dtype(np.dtype(kind))
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The compiler makes millions of objects that stay in use, so looking for garbage is wasted time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            if not gc.get_freeze_count():  # This makes them old, or else the next collection visits them all.
-                gc.freeze()
-                gc.unfreeze()
-            gc.enable()

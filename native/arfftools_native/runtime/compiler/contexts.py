@@ -48,9 +48,6 @@ class Target(CPUContext):  # type: ignore[misc]
             self.answers[key] = shortcut(getattr(function, "typing_key", function), call)
         if emit := self.answers[key]:
             return lambda builder, values, loc=None: emit(self, builder, call, values)
-        return self.numbas_function(function, call)
-
-    def numbas_function(self, function: Any, call: Any) -> Any:
         return super().get_function(function, call, False)
 
 

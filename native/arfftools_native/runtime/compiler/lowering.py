@@ -11,7 +11,6 @@ from numba.core.callconv import RETCODE_NONE, RETCODE_OK
 from numba.core.lowering import Lower
 
 from arfftools_native.runtime.compiler.arguments import Builder
-from arfftools_native.runtime.compiler.indexing import field
 
 _PLAIN_FIELDS = {
     "shape": types.Array,
@@ -76,7 +75,8 @@ class Lowering(Lower):  # type: ignore[misc]
             name = expression.attr if expression.op == "getattr" else expression.op.removeprefix("pair_")
             kind = self.typeof(owner := expression.value.name)
             if isinstance(kind, _PLAIN_FIELDS.get(name, ())) and result not in self._counted_types:
-                return field(self.context, self.builder, kind, self.loadvar(owner), name)
+                position = self.context.data_model_manager[kind].get_field_position(name)
+                return self.builder.extract_value(self.loadvar(owner), position)
         return super().lower_expr(result, expression)
 
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:

@@ -1,8 +1,4 @@
-"""Shorter LLVM code for what kernels do on almost every line: indexing, counting and choosing.
-
-numba's own code for these is general, and many times as long. LLVM makes much the same of both in the end,
-but writing and simplifying the long form would be most of the time to compile.
-"""
+"""`int`, `min` and `max` of numbers, for which numba would compile a whole function for each set of types."""
 
 import functools
 import operator
@@ -10,26 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
 from numba.core.typing import signature
-
-from arfftools_native.runtime.compiler.indexing import (
-    ONE,
-    ZERO,
-    get_item,
-    is_cell,
-    is_plain,
-    length,
-    not_negative,
-    plain_slice,
-    set_cell,
-)
 
 _NUMBERS = (types.Integer, types.Float, types.Boolean)
 
 
 def quick_signature(function: Any, kinds: tuple[Any, ...], unify: Callable[..., Any]) -> Any:
-    """The type of a call for which numba would compile a whole function, or else None."""
+    """The type of such a call, or None for any other."""
     if function in (int, min, max) and all(isinstance(kind, _NUMBERS) for kind in kinds):
         kinds = tuple(map(types.unliteral, kinds))
         if function is int and len(kinds) == 1:
@@ -44,53 +27,11 @@ def shortcut(function: Any, call: Any) -> Callable[[Any, Any, Any, Any], Any] | 
 
     As numba's own do, it takes a context, a builder, the signature and the values of the arguments.
     """
-    first, result = call.args[0] if call.args else None, call.return_type
-    if isinstance(first, types.Array):
-        if function is len:
-            return length
-        if function is operator.getitem and is_plain(*call.args):
-            return get_item
-        if function is operator.setitem and is_cell(*call.args[:2]):
-            return set_cell
-    if function is slice and len(call.args) == 2:
-        return plain_slice
-    if function is range and set(call.args) == {types.int64}:
-        return _range
-    if function == "getiter" and first == types.range_state64_type:
-        return _start_counting
-    if function == "iternext" and first == types.range_iter64_type:
-        return _count
-    if quick_signature(function, call.args, lambda *_: result):
-        return (
-            _convert
-            if function is int
-            else functools.partial(_choose, operator.lt if function is min else operator.gt)
-        )
-    return None
-
-
-def _range(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    start_stop_step = [ZERO, *values, ONE] if len(values) == 1 else [*values, ONE][:3]
-    return context.make_tuple(builder, call.return_type, start_stop_step)
-
-
-def _start_counting(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    start, stop, step = cgutils.unpack_tuple(builder, values[0], 3)
-    if step is not ONE:
-        return context.numbas_function("getiter", call)(builder, values)
-    count = not_negative(builder, builder.sub(stop, start))
-    next_value, left = cgutils.alloca_once_value(builder, start), cgutils.alloca_once_value(builder, count)
-    return context.make_tuple(builder, call.return_type, [next_value, stop, step, left])
-
-
-def _count(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    next_value, _, step, left = cgutils.unpack_tuple(builder, values[0], 4)
-    value, count = builder.load(next_value), builder.load(left)
-    # Stepping before this test would be shorter, but gives loops a shape that LLVM does not vectorise.
-    with builder.if_then(goes_on := builder.icmp_signed(">", count, ZERO)):
-        builder.store(builder.sub(count, ONE, flags=["nsw"]), left)
-        builder.store(builder.add(value, step), next_value)
-    return context.make_tuple(builder, call.return_type, [value, goes_on])
+    if not quick_signature(function, call.args, lambda *_: call.return_type):
+        return None
+    if function is int:
+        return _convert
+    return functools.partial(_choose, operator.lt if function is min else operator.gt)
 
 
 def _convert(context: Any, builder: Any, call: Any, values: Any) -> Any:
