@@ -67,7 +67,7 @@ def test_finding_nothing_still_gives_json_and_a_csv_header(cli, signs, tmp_path)
     [
         (["--cell-size", "5"], 2, "divides"),
         (["--window", "big"], 2, "32x64"),
-        (["-d", "."], 2, "folder"),
+        (["-d", "."], 1, "folder"),
         (["--lambda", "0"], 2, "above 0"),
         (["--random-negatives", "99999999"], 2, "GiB"),
         (["--window", "200"], 1, "smaller than"),
