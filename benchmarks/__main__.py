@@ -1,6 +1,8 @@
 """Run the suites and print their tables as Markdown."""
 
 import argparse
+import compileall
+import importlib
 import multiprocessing
 import os
 import pkgutil
@@ -26,6 +28,9 @@ def main() -> None:
         parser.error("give --data, or set ARFFTOOLS_DATA")
     if unknown := set(options.suites) - set(known):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    for package in ("arfftools", "arfftools_native", "arfftools_datasets"):
+        # As pip does. Where Python may not write bytecode, every timed command would compile its source.
+        compileall.compile_dir(importlib.import_module(package).__path__[0], quiet=1)
     for name in options.suites or known:
         # A process each, so that no suite's threads, JVM or memory weigh on the next.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:

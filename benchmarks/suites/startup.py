@@ -10,6 +10,7 @@ its own compiler in place of our cut-down one.
 import statistics
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from arfftools.core.scheme import CLASSIFIER, best_match
 from arfftools.schemes.registry import NATIVE
@@ -47,7 +48,7 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     ratios, firsts = {}, {}
     for scheme in _SCHEMES.split():
         empty = {"NUMBA_CACHE_DIR": str(bench.scratch / scheme)}
-        firsts[scheme] = cli_cost("classify", scheme, "-t", files["diabetes"], env=empty).seconds
+        firsts[scheme] = _first_run(scheme, files["diabetes"], empty)
         full_name = best_match(scheme, NATIVE[CLASSIFIER])
         times = {}
         for name, file in files.items():
@@ -65,12 +66,11 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     floor = _best(sys.executable, "-c", "import numpy, typer", runs=7)
     ours = _best(sys.executable, "-m", "arfftools", "info", files["iris"], env=cache, runs=7)
     yield Figure("`info` on iris", ours / floor, "times importing numpy and typer", at_most=2)
-    numba = _best(sys.executable, "-c", "import numba", runs=5)
     soybean = bench.data / "arff/real/weka/soybean.arff"
     for scheme in _FIRST_RUNS_ON_SOYBEAN:
         empty = {"NUMBA_CACHE_DIR": str(bench.scratch / f"{scheme} on soybean")}
-        firsts[f"{scheme} on soybean"] = cli_cost("classify", scheme, "-t", soybean, env=empty).seconds
-    for scheme, seconds in firsts.items():
+        firsts[f"{scheme} on soybean"] = _first_run(scheme, soybean, empty)
+    for scheme, (seconds, numba) in firsts.items():
         yield Figure(
             f"First run of {scheme}, {seconds:.1f} s", seconds / numba, "times importing numba", at_most=15
         )
@@ -86,9 +86,15 @@ def run(bench: Bench) -> Iterator[Race | Figure]:
     yield Race("J48 on diabetes, warm", ours, {"importing numba": theirs})
     alone = {"NUMBA_CACHE_DIR": str(bench.scratch / "plain"), "ARFFTOOLS_THREADS": "1"}
     plain = process_cost(sys.executable, "-c", _NUMBAS_COMPILER + _COMMAND, *j48, env=alone).seconds
-    yield Race("J48 on diabetes, first run", firsts["J48"], {"numba's compiler, one core": plain})
+    yield Race("J48 on diabetes, first run", firsts["J48"][0], {"numba's compiler, one core": plain})
 
     yield from _only_in_java(bench, cache)
+
+
+def _first_run(scheme: str, file: Path, empty_cache: dict[str, str]) -> tuple[float, float]:
+    """Its time, and that of importing numba just before, since the machine's speed drifts."""
+    numba = _best(sys.executable, "-c", "import numba", runs=3)
+    return cli_cost("classify", scheme, "-t", file, env=empty_cache).seconds, numba
 
 
 def _only_in_java(bench: Bench, cache: dict[str, str]) -> Iterator[Figure]:

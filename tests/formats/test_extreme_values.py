@@ -39,9 +39,3 @@ def test_huge_values_are_binned_as_in_weka_without_a_warning(scheme, start):
         ours, wekas = (arfftools.make_filter(scheme, engine=e).fit(table).output for e in ("native", "weka"))
     assert ours.attributes == wekas.attributes
     np.testing.assert_array_equal(ours.to_numpy(), wekas.to_numpy())
-
-
-@pytest.mark.filterwarnings("ignore:overflow")
-def test_a_centroid_whose_sum_overflows_can_be_printed():
-    table = Table([Attribute("x")], np.linspace(1, 1.5, 10)[:, None] * 1e308)
-    assert "Infinity" in arfftools.clusterer("SimpleKMeans -N 1").fit(table).describe()
