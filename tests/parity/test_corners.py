@@ -208,3 +208,12 @@ def test_command_lines_print_what_weka_prints(name, line, tmp_path, monkeypatch)
 
     ours, theirs = (re.sub(r"[\d.]+ seconds", "", text) for text in texts)
     assert ours == theirs
+
+
+@needs_x86_java
+def test_multinomial_ties_between_classes_fall_as_in_weka():
+    attributes = [Attribute("word"), Attribute.nominal("class", "xyz")]
+    for rng in map(np.random.default_rng, range(20)):
+        table = Table(attributes, np.column_stack([rng.random(11).round(3), rng.integers(3, size=11)]))
+        ours, theirs = (learner("NaiveBayesMultinomial", each).fit(table) for each in ("native", "weka"))
+        np.testing.assert_array_equal(ours.distribution(table), theirs.distribution(table))

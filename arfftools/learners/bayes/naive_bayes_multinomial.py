@@ -80,7 +80,8 @@ class NaiveBayesMultinomial(NativeLearner):
             counts = _from_one(of_class * width + own.indices, amounts, classes * width).reshape(
                 classes, width
             )
-            totals = np.bincount(of_class, amounts, classes) + width
+            # Weka counts the class among the words and then takes 1 off, which can change the last bit.
+            totals = np.bincount(of_class, amounts, classes) + (width + 1) - 1
             prior = _from_one(labels, bag.weights, classes)
             log_shares = java_logs(counts) - java_logs(totals)[:, None]
             return MultinomialModel(self, data.header, prior / in_order(prior), log_shares)
