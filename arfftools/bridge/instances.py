@@ -14,7 +14,7 @@ from arfftools_native.arrays import Floats, Indices
 INSTANCE = "weka.core.Instance"
 _SPARSE = "weka.core.SparseInstance"
 # Rows cross in blocks, so that Java never holds a second copy of a large table.
-_BLOCK_CELLS = 1 << 20
+_BLOCK_CELLS = 1 << 18
 
 
 def to_instances(table: Table) -> JavaObject:

@@ -48,6 +48,8 @@ _MEMORY = (
     "-XX:NewRatio=4",
     "-XX:GCTimeLimit=50",
     "-XX:GCHeapFreeLimit=75",
+    # The default collector's aim. With this one's own, 99, a heap of mere garbage would grow by gigabytes.
+    "-XX:GCTimeRatio=12",
 )
 # Java's optimising compiler takes a whole core, which a short job never earns back. With ten times the usual
 # counts it passes over the code that only starting uses, and still reaches a long job's loops at once.
