@@ -154,14 +154,18 @@ def too_large(user: str, attribute: Attribute) -> DataError:
 
 def refuse_beyond(user: str, table: Table, limit: float) -> None:
     """Refuse values so far from 0 that `user`'s sums or differences of them could overflow."""
-    values = table.values
+    if (column := first_beyond(table.values, limit)) is not None:
+        raise too_large(user, table.attributes[column])
+
+
+def first_beyond(values: Floats | SparseRows, limit: float) -> int | None:
+    """The first column that has a value further than `limit` from 0."""
+    is_huge = np.abs(values.data if isinstance(values, SparseRows) else values) > limit
+    if not np.count_nonzero(is_huge):
+        return None
     if isinstance(values, SparseRows):
-        columns = values.indices[np.abs(values.data) > limit].astype(np.intp)
-    else:
-        low, high = (each.reduce(values, initial=0) for each in (np.fmin, np.fmax))
-        columns = np.flatnonzero(np.maximum(-low, high) > limit)
-    if len(columns):
-        raise too_large(user, table.attributes[columns.min()])
+        return int(values.indices[is_huge].min())
+    return int(is_huge.any(axis=0).argmax())
 
 
 def refuse_types(user: str, table: Table, types: Collection[str] = ("string", "relational")) -> None:

@@ -13,7 +13,7 @@ from arfftools.core.sparse import SparseRows, as_sparse, stored_cells, without_z
 from arfftools.core.table import Table
 from arfftools.learners.native import Fitter, NativeLearner, NativeModel
 from arfftools.learners.training import TrainingData, row_blocks
-from arfftools.schemes.capabilities import Capabilities, too_large
+from arfftools.schemes.capabilities import Capabilities, first_beyond, too_large
 from arfftools.schemes.distances import LinearNNSearch
 from arfftools.schemes.options import nested, one_switch_of, value
 from arfftools.schemes.storage import stored_table, table_arrays
@@ -39,13 +39,9 @@ class _Measured:
     def of(self, table: Table) -> Floats | SparseRows:
         if isinstance(values := table.values, SparseRows):
             values = without_zeros(values.select(self.columns))
-            cells = values.data
         else:
-            cells = values = values.take(self.columns, axis=1)
-        if np.count_nonzero(is_huge := np.abs(cells) > _LARGEST_VALUE):
-            huge = (
-                values.indices[is_huge][0] if isinstance(values, SparseRows) else is_huge.any(axis=0).argmax()
-            )
+            values = values.take(self.columns, axis=1)
+        if (huge := first_beyond(values, _LARGEST_VALUE)) is not None:
             raise too_large("IBk", self.header.attributes[self.columns[huge]])
         return values
 

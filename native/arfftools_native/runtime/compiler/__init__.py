@@ -1,1 +1,1 @@
-"""numba's compiler, cut down to what kernels need, which halves the time that a first run takes."""
+"""numba's compiler, cut down to what kernels need, so that a first run takes far less time."""
